@@ -1,0 +1,36 @@
+"""Run benchmarks on one thread and print their tables: `python -m benchmarks [NAME ...]`."""
+
+import argparse
+import importlib
+import os
+from pathlib import Path
+
+NAMES = [
+    "trees",
+    "density",
+    "chordal",
+    "transport",
+    "coins",
+    "topics",
+    "reading",
+    "sweeps",
+    "pages",
+    "classroom",
+]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(NAMES)}")
+    parser.add_argument("--data", type=Path, help="the folder of public data sets")
+    arguments = parser.parse_args()
+    # Set before NumPy loads, so that every library and child process starts with one thread.
+    for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+        os.environ[variable] = "1"
+    for name in arguments.names or NAMES:
+        for table in importlib.import_module(f"benchmarks.{name}").report(arguments.data):
+            print(table, flush=True)
+
+
+if __name__ == "__main__":
+    main()

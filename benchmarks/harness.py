@@ -1,0 +1,57 @@
+"""Timing, memory and tables for the benchmarks."""
+
+import time
+import tracemalloc
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Table:
+    """One result, printed as Markdown. `method` says how it was measured."""
+
+    title: str
+    method: str
+    header: Sequence[str]
+    rows: Iterable[Sequence[object]]
+
+    def __str__(self) -> str:
+        lines = [self.header, ["---"] * len(self.header), *self.rows]
+        body = "\n".join("| " + " | ".join(map(_cell, line)) + " |" for line in lines)
+        return f"### {self.title}\n\n{self.method}\n\n{body}\n"
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+    return f"{value:,}" if isinstance(value, int) else str(value)
+
+
+def seconds(job: Callable[[], object], budget: float = 1.0) -> float:
+    """The least wall time of up to ten runs, stopping once `budget` seconds are spent."""
+    times: list[float] = []
+    while len(times) < 10 and sum(times) < budget:
+        start = time.perf_counter()
+        job()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def megabytes(job: Callable[[], object]) -> float:
+    """The peak of the memory that Python and NumPy allocate during one run."""
+    tracemalloc.start()
+    job()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def growth(title: str, jobs: Iterable[tuple[str, Callable[[int], Callable[[], object]]]]) -> Table:
+    """Time and memory at the usual size and ten times it; `prepare(scale)` returns the job."""
+    rows = []
+    for name, prepare in jobs:
+        usual, large = prepare(1), prepare(10)
+        before, after = seconds(usual), seconds(large)
+        rows.append([name, before, after, after / before, megabytes(usual), megabytes(large)])
+    header = ["job", "usual, s", "×10, s", "time ratio", "usual, MB", "×10, MB"]
+    return Table(title, "The size named in each row is multiplied by ten.", header, rows)

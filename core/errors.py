@@ -1,0 +1,25 @@
+"""The one error that bad input raises, and the checks on numbers that many functions share."""
+
+import math
+from numbers import Integral, Real
+
+
+class InputError(ValueError):
+    """Bad input. The message names the column, row or value at fault and says what to do."""
+
+
+def whole_number(name: str, value: object, low: int = 0, high: float = math.inf) -> int:
+    """Return `value` as an int, or refuse it unless it is a whole number from `low` to `high`."""
+    if isinstance(value, Integral | Real) and not isinstance(value, bool):
+        number = float(value)
+        if number.is_integer() and low <= number <= high:
+            return int(value) if isinstance(value, Integral) else int(number)
+    span = f"of at least {low:,}" if high == math.inf else f"from {low:,} to {high:,.0f}"
+    raise InputError(f"{name} must be a whole number {span}, not {value!r}.")
+
+
+def positive_number(name: str, value: object) -> float:
+    """Return `value` as a float, or refuse it unless it is finite and above zero."""
+    if isinstance(value, Real) and 0 < float(value) < math.inf:
+        return float(value)
+    raise InputError(f"{name} must be a finite number above 0, not {value!r}.")

@@ -1,0 +1,72 @@
+"""What the learner needs from a class of graphs: sums, maxima and draws over family weights.
+
+A *family* is a child with a set of parents. A structure picks one family for each node, and its
+weight is the product of their weights. Nodes are 0 … n−1; nothing here knows about data.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+
+NO_PARENT = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Families:
+    """The F families that a space's structures are made of."""
+
+    children: Ints  # (F,)
+    parents: Ints  # (F, most parents), ascending, padded on the right with NO_PARENT
+
+    def __len__(self) -> int:
+        return len(self.children)
+
+    def parents_of(self, family: int) -> tuple[int, ...]:
+        return tuple(int(parent) for parent in self.parents[family] if parent != NO_PARENT)
+
+
+class Space(ABC):
+    """Every structure of a class on given nodes.
+
+    `log_weights` is finite, with shape (..., F); leading axes are a batch. A structure is an array
+    of n family indices, one for each node in order.
+    """
+
+    size: int  # n
+    families: Families
+
+    @abstractmethod
+    def count(self) -> int:
+        """The exact number of structures."""
+
+    @abstractmethod
+    def log_partition(self, log_weights: Floats) -> Floats:
+        """ln of the total weight of all structures; shape (...)."""
+
+    @abstractmethod
+    def marginals(self, log_weights: Floats) -> Floats:
+        """The probability that a drawn structure holds each family; shape (..., F)."""
+
+    @abstractmethod
+    def sample(self, log_weights: Floats, count: int, rng: np.random.Generator) -> Ints:
+        """Independent exact draws in proportion to weight; shape (..., count, n)."""
+
+    @abstractmethod
+    def best(self, log_weights: Floats) -> Ints:
+        """The structure of greatest weight; shape (..., n)."""
+
+    def log_expectation(self, log_weights: Floats, factors: Floats) -> Floats:
+        """ln E[∏ factors of a drawn structure's families], for weights (F,), factors (F, rows)."""
+        return self.log_partition(log_weights + np.log(factors.T)) - self.log_partition(log_weights)
+
+
+class Structures(Protocol):
+    """A class of graphs as users name it: `Trees()`, `Orientations(...)` or `Dags(...)`."""
+
+    def over(self, nodes: Sequence[Hashable]) -> Space:
+        """The class on these named nodes, numbered in this order. Raises `InputError`."""
