@@ -5,7 +5,7 @@ weight is the product of their weights. Nodes are 0 … n−1; nothing here know
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -60,9 +60,13 @@ class Space(ABC):
     def best(self, log_weights: Floats) -> Ints:
         """The structure of greatest weight; shape (..., n)."""
 
-    def log_expectation(self, log_weights: Floats, factors: Floats) -> Floats:
-        """ln E[∏ factors of a drawn structure's families], for weights (F,), factors (F, rows)."""
-        return self.log_partition(log_weights + np.log(factors.T)) - self.log_partition(log_weights)
+    def log_expectation(self, log_weights: Floats) -> Callable[[Floats], Floats]:
+        """For weights (F,), the map from factors (F, rows) to ln E[∏ a drawn structure's factors].
+
+        The work that depends on the weights alone is done once, here.
+        """
+        total = self.log_partition(log_weights)
+        return lambda factors: self.log_partition(log_weights + np.log(factors.T)) - total
 
 
 class Structures(Protocol):
