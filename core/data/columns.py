@@ -1,0 +1,200 @@
+"""One column's states: as given, merged by spelling, binned, or none for an identifier."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Ints
+from ..errors import InputError
+from .bins import DEFAULT_BINS, bin_labels, equal_count_edges, lower_edge
+from .states import BLANK, is_gap, is_number, key_of, listing, name_key, state_of
+
+MAX_TEXT_STATES = 255
+MAX_WHOLE_STATES = 32
+FEW_STATES = 12
+IDENTIFIER_ROWS = 20
+IDENTIFIER_NAMES = {"id", "identifier", "index", "name", "unnamed: 0"}
+IDENTIFIER_ENDING = re.compile(r"(?i:(^|[\W_])(id|no\.?|number|key))$|[a-z]I[dD]$")
+
+
+@dataclass(frozen=True)
+class Column:
+    """`codes` index `states`, one a row. A binned column keeps its `numbers`, NaN for others."""
+
+    kind: Literal["states", "binned", "left out"]
+    states: tuple[Any, ...]
+    codes: Ints
+    notes: tuple[str, ...] = ()
+    numbers: Floats | None = None
+
+
+def encode_column(
+    name: Hashable, cells: pd.Series, bins: int | None = None, keep: bool = False
+) -> Column:
+    """Find a column's states. `bins` forces binning; `keep` makes each spelling a state."""
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        return _categories(name, cells.array)
+    if cells.dtype.kind in "iuf" and not keep:
+        numbers = cells.to_numpy(float, na_value=np.nan)
+        # The first rows settle most columns, and spare hashing a million measurements.
+        if len(pd.unique(numbers[:1000])) > MAX_WHOLE_STATES + 1:
+            # A nullable dtype outlives slicing, so held-out rows may hold the only blank.
+            nullable = isinstance(cells.dtype, pd.Float64Dtype)
+            gaps = np.isnan(numbers)
+            others = [BLANK] if nullable or gaps.any() else []
+            return _measurements(name, numbers, others, np.zeros(len(cells), np.uint8), bins)
+    return encode_values(name, *distinct_values(cells), bins=bins, keep=keep)
+
+
+def distinct_values(cells: pd.Series) -> tuple[Ints, list[Any]]:
+    """Each row's place in a list of raw values, the last of which is None, for the blanks."""
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        return cells.array.codes, [*cells.dtype.categories.tolist(), None]
+    try:
+        places, values = pd.factorize(cells.array)
+    except TypeError:
+        raise InputError(
+            f"Column {cells.name!r} holds lists or other collections. Give each cell one value."
+        ) from None
+    return places, [*(values if values.dtype.kind == "f" else values.tolist()), None]
+
+
+def encode_values(
+    name: Hashable, places: Ints, values: list[Any], bins: int | None = None, keep: bool = False
+) -> Column:
+    """`encode_column`, for a column given as by `distinct_values`."""
+    counts = np.roll(np.bincount(np.add(places, 1, dtype=np.intp), minlength=len(values)), -1)
+    states = [state_of(value) for value in values]
+    tally: dict[Any, int] = defaultdict(int)
+    for state, count in zip(states, counts.tolist(), strict=True):
+        if count:
+            tally[state] += count
+
+    if not keep and (bins or _continuous(tally)):
+        numbers = np.array([state if is_number(state) else np.nan for state in states], float)
+        words = {state: n for state, n in tally.items() if not (is_number(state) or is_gap(state))}
+        spelling, _ = _merge_spellings(name, words)
+        spelling |= {state: BLANK for state in tally if is_gap(state)}
+        others, lookup = _number_states(states, spelling)
+        return _measurements(name, numbers[places], others, lookup[places], bins)
+
+    if not keep and (reason := _reason_to_leave_out(name, tally)):
+        return _left_out(name, reason)
+    spelling, notes = ({s: s for s in tally}, []) if keep else _merge_spellings(name, tally)
+    ordered, lookup = _number_states(states, spelling)
+    return Column("states", tuple(ordered), lookup[places], (*notes, *remarks(name, ordered)))
+
+
+def remarks(name: Hashable, states: Sequence[Any]) -> list[str]:
+    if len(states) == 1:
+        return [f"Column {name!r} is always {listing(states)}, so it says nothing of the others."]
+    return [f"Blank cells in {name!r} are the state {BLANK}."] if BLANK in states else []
+
+
+def code_type(size: int) -> np.dtype[Any]:
+    return np.min_scalar_type(max(size - 1, 0))
+
+
+def _categories(name: Hashable, cells: pd.Categorical) -> Column:
+    states, codes = tuple(cells.categories.tolist()), cells.codes
+    if codes.min() < 0:
+        states += () if BLANK in states else (BLANK,)
+        codes = np.where(codes < 0, np.intp(states.index(BLANK)), codes)
+    return Column("states", states, codes, tuple(remarks(name, states)))
+
+
+def _continuous(tally: dict[Any, int]) -> bool:
+    """Whether these are measurements (or serial numbers), rather than a few numbered states."""
+    numbers = [state for state in tally if is_number(state)]
+    if len(tally) - len(numbers) > min(FEW_STATES, len(numbers) // 2):
+        return False
+    fractional = any(isinstance(number, float) for number in numbers)
+    rarely_repeated = 2 * len(numbers) > sum(tally[number] for number in numbers)
+    most = [MAX_WHOLE_STATES, FEW_STATES, DEFAULT_BINS][fractional + rarely_repeated]
+    return len(numbers) > most
+
+
+def _measurements(
+    name: Hashable, numbers: Floats, others: list[Any], other_codes: Ints, bins: int | None
+) -> Column:
+    """Bin the numbers; a row where `numbers` is NaN has the state `others[other_codes[row]]`."""
+    if not bins and _serial(name, numbers):
+        return _left_out(name, "it numbers the rows")
+    edges = equal_count_edges(numbers, bins or DEFAULT_BINS)
+    if not edges:
+        raise InputError(f"Column {name!r} can't be binned: it has no two different numbers.")
+    labels = bin_labels(edges)
+    codes = np.where(
+        np.isnan(numbers),
+        other_codes.astype(np.intp) + len(labels),
+        np.searchsorted(edges, numbers, "right"),
+    )
+    states = (*labels, *others)
+    notes = (f"Column {name!r} is binned: {listing(states)}.", *remarks(name, states))
+    return Column("binned", states, codes.astype(code_type(len(states))), notes, numbers)
+
+
+def _serial(name: Hashable, numbers: Floats) -> bool:
+    """Whole numbers that never repeat, and either run on densely or are named as a key."""
+    numbers = numbers[np.isfinite(numbers)]
+    if len(numbers) == 0 or (numbers != np.floor(numbers)).any():
+        return False
+    named = name_key(name) in IDENTIFIER_NAMES or IDENTIFIER_ENDING.search(str(name))
+    dense = len(numbers) >= IDENTIFIER_ROWS and np.ptp(numbers) < 1.5 * len(numbers)
+    return bool(named or dense) and len(pd.unique(numbers)) == len(numbers)
+
+
+def _reason_to_leave_out(name: Hashable, tally: dict[Any, int]) -> str | None:
+    size = len(tally) - (BLANK in tally)
+    filled = sum(tally.values()) - tally.get(BLANK, 0)
+    if (size >= IDENTIFIER_ROWS and size > 0.8 * filled) or (
+        size == filled > 2 and name_key(name) in IDENTIFIER_NAMES
+    ):
+        return f"it is an identifier, with {size:,} different values in {filled:,} rows"
+    if size > MAX_TEXT_STATES and len({key_of(state) for state in tally}) > MAX_TEXT_STATES:
+        return f"it has {size:,} different values, too many to be states"
+    return None
+
+
+def _left_out(name: Hashable, reason: str) -> Column:
+    note = f"Column {name!r} is left out: {reason}."
+    return Column("left out", (), np.empty(0, np.uint8), (note,))
+
+
+def _merge_spellings(name: Hashable, tally: dict[Any, int]) -> tuple[dict[Any, Any], list[str]]:
+    """Map each spelling to the commonest of its kind; note those merged and those kept apart."""
+    groups, lookalikes = defaultdict(list), defaultdict(list)
+    for state in sorted(tally, key=lambda state: (-tally[state], str(state))):
+        groups[key_of(state)].append(state)
+    for group in groups.values():
+        lookalikes[str(group[0]).casefold()].append(group[0])
+    notes = [
+        f"In {name!r}, {listing(group)} are one state, {group[0]!r}."
+        for group in groups.values()
+        if len(group) > 1
+    ] + [
+        f"In {name!r}, the short codes {listing(sorted(group))} are kept apart."
+        for group in lookalikes.values()
+        if len(group) > 1
+    ]
+    return {state: group[0] for group in groups.values() for state in group}, notes
+
+
+def _number_states(states: list[Any], spelling: dict[Any, Any]) -> tuple[list[Any], Ints]:
+    """The final states in order, and the code of each of `states` (0 if it has no spelling)."""
+    ordered = sorted(set(spelling.values()), key=_rank)
+    code = {state: place for place, state in enumerate(ordered)}
+    lookup = [code[spelling[state]] if state in spelling else 0 for state in states]
+    return ordered, np.array(lookup, code_type(len(ordered)))
+
+
+def _rank(state: Any) -> tuple[bool, float, str, str]:
+    """Numbers and bins by size, then words alphabetically, then the blank."""
+    size = state if is_number(state) else lower_edge(state)
+    return state == BLANK, math.inf if size is None else size, str(state).casefold(), str(state)

@@ -1,0 +1,141 @@
+"""A table's columns and states, and the passage between its rows and their codes."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Ints
+from ..errors import InputError
+from .bins import bin_labels, edges_of
+from .blocks import Rows, as_bytes, as_frame
+from .columns import code_type, distinct_values
+from .states import BLANK, distinct_names, is_gap, is_number, key_of, listing, name_key, state_of
+
+
+@dataclass(frozen=True)
+class Schema:
+    """Column i takes the values `states[i]`; a code is a place in that tuple.
+
+    Codes have shape (columns, rows). `notes` says what was left out, merged or binned.
+
+    >>> schema = Schema(("rain", "day"), (("no", "yes"), (1, 2, 3)))
+    >>> schema.encode(pd.DataFrame({"day": [3.0, 1.0], "rain": ["Yes", "no"]})).tolist()
+    [[1, 0], [2, 0]]
+    """
+
+    columns: tuple[Any, ...]
+    states: tuple[tuple[Any, ...], ...]
+    notes: tuple[str, ...] = field(default=(), compare=False)
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return np.array([len(states) for states in self.states], np.intp)
+
+    def encode(self, rows: Rows) -> Ints:
+        """The codes of further rows, whose columns may be in any order and include others."""
+        frame = self._select(rows)
+        block = as_bytes(frame)
+        codes = block if block is not None else np.empty(frame.shape[::-1], np.uint8)
+        codes = codes.astype(code_type(int(self.sizes.max())), copy=False)
+        todo = list(range(len(self.columns)))
+        if block is not None:
+            fits = block.max(axis=1, initial=0) < self.sizes
+            todo = [i for i in todo if not (fits[i] and self._own_codes[i])]
+        for i, cells in zip(todo, _series(frame, todo), strict=True):
+            codes[i] = _recode(self.columns[i], self.states[i], cells)
+        return codes
+
+    def decode(self, codes: Ints) -> pd.DataFrame:
+        """The rows with these codes, as Categoricals that list every state."""
+        cells = {
+            place: pd.Categorical.from_codes(column, dtype=dtype, validate=False)
+            for place, (column, dtype) in enumerate(zip(codes, self._dtypes, strict=True))
+        }
+        frame = pd.DataFrame(cells, copy=False)
+        frame.columns = pd.Index(self.columns, tupleize_cols=False)
+        return frame
+
+    @cached_property
+    def _dtypes(self) -> list[pd.CategoricalDtype]:
+        # By repr, because (False, True) equals (0, 1).
+        distinct = {repr(states): states for states in self.states}
+        dtypes = {
+            text: pd.CategoricalDtype(pd.Index(states, tupleize_cols=False))
+            for text, states in distinct.items()
+        }
+        return [dtypes[repr(states)] for states in self.states]
+
+    @cached_property
+    def _own_codes(self) -> list[bool]:
+        return [states == tuple(range(len(states))) for states in self.states]
+
+    def _select(self, rows: Rows) -> pd.DataFrame:
+        """This schema's columns of `rows`, in order."""
+        frame = as_frame(rows)
+        names = distinct_names(frame.columns.tolist())[0]
+        labelled = isinstance(rows, pd.DataFrame) or not isinstance(frame.columns, pd.RangeIndex)
+        if tuple(names) == self.columns or (not labelled and len(names) == len(self.columns)):
+            return frame
+        exact, alike = {name: place for place, name in enumerate(names)}, defaultdict(list)
+        for place, name in enumerate(names):
+            if name not in self.columns:
+                alike[name_key(name)].append(place)
+        places = []
+        for column in self.columns:
+            found = [exact[column]] if column in exact else alike.pop(name_key(column), [])
+            if len(found) != 1:
+                raise InputError(
+                    f"The rows have no column {column!r}, only {listing(names)}. "
+                    "Give them every column that the model was learned on."
+                )
+            places += found
+        return frame.iloc[:, places]
+
+
+def _series(frame: pd.DataFrame, places: list[int]) -> Iterator[pd.Series]:
+    part = frame if len(places) == frame.shape[1] else frame.iloc[:, places]
+    return (cells for _, cells in part.items())
+
+
+def _recode(name: Hashable, states: tuple[Any, ...], cells: pd.Series) -> Ints:
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        own = cells.array.codes
+        if tuple(cells.dtype.categories.tolist()) == states and own.min(initial=0) >= 0:
+            return own
+    edges = edges_of(states)
+    labels = bin_labels(edges) if edges else []
+    if edges and cells.dtype.kind in "iuf":
+        numbers = cells.to_numpy(float, na_value=np.nan)
+        places = np.where(np.isnan(numbers), -1, np.searchsorted(edges, numbers, "right"))
+        values: list[Any] = [*labels, None]
+    else:
+        places, values = distinct_values(cells)
+
+    exact = {state: code for code, state in enumerate(states)}
+    tidied = {state_of(state): code for state, code in exact.items()}
+    alike = {key_of(state): code for state, code in tidied.items()}
+
+    def code_of(value: Any) -> int:
+        if value in exact:
+            return exact[value]
+        state = state_of(value)
+        if edges and is_number(state):
+            state = labels[np.searchsorted(edges, float(state), "right")]
+        elif edges and is_gap(state):
+            state = BLANK
+        return tidied.get(state, alike.get(key_of(state), -1))
+
+    codes = np.array([code_of(value) for value in values], np.int32)[places]
+    if codes.min(initial=0) < 0:
+        row = int(codes.argmin())
+        raise InputError(
+            f"Column {name!r} has the unknown state {listing([state_of(values[places[row]])])} "
+            f"in row {row + 1:,}; its states are {listing(states)}. Correct the value, or learn "
+            "from a table in which this column is a Categorical that lists it."
+        )
+    return codes

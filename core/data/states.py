@@ -1,0 +1,106 @@
+"""Which cells are the same state, and which headings are the same column."""
+
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+BLANK = "(blank)"
+
+# A leading zero marks a code: 007 is not 7, and the bit strings 01 and 001 differ.
+NUMBER = re.compile(r"[-+]?((0|[1-9][0-9]{0,99})(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,3})?")
+# Among measurements these are gaps; among words, "None" and "NA" may be real answers.
+GAPS = {BLANK, "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "–", "--", "."}
+SHORT_WORDS = {"no", "on", "ok", "up", "ja"}
+INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
+
+
+def tidy(text: str) -> str:
+    """Text without stray spaces or invisible marks, and with accents stored one way."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", INVISIBLE.sub("", text))
+    return " ".join(text.split())
+
+
+def state_of(cell: object) -> Any:
+    """The state that a cell stands for: a bool, an int, a float, tidy text or BLANK.
+
+    >>> [state_of(cell) for cell in (" 1.0", 2.5, "007", " a  b ", None)]
+    [1, 2.5, '007', 'a b', '(blank)']
+    """
+    if isinstance(cell, str):
+        text = tidy(cell)
+        if not NUMBER.fullmatch(text):
+            return text or BLANK
+        return int(text) if text.lstrip("+-").isdigit() else state_of(float(text))
+    if isinstance(cell, bool | np.bool_):
+        return bool(cell)
+    if isinstance(cell, Integral):
+        return int(cell)
+    if isinstance(cell, Real) and not math.isnan(cell):
+        # By way of its digits, so that a float32 0.1 is 0.1.
+        number = float(str(cell)) if isinstance(cell, np.floating) else float(cell)
+        return int(number) if number.is_integer() and abs(number) < 2**63 else number
+    return BLANK if pd.isna(cell) is True else state_of(str(cell))
+
+
+def is_number(state: object) -> bool:
+    return type(state) in (int, float)
+
+
+def is_gap(state: object) -> bool:
+    return isinstance(state, str) and state.casefold() in GAPS
+
+
+def key_of(state: Any) -> Hashable:
+    """Equal for two spellings of one state. Case matters in short codes, such as genotypes.
+
+    >>> key_of("YES") == key_of("yes"), key_of("Aa") == key_of("aa")
+    (True, False)
+    """
+    if is_number(state):
+        return state
+    folded = str(state).casefold()
+    return folded if len(folded) > 2 or folded in SHORT_WORDS else state
+
+
+def name_key(name: object) -> str:
+    """Equal for two spellings of one heading."""
+    return tidy(str(name).replace("_", " ")).casefold()
+
+
+def distinct_names(labels: Iterable[Any]) -> tuple[list[Any], list[str]]:
+    """Labels with the empty ones named and the repeated ones numbered, and a note on each.
+
+    >>> distinct_names(["a", "", "a", 0])[0]
+    ['a', 'column 2', 'a (2)', 0]
+    """
+    names, notes = list(labels), []
+    taken, seen = {str(name) for name in names}, Counter[str]()
+    for place, label in enumerate(names):
+        empty = label is None or label is pd.NA or label != label or not str(label).strip()
+        stem = name = f"column {place + 1}" if empty else str(label)
+        seen[stem] += 1
+        if not empty and seen[stem] == 1:
+            continue
+        number = max(seen[stem], 2)
+        while name in taken:
+            name, number = f"{stem} ({number})", number + 1
+        taken.add(name)
+        names[place] = name
+        fault = "has no name" if empty else f"repeats the name {label!r}"
+        notes.append(f"Column {place + 1} {fault}, and is called {name!r}.")
+    return names, notes
+
+
+def listing(values: Sequence[object], most: int = 8) -> str:
+    """A few values quoted for a message, each cut short if it is long."""
+    quoted = [repr(value) for value in values[:most]]
+    shown = ", ".join(text if len(text) <= 60 else text[:59] + "…" for text in quoted)
+    return shown if len(values) <= most else f"{shown} and {len(values) - most:,} more"
