@@ -1,5 +1,6 @@
-"""Array types, and the log-space sum that the hot loops use."""
+"""Array types, and the few array operations that the hot loops share."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -22,3 +23,9 @@ def draw(log_weights: Floats, rng: np.random.Generator, axis: int = -1) -> Ints:
     totals = np.exp(log_weights - log_weights.max(axis=axis, keepdims=True)).cumsum(axis=axis)
     last = totals.take([-1], axis=axis)
     return (totals <= rng.random(last.shape) * last).sum(axis=axis)
+
+
+def chunks(length: int, width: int, cells: int = 2**19) -> Iterator[slice]:
+    """Cut `length` items of `width` numbers each into slices of about `cells` numbers."""
+    step = max(1, cells // max(width, 1))
+    return (slice(start, min(start + step, length)) for start in range(0, length, step))
