@@ -55,11 +55,17 @@ def frequencies(mixture: Mixture, tosses: int) -> Floats:
     """
     tosses = whole_number("tosses", tosses, high=10**7)
     check_coins(mixture)
+    order = mixture.points.argsort()
+    biases, weights = mixture.points[order], mixture.weights[order]
+    # By Hoeffding's inequality, counts this far from a coin's mean underflow to 0.
+    reach = np.sqrt(373 * tosses)
     step = max(1, BLOCK_CELLS // (tosses + 1))
     total = np.zeros(tosses + 1)
-    for start in range(0, len(mixture.points), step):
-        block = slice(start, start + step)
-        total += bernstein(tosses, mixture.points[block]) @ mixture.weights[block]
+    for start in range(0, len(biases), step):
+        block = biases[start : start + step]
+        low = max(0, int(block[0] * tosses - reach))
+        heads = np.arange(low, min(tosses, int(block[-1] * tosses + reach)) + 1)
+        total[heads] += np.exp(log_binomial(heads, tosses, block)) @ weights[start : start + step]
     return total / total.sum()
 
 

@@ -38,9 +38,9 @@ class Mixture:
         if weights.min() < 0:
             row = int(np.argmax(weights < 0))
             raise InputError(f"Row {row + 1} has weight {weights[row]:g}. Use 0 or more.")
-        if weights.max() == 0:
+        if (largest := weights.max()) == 0:
             raise InputError("Every row has weight 0. Give at least one a positive weight.")
-        weights /= weights.max()  # so that the sum cannot overflow
+        weights /= largest  # so that the sum cannot overflow
         weights /= weights.sum()
         for name, values in ("points", points), ("weights", weights):
             values.flags.writeable = False

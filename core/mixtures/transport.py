@@ -1,17 +1,19 @@
 """Transportation distance, its optimal plan and the Kantorovich–Rubinstein witness."""
 
-import warnings
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.sparse import coo_array
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..errors import InputError
 from .mixture import Mixture
 
 MAX_PAIRS = 25_000_000
 MAX_PIVOTS = 100_000_000
+# Running sums of weights that differ by less than this differ only by rounding.
+DUST = 1e-14
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,18 @@ class Transport:
         gain = self.source.weights @ self.source_witness
         return float(gain - self.target.weights @ self.target_witness)
 
+    def witness(self, at: ArrayLike) -> Floats:
+        """f at any points. On the line it is flat outside the mixtures' points."""
+        points = np.concatenate([self.source.points, self.target.points])
+        values = np.concatenate([self.source_witness, self.target_witness])
+        at = np.asarray(at, dtype=float)
+        if points.ndim == 1:
+            order = points.argsort()
+            return np.asarray(np.interp(at, points[order], values[order]))
+        # The largest and the least 1-Lipschitz extensions; their mean favours neither mixture.
+        cost = _l1_distances(np.atleast_2d(at), points)
+        return ((values + cost).min(axis=1) + (values - cost).max(axis=1)) / 2
+
 
 def transport_distance(source: Mixture, target: Mixture) -> float:
     """Tran: the least mass × distance that turns one mixture into the other.
@@ -51,8 +65,16 @@ def transport_distance(source: Mixture, target: Mixture) -> float:
 
 
 def optimal_transport(source: Mixture, target: Mixture) -> Transport:
-    """Tran with its plan and witness."""
-    return (_pair_quantiles if _on_line(source, target) else _network_simplex)(source, target)
+    """Tran with its plan and witness.
+
+    >>> moved = optimal_transport(Mixture([0.0, 1.0], [1, 3]), Mixture([0.5], [1]))
+    >>> moved.plan.toarray()
+    array([[0.25],
+           [0.75]])
+    >>> moved.distance, moved.dual
+    (0.5, 0.5)
+    """
+    return (_pair_quantiles if _on_line(source, target) else _solve_plan)(source, target)
 
 
 def _on_line(source: Mixture, target: Mixture) -> bool:
@@ -67,45 +89,112 @@ def _on_line(source: Mixture, target: Mixture) -> bool:
     return source.points.ndim == 1
 
 
-def _cdf_difference(source: Mixture, target: Mixture) -> tuple[np.ndarray, Floats, Floats]:
+def _cdf_difference(source: Mixture, target: Mixture) -> tuple[Ints, Floats, Floats]:
     """The order of all points, the sorted points, and F_source − F_target between them."""
-    points = np.concatenate([source.points, target.points])
-    order = points.argsort()
-    surplus = np.concatenate([source.weights, -target.weights])[order[:-1]].cumsum()
-    return order, points[order], surplus
+    order, knots = _sort(np.concatenate([source.points, target.points]))
+    return order, knots, np.concatenate([source.weights, -target.weights])[order[:-1]].cumsum()
+
+
+def _sort(points: Floats) -> tuple[Ints, Floats]:
+    """`points.argsort()` and the sorted points."""
+    if len(points) < 5000 or not 1e-200 < (span := np.ptp(points)) < np.inf:
+        order = points.argsort()
+        return order, points[order]
+    # NumPy sorts integers several times faster than it argsorts. So sort rounded points with their
+    # index in the low bits, then mend the few that rounding left out of order.
+    bits = len(points).bit_length()
+    keys = ((points - points.min()) * (2.0 ** (62 - bits) / span)).astype(np.int64) << bits
+    keys |= np.arange(len(points))
+    keys.sort()
+    order = keys & ((1 << bits) - 1)
+    nearly = points[order]
+    if (nearly[:-1] <= nearly[1:]).all():
+        return order, nearly
+    mended = nearly.argsort(kind="stable")
+    return order[mended], nearly[mended]
 
 
 def _pair_quantiles(source: Mixture, target: Mixture) -> Transport:
-    rows, columns = source.points.argsort(), target.points.argsort()
+    """On the line, each quantile moves to the same quantile, and f falls where F_source leads."""
+    rows, columns = _sort(source.points)[0], _sort(target.points)[0]
     sent, received = source.weights[rows].cumsum(), target.weights[columns].cumsum()
-    sent, received = sent / sent[-1], received / received[-1]
-    levels = np.union1d(sent, received)
-    levels = levels[levels > 0]
-    mass = np.diff(levels, prepend=0.0)
-    rows, columns = rows[sent.searchsorted(levels)], columns[received.searchsorted(levels)]
+    levels = np.concatenate([sent / sent[-1], received / received[-1]])
+    merged = levels.argsort(kind="stable")
+    mass = np.diff(levels[merged], prepend=0.0)
+    moves = np.flatnonzero(mass > DUST)
+    emptied = np.concatenate([[0], (merged < len(sent)).cumsum()])[moves]
+    rows, columns, mass = rows[emptied], columns[moves - emptied], mass[moves]
     plan = coo_array((mass, (rows, columns)), shape=(len(sent), len(received)))
     distance = mass @ np.abs(source.points[rows] - target.points[columns])
 
     order, knots, surplus = _cdf_difference(source, target)
+    slopes = np.where(np.abs(surplus) > DUST, -np.sign(surplus), 0.0)
     witness = np.zeros(len(knots))
-    witness[order[1:]] = (-np.sign(surplus) * np.diff(knots)).cumsum()
-    return Transport(source, target, float(distance), plan, *np.split(witness, [len(sent)]))
+    witness[order[1:]] = (slopes * np.diff(knots)).cumsum()
+    return _centred(source, target, distance, plan, witness[: len(sent)], witness[len(sent) :])
 
 
-def _network_simplex(source: Mixture, target: Mixture) -> Transport:
+def _solve_plan(source: Mixture, target: Mixture) -> Transport:
+    cost = _l1_distances(source.points, target.points)
+    # The solver's tolerances suit costs of about 1.
+    scale = cost.max() or 1.0
+    cost /= scale
+    plan, prices, _ = _network_simplex(source.weights, target.weights, cost)
+    at_source, at_target = _tighten(prices, cost)
+    distance, moves = scale * np.vdot(plan, cost), coo_array(plan)
+    return _centred(source, target, distance, moves, scale * at_source, scale * at_target)
+
+
+def _network_simplex(supply: Floats, demand: Floats, cost: Floats) -> tuple[Floats, Floats, Floats]:
+    """The dense plan and both sides' dual prices, by POT."""
     import ot
+
+    rows, columns = cost.shape
+    if rows < columns:  # POT is many times quicker on a tall problem than on a wide one
+        plan, buying, selling = _network_simplex(demand, supply, np.ascontiguousarray(cost.T))
+        return plan.T, selling, buying
+    start = None
+    if rows > max(2000, 50 * columns) and (part := supply[::4]).any():
+        # Many points against a few: a quarter of them nearly settles the prices of the few.
+        *_, buying = _network_simplex(part / part.sum(), demand, cost[::4].copy())
+        start = (cost - buying).min(axis=1), buying
+    plan, log = ot.emd(supply, demand, cost, MAX_PIVOTS, log=True, potentials_init=start)
+    if log["warning"] is not None:
+        raise InputError(
+            "The transport solver stopped short of the optimum, so there is no distance to "
+            "report. Merge or sample the points."
+        )
+    return plan, log["u"], log["v"]
+
+
+def _tighten(prices: Floats, cost: Floats) -> tuple[Floats, Floats]:
+    """One function, 1-Lipschitz between any two points, from the sources' dual prices.
+
+    The prices alone need only respect the costs from a source to a target.
+    """
+    at_target = (prices[:, None] - cost).max(axis=0)
+    return (at_target + cost).min(axis=1), at_target
+
+
+def _l1_distances(first: Floats, second: Floats) -> Floats:
     from scipy.spatial.distance import cdist
 
-    if len(source.points) * len(target.points) > MAX_PAIRS:
+    if len(first) * len(second) > MAX_PAIRS:
         raise InputError(
-            f"{len(source.points):,} × {len(target.points):,} points is more than "
-            f"{MAX_PAIRS:,} pairs. Merge or sample the points."
+            f"{len(first):,} × {len(second):,} points is more than {MAX_PAIRS:,} pairs. "
+            "Merge or sample the points."
         )
-    cost = cdist(source.points, target.points, "cityblock")
-    with warnings.catch_warnings(action="ignore", category=UserWarning):
-        plan, log = ot.emd(
-            source.weights.copy(), target.weights.copy(), cost, numItermax=MAX_PIVOTS, log=True
-        )
-    if log["warning"] is not None:
-        raise InputError("The transport solver stopped short of the optimum. Use fewer points.")
-    return Transport(source, target, float(log["cost"]), coo_array(plan), log["u"], -log["v"])
+    return cdist(first, second, "cityblock")
+
+
+def _centred(
+    source: Mixture,
+    target: Mixture,
+    distance: float,
+    plan: coo_array,
+    at_source: Floats,
+    at_target: Floats,
+) -> Transport:
+    """A constant added to f changes nothing, so choose the one that keeps |f| least."""
+    middle = (max(at_source.max(), at_target.max()) + min(at_source.min(), at_target.min())) / 2
+    return Transport(source, target, float(distance), plan, at_source - middle, at_target - middle)
