@@ -1,0 +1,134 @@
+"""The most likely of all mixtures, by Wang's (2007) constrained Newton method.
+
+With fᵢ the likelihood of row i, moving mass towards bias p changes the mean log-likelihood at the
+rate D(p) − 1, where D(p) = Σ shareᵢ × Pᵢ(p) / fᵢ. No mixture does better than this one by more
+than ln max D a coin (Lindsay, 1983): that is the certificate.
+"""
+
+import numpy as np
+from scipy.fft import next_fast_len
+from scipy.linalg.lapack import dpotrf, dtrtrs
+from scipy.optimize import nnls
+
+from ...arrays import Floats
+from ...errors import InputError
+from ..mixture import Mixture
+from .snapshots import Snapshots, to_angle, to_bias
+
+MAX_CELLS = 10**8
+MAX_STEPS = 100
+OVERSAMPLING = 8
+
+
+def npmle(data: Snapshots) -> tuple[Mixture, float]:
+    """The mixture, and a bound on how far its log-likelihood is below the largest.
+
+    It aims for a bound of 1e-4 or less, as far as float64 allows.
+    """
+    coins = data.counts.sum()
+    target = max(1e-5 / max(coins, 1e3), 2e-15 * (data.most_tosses + 100))
+    width = 1 / np.sqrt(data.most_tosses)
+    slope = _Slope(data)
+    angles, weights = _start(data, width)
+    kernel = data.kernel(to_bias(angles))
+    for _ in range(10):
+        weights *= kernel @ (data.shares / (weights @ kernel))
+
+    for _ in range(MAX_STEPS):
+        fitted = weights @ kernel
+        peaks, gap = slope.peaks(data.shares / fitted)
+        certified = angles, weights
+        if gap <= target:
+            break
+        # A peak overshoots the place that its atom should move to, so offer the midpoint too.
+        nearest = angles[np.abs(peaks[:, None] - angles).argmin(axis=1)]
+        offered = np.concatenate([peaks, (peaks + nearest) / 2])
+        kernel = np.concatenate([kernel, data.kernel(to_bias(offered))])
+        weights = _newton_step(kernel, data.shares, np.append(weights, 0 * offered), fitted)
+        held = weights > 0
+        angles, weights, kernel = np.append(angles, offered)[held], weights[held], kernel[held]
+
+    # The steps leave an atom as a close pair. Merge as much as keeps the certificate.
+    angles, weights = certified
+    for reach in 0.02, 0.002, 0.0002, 0:
+        points, totals = merge_close(angles, weights, reach * width)
+        _, merged_gap = slope.peaks(data.shares / (totals @ data.kernel(to_bias(points))))
+        if merged_gap <= 10 * max(gap, target):
+            break
+    return Mixture(to_bias(points), totals), float(coins * np.log1p(max(merged_gap, 0)))
+
+
+def merge_close(points: Floats, weights: Floats, reach: float) -> tuple[Floats, Floats]:
+    """Sort the points with weight, and replace each run within `reach` by its mean."""
+    order = points.argsort()
+    order = order[weights[order] > 0]
+    points, weights = points[order], weights[order]
+    run = np.append(0, (points[1:] - points[:-1] > reach).cumsum())
+    totals = np.bincount(run, weights).astype(float)
+    return np.bincount(run, weights * points) / totals, totals
+
+
+def _start(data: Snapshots, width: float) -> tuple[Floats, Floats]:
+    """The means of a coarse histogram of heads / tosses, which leaves no row unexplained."""
+    angles = to_angle(data.heads / data.tosses)
+    _, cell = np.unique(np.round(angles / (width)), return_inverse=True)
+    weights = np.bincount(cell, data.shares).astype(float)
+    return np.bincount(cell, angles) / np.bincount(cell), weights
+
+
+def _newton_step(kernel: Floats, shares: Floats, weights: Floats, fitted: Floats) -> Floats:
+    """Raise Σ share × ln f − Σ weights, whose peak has weights that sum to one."""
+    roots = np.sqrt(shares)
+    design = kernel * (roots / fitted)
+    hessian = design @ design.T
+    scale = np.sqrt(hessian.diagonal()) + 1e-100
+    hessian /= scale * scale[:, None]
+    hessian.flat[:: len(scale) + 1] = 1 + 1e-13
+    factor = dpotrf(hessian)[0]
+    pull = dtrtrs(factor, (design @ roots - 1) / scale, trans=1)[0]
+    goal = nnls(factor, factor @ (weights * scale) + pull, maxiter=30 * len(scale))[0] / scale
+    move = goal - weights
+    change = move @ kernel / fitted
+    # The quadratic model underrates the cost of abandoning a rare row.
+    step = min(1.0, 0.9 / max(-change.min(), 0.9))
+    while step > 1e-6 and shares @ np.log1p(step * change) < step * move.sum() - 1e-15:
+        step /= 2
+    weights = weights + step * move
+    return weights / weights.sum()
+
+
+class _Slope:
+    """D on all of [0, 1], from its values at a few nodes.
+
+    In the angle, D is a cosine series of degree K whose terms fall off like exp(−j² / 2K). So
+    min(K, 9√K) nodes fix it to rounding error, and its peaks cost no more passes over the rows.
+    """
+
+    def __init__(self, data: Snapshots) -> None:
+        most = data.most_tosses
+        self.degree = next_fast_len(max(4, min(most, int(8.6 * np.sqrt(most)))), real=True)
+        if self.degree * len(data.heads) > MAX_CELLS:
+            raise InputError(
+                f"There are {len(data.heads):,} distinct pairs of heads and tosses; with up to "
+                f"{most:,} tosses the limit is {MAX_CELLS // self.degree:,}. Use fewer coins."
+            )
+        self.kernel = data.kernel(to_bias(np.linspace(0, np.pi, self.degree + 1)))
+
+    def peaks(self, ratios: Floats) -> tuple[Floats, float]:
+        """The angles at which D peaks above 1, and max D − 1."""
+        series = np.fft.irfft(self.kernel @ ratios - 1)[: self.degree + 1]
+        series[-1] /= 2
+        half = OVERSAMPLING * self.degree
+        circle = np.fft.irfft(series, 2 * half, norm="forward")
+        series[1:] *= 2
+        around = np.concatenate([circle[-1:], circle[: half + 2]])
+        fine, spacing = around[1:-1], np.pi / half
+        tops = np.flatnonzero((fine >= around[:-2]) & (fine >= around[2:]) & (fine > -0.01))
+        angles, orders = tops.astype(float) * spacing, np.arange(len(series))
+        for _ in range(2):
+            phases = angles[:, None] * orders
+            rise = -np.sin(phases) @ (series * orders)
+            bend = np.maximum(np.cos(phases) @ (series * orders**2), 1e-300)
+            angles = angles + np.minimum(np.maximum(rise, -spacing * bend), spacing * bend) / bend
+        heights = np.cos(angles[:, None] * orders) @ series
+        return to_angle(to_bias(angles[heights > 0])), float(heights.max(initial=fine.max()))

@@ -1,0 +1,155 @@
+"""K-snapshots of coins: checking them, drawing them, and their likelihood under each bias."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import gammaln, xlogy
+
+from ...arrays import Floats, Seed, log_sum_exp
+from ...errors import InputError, whole_number
+from ..bernstein import BLOCK_CELLS, frequencies, log_binomial
+from ..mixture import Mixture
+
+MAX_TOSSES = 100_000
+MAX_COINS = 10**15
+# Likelihoods are raised to this, so that their products neither vanish nor turn subnormal and slow.
+LOG_FLOOR = -230.0
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshots:
+    """The distinct (heads, tosses) pairs, by tosses then heads, and how many coins showed each."""
+
+    heads: Floats
+    tosses: Floats
+    counts: Floats
+
+    @cached_property
+    def shares(self) -> Floats:
+        return self.counts / self.counts.sum()
+
+    @property
+    def most_tosses(self) -> int:
+        return int(self.tosses[-1])
+
+    @cached_property
+    def _exponents(self) -> Floats:
+        heads, tails = self.heads, self.tosses - self.heads
+        peak = xlogy(heads, heads / self.tosses) + xlogy(tails, tails / self.tosses)
+        return np.array([heads, tails, -peak])
+
+    def log_kernel(self, biases: Floats) -> Floats:
+        """ln of each row's likelihood over its largest possible one, of shape (biases, rows)."""
+        logs = np.ones((len(biases), 3))
+        logs[:, 0], logs[:, 1] = biases, 1 - biases
+        logs[:, :2] = np.log(np.maximum(logs[:, :2], 1e-300))
+        return logs @ self._exponents
+
+    def kernel(self, biases: Floats) -> Floats:
+        """The exponential of `log_kernel`."""
+        logs = self.log_kernel(biases)
+        return np.exp(np.maximum(logs, LOG_FLOOR, out=logs), out=logs)
+
+    def log_joint(self, mixture: Mixture) -> Iterator[Floats]:
+        """ln P(row, point), of shape (rows, points), a block of rows at a time."""
+        with np.errstate(divide="ignore"):
+            log_weights = np.log(mixture.weights)
+        step = max(1, BLOCK_CELLS // len(log_weights))
+        for start in range(0, len(self.heads), step):
+            rows = slice(start, start + step)
+            yield log_binomial(self.heads[rows], self.tosses[rows], mixture.points) + log_weights
+
+    def log_likelihood(self, mixture: Mixture) -> float:
+        """ln P(all the coins' heads), binomial coefficients included."""
+        return float(self.counts @ np.concatenate([*map(log_sum_exp, self.log_joint(mixture))]))
+
+    def thinned(self, tosses: int) -> Floats:
+        """The expected histogram of heads in `tosses` of each coin's tosses, picked at random."""
+        if self.tosses[0] == self.tosses[-1] == tosses:
+            return np.bincount(self.heads.astype(int), self.counts, tosses + 1).astype(float)
+        log_factorial = gammaln(np.arange(self.most_tosses + 1) + 1)
+
+        def log_choose(total: Floats, some: ArrayLike) -> Floats:
+            whole = total.astype(int)[:, None]
+            rest = whole - some
+            logs = log_factorial[whole] - log_factorial[some] - log_factorial[np.maximum(rest, 0)]
+            return np.where(rest < 0, -np.inf, logs)
+
+        kept = np.arange(tosses + 1)
+        ways = log_choose(self.heads, kept) + log_choose(self.tosses - self.heads, tosses - kept)
+        return self.counts @ np.exp(ways - log_choose(self.tosses, tosses))
+
+
+def check_snapshots(heads: ArrayLike, tosses: ArrayLike, counts: ArrayLike | None) -> Snapshots:
+    """Refuse impossible rows by their number, then merge equal rows and drop empty ones."""
+    heads = _column("heads", heads)
+    tosses = _column("tosses", tosses, len(heads))
+    counts = _column("counts", 1 if counts is None else counts, len(heads))
+    for wrong, advice in [
+        (heads % 1 != 0, "Heads must be a whole number."),
+        (tosses % 1 != 0, "Tosses must be a whole number."),
+        (heads > tosses, "A coin cannot show more heads than tosses."),
+        (tosses > MAX_TOSSES, f"The limit is {MAX_TOSSES:,} tosses; past it, use heads / tosses."),
+    ]:
+        if wrong.any():
+            row = int(wrong.argmax())
+            raise InputError(
+                f"Row {row + 1} has {heads[row]:.12g} heads in {tosses[row]:.12g} tosses. {advice}"
+            )
+    if counts.max() > MAX_COINS:
+        raise InputError(f"Row {counts.argmax() + 1} has a count over {MAX_COINS:.0e}. Scale down.")
+    used = (counts > 0) & (tosses > 0)
+    if not used.any():
+        raise InputError(
+            f"Rows 1 to {len(heads):,} all have a count of 0 or no tosses. "
+            "Give at least one tossed coin a positive count."
+        )
+    pairs, merged = np.unique((tosses * (MAX_TOSSES + 1) + heads)[used], return_inverse=True)
+    totals = np.bincount(merged, counts[used]).astype(float)
+    return Snapshots(pairs % (MAX_TOSSES + 1), pairs // (MAX_TOSSES + 1), totals)
+
+
+def _column(name: str, values: ArrayLike, rows: int | None = None) -> Floats:
+    try:
+        column = np.asarray(values, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The {name} must be numbers, one a row: {error}") from error
+    if column.ndim == 0:
+        column = np.full(rows or 1, column)
+    if column.ndim > 1 or not column.size or len(column) != (rows or len(column)):
+        wanted = f"one number, or {rows:,} as for heads" if rows else "one number a row"
+        raise InputError(f"The {name} have shape {column.shape}. Give {wanted}.")
+    wrong = ~(np.isfinite(column) & (column >= 0))
+    if wrong.any():
+        row = int(wrong.argmax())
+        raise InputError(f"Row {row + 1} has {name} {column[row]:g}. Use a number, 0 or more.")
+    return column
+
+
+def toss_coins(
+    truth: Mixture, tosses: int, coins: int, seed: Seed = 0
+) -> tuple[np.ndarray, int, np.ndarray]:
+    """Draw coins from the truth and toss each; return `learn_coins`'s heads, tosses and counts.
+
+    The histogram is drawn directly, so the cost does not depend on the number of coins.
+
+    >>> toss_coins(Mixture([1.0], [1]), tosses=2, coins=10**9)
+    (array([0, 1, 2]), 2, array([         0,          0, 1000000000]))
+    """
+    tosses = whole_number("tosses", tosses, 1, MAX_TOSSES)
+    coins = whole_number("coins", coins, 1, MAX_COINS)
+    counts = np.random.default_rng(seed).multinomial(coins, frequencies(truth, tosses))
+    return np.arange(tosses + 1), tosses, counts
+
+
+def to_angle(biases: Floats) -> Floats:
+    """The angle in [0, π] on which the noise of K tosses is about 1/√K, whatever the bias."""
+    return 2 * np.arcsin(np.sqrt(biases))
+
+
+def to_bias(angles: Floats) -> Floats:
+    """The inverse of `to_angle`."""
+    return np.sin(angles / 2) ** 2

@@ -1,0 +1,104 @@
+"""k coins from 2k − 1 tosses: valid moments, then Gauss quadrature, then likelihood."""
+
+import numpy as np
+from scipy.linalg import LinAlgError, eigvalsh
+from scipy.optimize import nnls
+from scipy.special import binom
+
+from ...arrays import Floats, log_sum_exp
+from ..bernstein import bernstein, frequencies
+from ..mixture import Mixture
+from .npmle import merge_close, npmle
+from .snapshots import Snapshots
+
+EDGE = 1e-13
+
+
+def fit_spikes(data: Snapshots, k: int) -> Mixture:
+    """The most likely mixture found of at most k coins."""
+    # Noisy moments may belong to no mixture. The NPMLE's are the valid ones nearest in likelihood.
+    valid, _ = npmle(data)
+    needed = min(2 * k - 1, data.most_tosses - 1 + data.most_tosses % 2)
+    starts = [prony(data.thinned(needed))] if data.tosses[0] >= needed else []
+    # Many more tosses than 2k − 1 tell coins apart better than the first moments do: cluster too.
+    starts += [prony(frequencies(valid, needed)), cluster(valid, k)]
+    fits = [_polish(data, start) for start in starts if start is not None]
+    scores = np.array([data.log_likelihood(fit) for fit in fits])
+    # Close coins tie with rougher fits to within rounding, and then the earlier start is exact.
+    return fits[np.argmax(scores >= scores.max() - 1e-13 * data.counts.sum())]
+
+
+def prony(histogram: Floats) -> Mixture | None:
+    """The k coins whose 2k − 1 tosses give this histogram, or None if no k coins do.
+
+    The biases are the nodes of Gauss quadrature: the eigenvalues of a pair of Hankel matrices of
+    the moments ∫ pⁱ (1 − p)ʲ, which are far better conditioned than those of ∫ pⁱ.
+
+    >>> prony(np.array([26, 24, 24, 26])).points
+    array([0.2, 0.8])
+    """
+    tosses, k = len(histogram) - 1, len(histogram) // 2
+    moments = histogram / histogram.sum() / binom(tosses, np.arange(tosses + 1))
+    degree = np.add.outer(np.arange(k), np.arange(k))
+    try:
+        points = eigvalsh(moments[degree + 1], moments[degree] + moments[degree + 1]).clip(0, 1)
+    except LinAlgError:
+        return None
+    return Mixture(points, nnls(bernstein(tosses, points), histogram, maxiter=100 * k)[0] + 1e-300)
+
+
+def cluster(mixture: Mixture, k: int) -> Mixture:
+    """Merge neighbours, losing the least variance each time (Ward, 1963), until k are left."""
+    points, weights = merge_close(mixture.points, mixture.weights, 0)
+    while len(points) > k:
+        joint = weights[:-1] + weights[1:]
+        left = (np.diff(points) ** 2 * weights[:-1] * weights[1:] / joint).argmin()
+        points[left] += (points[left + 1] - points[left]) * weights[left + 1] / joint[left]
+        weights[left] = joint[left]
+        points, weights = np.delete(points, left + 1), np.delete(weights, left + 1)
+    return Mixture(points, weights)
+
+
+def _polish(data: Snapshots, start: Mixture) -> Mixture:
+    """Damped Newton steps on biases and weights together, within their bounds."""
+    state = np.append(start.points, start.weights).clip(EDGE, 1 - EDGE)
+    value, gradient, hessian = _derivatives(data, state)
+    damping = 1e-10
+    for _ in range(200):
+        free = ~((state <= EDGE) & (gradient < 0) | (state >= 1 - EDGE) & (gradient > 0))
+        scale = np.sqrt(np.abs(hessian.diagonal()[free])) + 1e-9
+        bends, axes = np.linalg.eigh(-hessian[free][:, free] / scale / scale[:, None])
+        pull = gradient[free] / scale @ axes
+        along = pull / (np.abs(bends) + damping)
+        if along @ pull < 1e-18:
+            break
+        trial = state.copy()
+        trial[free] = (state[free] + axes @ along / scale).clip(EDGE, 1 - EDGE)
+        result = _derivatives(data, trial)
+        # Near the peak the gradient is still accurate when gains are lost in rounding.
+        if result[0] >= value - 1e-15 * (1 + abs(value)):
+            state, (value, gradient, hessian) = trial, result
+            damping = max(damping / 10, 1e-14)
+        else:
+            damping = max(damping * 10, 1e-8)
+    points, weights = np.split(np.where(state <= EDGE, 0, np.where(state >= 1 - EDGE, 1, state)), 2)
+    return Mixture(*merge_close(points, weights, 1e-7))
+
+
+def _derivatives(data: Snapshots, state: Floats) -> tuple[float, Floats, Floats]:
+    """Σ share × ln f − Σ weights, with its gradient and Hessian in (biases, weights)."""
+    points, weights = np.split(state[:, None], 2)
+    log_kernel = data.log_kernel(points[:, 0])
+    log_fitted = log_sum_exp(log_kernel + np.log(weights), axis=0)
+    ratio = np.exp(log_kernel - log_fitted)
+    heads, tails = data.heads / points, (data.tosses - data.heads) / (1 - points)
+    first = ratio * (heads - tails)
+    second = ratio * (heads * (heads - 1 / points - 2 * tails) + tails * (tails - 1 / (1 - points)))
+    scores = np.vstack([weights * first, ratio])
+    cross = np.diag(first @ data.shares)
+    hessian = np.block([[np.diag(weights * second @ data.shares), cross], [cross, 0 * cross]])
+    return (
+        data.shares @ log_fitted - weights.sum(),
+        scores @ data.shares - np.repeat([0, 1], len(points)),
+        hessian - scores * data.shares @ scores.T,
+    )
