@@ -3,5 +3,6 @@
 from .dags import Dags
 from .orientations import Orientations
 from .skeletons import complete_skeleton
+from .trees import Trees
 
-__all__ = ["Dags", "Orientations", "complete_skeleton"]
+__all__ = ["Dags", "Orientations", "Trees", "complete_skeleton"]

@@ -14,7 +14,7 @@ import numpy as np
 
 from ..arrays import Ints
 from .circuit import FIRST_FAMILY, ONE, Circuit
-from .orientation_plan import Order, Plan, Step
+from .orientation_plan import Plan, Step
 from .space import NO_PARENT, Families
 
 Table = dict[int, dict[int, int]]  # tally → the parents' bits → gate
@@ -44,7 +44,8 @@ class _Builder:
         self.colours = plan.colours
         self.neighbours = [sorted(graph[node]) for node in range(len(graph))]
         self.places = [{other: k for k, other in enumerate(row)} for row in self.neighbours]
-        self.field = max(map(len, self.neighbours))
+        self.degree = max(map(len, self.neighbours))
+        self.field = self.degree + (self.degree**4).bit_length()
         self.terms = array("q")  # gate, left, right, gate, left, right, …
         self.new_gate = count(FIRST_FAMILY).__next__
         self.new_family = count(-1, -1).__next__
@@ -59,7 +60,7 @@ class _Builder:
             states, others = table[tally], right[second].items()
             for bits, gate in left[first].items():
                 for other_bits, other_gate in others:
-                    states[bits | other_bits] = product = new_gate()
+                    states[bits + other_bits] = product = new_gate()
                     record((product, gate, other_gate))
         return table
 
@@ -69,15 +70,12 @@ class _Builder:
         moves, record = step.moves, self.terms.extend
         shift = self.field * self.colours[node]
         own = (1 << self.field) - 1 << shift
-        arrows: dict[Order, int] = {}
-        columns = (column.tolist() for column in (live, moves.result[live], moves.left[live]))
-        for term, tally, first in zip(*columns, strict=True):
-            order = moves.orders[term]
-            if order not in arrows:
-                arrows[order] = self._arrows(node, step, order)
-            states, added = table[tally], arrows[order]
+        arrows = self._arrows(node, step)
+        columns = (column[live].tolist() for column in (moves.result, moves.left, moves.later))
+        for tally, first, later in zip(*columns, strict=True):
+            states, added = table[tally], arrows[later]
             for bits, gate in below[first].items():
-                bits |= added
+                bits += added
                 parents = bits & own
                 record((states[bits ^ parents], gate, families[parents]))
         self.families += [(node, self._parents(node, bits >> shift)) for bits in families]
@@ -100,16 +98,26 @@ class _Builder:
         depths = np.pad(depths, (FIRST_FAMILY + total, 0))
         return Circuit(len(self.neighbours), families, result, left, right, depths)
 
-    def _arrows(self, node: int, step: Step, order: Order) -> int:
-        """The bits of the edges between a node and its separator, directed by the order."""
-        bits, later = 0, order[order.index(self.colours[node]) :]
+    def _arrows(self, node: int, step: Step) -> dict[int, int]:
+        """The bits of the edges between a node and its separator, for each set of child colours."""
+        arrows = {0: 0}
         for other in step.scope:
-            parent, child = (node, other) if self.colours[other] in later else (other, node)
-            bits |= 1 << self.field * self.colours[child] + self.places[child][parent]
-        return bits
+            inward = self._arrow(other, node)
+            outward = self._arrow(node, other)
+            arrows = {
+                later | flag: bits + arrow
+                for later, bits in arrows.items()
+                for flag, arrow in ((0, inward), (1 << self.colours[other], outward))
+            }
+        return arrows
+
+    def _arrow(self, parent: int, child: int) -> int:
+        # Python hashes bits 61 apart alike; the cube above them keeps a hub's states apart.
+        place = self.places[child][parent]
+        return (1 << place) + (place**3 << self.degree) << self.field * self.colours[child]
 
     def _parents(self, node: int, bits: int) -> list[int]:
-        parents = []
+        parents, bits = [], bits & (1 << self.degree) - 1
         while bits:
             lowest = bits & -bits
             parents.append(self.neighbours[node][lowest.bit_length() - 1])

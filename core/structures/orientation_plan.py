@@ -6,48 +6,31 @@ is a *tally*: the separator's order, and how many parents each of its nodes has 
 few. They give the exact count, the states that can be completed, and the size of the full program,
 which must also know who those parents are.
 
-Nodes of a clique have different colours, so a tally names them by colour: its counts pack into
-one integer with a field for each colour, and cliques of the same shape share their work.
+Nodes of a clique have different colours. A tally names them by colour, so that cliques of the same
+shape share their work.
 """
 
 from collections import defaultdict
 from dataclasses import dataclass
 from heapq import heapify, heappop, heappush
-from itertools import count, permutations
-from math import comb, factorial
+from itertools import count
+from math import comb
 from typing import Any
 
 import numpy as np
 from scipy.special import binom
 
 from ..arrays import Floats, Ints
+from .tallies import Moves, Tallies, combine, pairs_tried
 
-Order = tuple[int, ...]  # colours, sources first
-Tally = tuple[Order, int]
-
-MOST_TALLY_PAIRS = 2_000_000
-_PAIRS_AN_ORDER = 25  # setting up an order takes as long as trying this many pairs
+_MOST_EFFORT = 4_000_000  # in pairs of tallies tried
+_TERMS_A_PAIR = 6  # a term of known moves costs this much less than a pair
+_HUGE = 1e20  # sizes stop growing here, so that their products stay finite
 _TERMS_A_FAMILY = 10  # the learner counts rows and fills a table for each family
 
 
 class TooLarge(Exception):
-    """The program is too large around these nodes."""
-
-    def __init__(self, nodes: list[int]) -> None:
-        self.nodes = nodes
-
-
-@dataclass(frozen=True, eq=False)
-class Moves:
-    """Every way to combine a tally from each of two tables: term i gives `tallies[result[i]]`."""
-
-    colours: frozenset[int]
-    tallies: tuple[Tally, ...]
-    counts: Ints  # (tallies, colours), unpacked
-    result: Ints
-    left: Ints
-    right: Ints
-    orders: list[Order]  # of each term, with the node that leaves
+    """Even the outline is too large."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,14 +54,11 @@ class Plan:
             taken = {self.colours[other] for other in separator}
             self.colours[node] = next(colour for colour in count() if colour not in taken)
         self._palette = max(self.colours.values(), default=0) + 1
-        self._field = (2 * max_parents + 1).bit_length() + 1
         self._known: dict[object, Moves] = {}
-        self._pairs = 0
+        self._effort = 0.0
         none = np.zeros(0, dtype=int)
-        unit = Moves(
-            frozenset(), (((), 0),), np.zeros((1, self._palette), int), none, none, none, []
-        )
-        self.steps = [Step({}, 0, 0, None, unit)]
+        unit = Tallies((), np.zeros((1, self._palette), dtype=np.int32), np.array([0, 1]))
+        self.steps = [Step({}, 0, 0, None, Moves(unit, none, none, none, none))]
 
         waiting: dict[int | None, list[int]] = defaultdict(list)
         for node, separator in reversed(separators.items()):
@@ -118,11 +98,13 @@ class Plan:
             if step.leaving is not None:
                 gone = np.zeros(self._palette)
                 gone[[self.colours[node] for node in step.scope]] = list(step.scope.values())
-                sizes = np.minimum(sizes, binom(gone, moves.counts).prod(axis=1))
+                ways = binom(gone[:, None], np.arange(min(gone.max(), self.max_parents) + 1))
+                choices = np.minimum(ways, _HUGE)[np.arange(self._palette), moves.tallies.counts]
+                sizes = np.minimum(sizes, choices.prod(axis=1))
                 degree = len(step.scope) + self.steps[step.left].scope.get(step.leaving, 0)
                 families = sum(comb(degree, k) for k in range(min(degree, self.max_parents) + 1))
                 total += _TERMS_A_FAMILY * min(families, int(total))
-            states.append(np.minimum(sizes, 1e100))
+            states.append(np.minimum(sizes, _HUGE))
             work.append(total)
         return np.array(work)
 
@@ -150,54 +132,15 @@ class Plan:
             if node != leaving
         }
         nodes = [*scope] if leaving is None else [*scope, leaving]
-        colours = frozenset(self.colours[node] for node in nodes)
+        colours = tuple(sorted(self.colours[node] for node in nodes))
         dropped = None if leaving is None else self.colours[leaving]
-        key = (first.moves.tallies, second.moves.tallies, colours, dropped)
-        if key not in self._known:
-            orders = factorial(len(nodes))
-            each = [len(s.moves.tallies) // factorial(len(s.scope)) for s in (first, second)]
-            self._pairs += orders * (each[0] * each[1] + _PAIRS_AN_ORDER)
-            if self._pairs > MOST_TALLY_PAIRS:
-                raise TooLarge(nodes)
-            self._known[key] = self._moves(first.moves, second.moves, colours, dropped)
-        self.steps.append(Step(scope, left, right, leaving, self._known[key]))
+        tables = first.moves.tallies, second.moves.tallies
+        key = (tables[0].key, tables[1].key, colours, dropped)
+        moves = self._known.get(key)
+        self._effort += len(moves.left) / _TERMS_A_PAIR if moves else pairs_tried(*tables, colours)
+        if self._effort > _MOST_EFFORT:
+            raise TooLarge
+        if not moves:
+            moves = self._known[key] = combine(*tables, colours, dropped, self.max_parents)
+        self.steps.append(Step(scope, left, right, leaving, moves))
         return len(self.steps) - 1
-
-    def _moves(
-        self, first: Moves, second: Moves, colours: frozenset[int], dropped: int | None
-    ) -> Moves:
-        units = [1 << self._field * colour for colour in range(self._palette)]
-        mask, top = (1 << self._field) - 1, 1 << self._field - 1
-        overflow = top * sum(units)
-        lefts, rights = _by_order(first), _by_order(second)
-        found: dict[Tally, int] = {}
-        terms, orders = [], []
-        for order in permutations(sorted(colours)):
-            # With this added, a field's top bit is set just when its node has too many parents.
-            bias = sum((top - 1 - self.max_parents + k) * units[c] for k, c in enumerate(order))
-            rest, gained, kept = order, 0, -1
-            if dropped is not None:
-                place = order.index(dropped)
-                rest = order[:place] + order[place + 1 :]
-                gained, kept = sum(units[c] for c in rest[place:]), ~(mask * units[dropped])
-            others = rights[tuple(c for c in order if c in second.colours)]
-            fitting = [
-                (found.setdefault((rest, (one + other & kept) + gained), len(found)), i, j)
-                for i, one in lefts[tuple(c for c in order if c in first.colours)]
-                for j, other in others
-                if not one + other + bias & overflow
-            ]
-            terms += fitting
-            orders += [order] * len(fitting)
-        tallies = tuple(sorted(found))  # in a standard order, so that equal tables are recognised
-        result, left, right = np.array(terms).T
-        renumbered = np.argsort([found[tally] for tally in tallies])
-        counts = np.array([[packed // unit & mask for unit in units] for _, packed in tallies])
-        return Moves(colours - {dropped}, tallies, counts, renumbered[result], left, right, orders)
-
-
-def _by_order(moves: Moves) -> dict[Order, list[tuple[int, int]]]:
-    groups = defaultdict(list)
-    for index, (order, packed) in enumerate(moves.tallies):
-        groups[order].append((index, packed))
-    return groups

@@ -37,8 +37,8 @@ class Orientations:
                 f"The skeleton is not chordal: the cycle through {listing(cycle)} has no chord. "
                 "Remove one of its edges, or add chords; complete_skeleton(skeleton) adds a few."
             )
-        cliques = ((*earlier, node) for node, earlier in self._separators.items())
-        clique = max(cliques, key=len, default=())
+        self._cliques = [[*earlier, node] for node, earlier in self._separators.items()]
+        clique = max(self._cliques, key=len, default=[])
         if len(clique) - 1 > self.max_parents:
             raise InputError(
                 f"{listing(clique)} are all joined to each other, so one of them has the rest as "
@@ -91,22 +91,25 @@ class Orientations:
         }
         try:
             return graph, Plan(separators, min(self.max_parents, self._most_neighbours))
-        except TooLarge as error:
-            raise self._too_large([nodes[number] for number in error.nodes], "") from None
+        except TooLarge:
+            hubs = max(self._cliques, key=lambda c: prod(len(self.skeleton[node]) for node in c))
+            raise self._too_large(hubs, "") from None
 
     def _check_size(self, plan: Plan, nodes: Sequence[Hashable], most_work: float) -> None:
         work = plan.work()
         if work.sum() > most_work:
             step = plan.steps[work.argmax()]
             hubs = [nodes[number] for number in (*step.scope, step.leaving) if number is not None]
-            size = f" (about {work.sum():.1e} products a sum; the limit is {most_work:.1e})"
+            size = (
+                f" (an estimated {work.sum():.1e} steps a sum, against a limit of {most_work:.1e})"
+            )
             raise self._too_large(hubs, size)
 
     def _too_large(self, hubs: list[Hashable], size: str) -> InputError:
         degrees = dict(self.skeleton.degree(hubs))
         busiest = sorted(degrees, key=lambda node: -degrees[node])[:4]
         named = ", ".join(f"{node!r} ({degrees[node]:,} neighbours)" for node in busiest)
-        slack = self.max_parents > max(map(len, self._separators.values()), default=0)
+        slack = self.max_parents >= max(map(len, self._cliques), default=1)
         return InputError(
             f"This skeleton is too large to sum over exactly with max_parents={self.max_parents}"
             f"{size}. Most of the work is at {named}. Remove some edges there"
