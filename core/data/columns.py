@@ -79,15 +79,15 @@ def encode_values(
     if not keep and (bins or _continuous(tally)):
         numbers = np.array([state if is_number(state) else np.nan for state in states], float)
         words = {state: n for state, n in tally.items() if not (is_number(state) or is_gap(state))}
-        spelling, _ = _merge_spellings(name, words)
+        spelling, _ = merge_spellings(name, words)
         spelling |= {state: BLANK for state in tally if is_gap(state)}
-        others, lookup = _number_states(states, spelling)
+        others, lookup = number_states(states, spelling)
         return _measurements(name, numbers[places], others, lookup[places], bins)
 
     if not keep and (reason := _reason_to_leave_out(name, tally)):
-        return _left_out(name, reason)
-    spelling, notes = ({s: s for s in tally}, []) if keep else _merge_spellings(name, tally)
-    ordered, lookup = _number_states(states, spelling)
+        return left_out(name, reason)
+    spelling, notes = ({s: s for s in tally}, []) if keep else merge_spellings(name, tally)
+    ordered, lookup = number_states(states, spelling)
     return Column("states", tuple(ordered), lookup[places], (*notes, *remarks(name, ordered)))
 
 
@@ -125,7 +125,7 @@ def _measurements(
 ) -> Column:
     """Bin the numbers; a row where `numbers` is NaN has the state `others[other_codes[row]]`."""
     if not bins and _serial(name, numbers):
-        return _left_out(name, "it numbers the rows")
+        return left_out(name, "it numbers the rows")
     edges = equal_count_edges(numbers, bins or DEFAULT_BINS)
     if not edges:
         raise InputError(f"Column {name!r} can't be binned: it has no two different numbers.")
@@ -162,12 +162,12 @@ def _reason_to_leave_out(name: Hashable, tally: dict[Any, int]) -> str | None:
     return None
 
 
-def _left_out(name: Hashable, reason: str) -> Column:
+def left_out(name: Hashable, reason: str) -> Column:
     note = f"Column {name!r} is left out: {reason}."
     return Column("left out", (), np.empty(0, np.uint8), (note,))
 
 
-def _merge_spellings(name: Hashable, tally: dict[Any, int]) -> tuple[dict[Any, Any], list[str]]:
+def merge_spellings(name: Hashable, tally: dict[Any, int]) -> tuple[dict[Any, Any], list[str]]:
     """Map each spelling to the commonest of its kind; note those merged and those kept apart."""
     groups, lookalikes = defaultdict(list), defaultdict(list)
     for state in sorted(tally, key=lambda state: (-tally[state], str(state))):
@@ -186,7 +186,7 @@ def _merge_spellings(name: Hashable, tally: dict[Any, int]) -> tuple[dict[Any, A
     return {state: group[0] for group in groups.values() for state in group}, notes
 
 
-def _number_states(states: list[Any], spelling: dict[Any, Any]) -> tuple[list[Any], Ints]:
+def number_states(states: list[Any], spelling: dict[Any, Any]) -> tuple[list[Any], Ints]:
     """The final states in order, and the code of each of `states` (0 if it has no spelling)."""
     ordered = sorted(set(spelling.values()), key=_rank)
     code = {state: place for place, state in enumerate(ordered)}

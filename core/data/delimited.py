@@ -1,0 +1,143 @@
+"""Delimited text as columns of cells, each row with its number in the file."""
+
+import csv
+import io
+import re
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from ..arrays import Ints
+from ..errors import InputError
+from .states import listing
+
+MAX_ROWS = 10_000_000
+MAX_COLUMNS = 20_000
+MAX_CELLS = 100_000_000
+SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
+# No file uses this character, so it makes each line one cell.
+UNSEPARATED = "\x1f"
+HEAD_BYTES = 2**21
+
+
+def first_lines(text: bytes, size: int) -> str:
+    """About `size` bytes of whole lines, or the start of a first line that is longer."""
+    head = text[:size]
+    if len(text) > size and b"\n" in head:
+        head = head[: head.rindex(b"\n") + 1]
+    return head.decode(errors="ignore")
+
+
+def find_separator(text: bytes) -> str:
+    import clevercsv
+
+    if stated := re.match(rb'"?sep=([,;\t|])', text):
+        return stated[1].decode()
+    sample = first_lines(text, 8000)
+    dialect = clevercsv.Sniffer().sniff(sample, delimiters=[",", ";", "\t", "|"])
+    if dialect and dialect.delimiter:
+        return dialect.delimiter
+    # Spaces also occur inside names, so they separate only numbers.
+    return " " if re.search(r"\n *[\d.]+( +[\d.]+)+\s*$", sample) else UNSEPARATED
+
+
+def split_rows(text: str, separator: str, most: int) -> list[list[str]]:
+    rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    try:
+        return list(islice(rows, most))
+    except csv.Error:
+        raise InputError(
+            f"A cell that reaches row {rows.line_num:,} is over {csv.field_size_limit():,} "
+            "characters long. Look above it for a quotation mark that is never closed."
+        ) from None
+
+
+def split_columns(text: bytes, separator: str, width: int, skip: int) -> tuple[pa.Table, Ints]:
+    """The rows after the first `skip`, as `width` columns of text, and their row numbers."""
+    _check_size(text.count(b"\n") + (not text.endswith(b"\n")) - skip, width)
+    _check_quotes(text, separator)
+    uneven: dict[int, list[str]] = {}
+    faults: list[InputError] = []
+
+    def fit(row: pyarrow.csv.InvalidRow) -> str:
+        try:
+            above = row.number <= skip
+            uneven[row.number] = [""] * width if above else _fit(row, separator, width)
+        except InputError as error:
+            faults.append(error)
+        return "error" if faults else "skip"
+
+    names = [str(place) for place in range(width)]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(text),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=2**23),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=fit,
+            ),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+            ),
+        )
+    except pa.ArrowInvalid:
+        raise (
+            faults[0] if faults else InputError("A row is over 8 MB long. Check the file's quotes.")
+        ) from None
+    numbers = np.arange(1, len(table) + len(uneven) + 1)
+    if refitted := {number: cells for number, cells in uneven.items() if any(cells)}:
+        extra = pa.table(list(map(pa.array, zip(*refitted.values(), strict=True))), names)
+        table = pa.concat_tables([table, extra])
+    numbers = np.append(
+        np.delete(numbers, np.array([*uneven], int) - 1), np.array([*refitted], int)
+    )
+    if refitted:
+        table, numbers = table.take(numbers.argsort()), np.sort(numbers)
+    above = int(np.searchsorted(numbers, skip, "right"))
+    return table.slice(above), numbers[above:]
+
+
+def _fit(row: pyarrow.csv.InvalidRow, separator: str, width: int) -> list[str]:
+    """The cells of a row with too few or too many separators, if its meaning is still plain."""
+    cells = [cell for cells in split_rows(row.text.strip(" "), separator, 1) for cell in cells]
+    if not "".join(cells).strip() or row.text.startswith(("# ", "```")):
+        return [""] * width
+    if len(cells) >= width and not "".join(cells[width:]).strip():
+        return cells[:width]
+    cause = (
+        "The file may be cut short there. Complete the row or delete it"
+        if len(cells) < width
+        else "Put quotation marks around a value that holds the separator"
+    )
+    raise InputError(
+        f"Row {row.number:,} has {len(cells):,} cells where the table has {width:,}: "
+        f"{listing([row.text])}. {cause}, or set the separator."
+    )
+
+
+def _check_size(rows: int, columns: int) -> None:
+    if rows > MAX_ROWS + 1 or columns > MAX_COLUMNS or (rows - 1) * columns > MAX_CELLS:
+        raise InputError(
+            f"The file has {rows:,} rows and {columns:,} columns. The limits are {MAX_ROWS:,} "
+            f"rows, {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells. Use a part of it."
+        )
+
+
+def _check_quotes(text: bytes, separator: str) -> None:
+    """An unclosed quotation mark would swallow every row after it."""
+    if b'"' not in text or text.count(b'"') % 2 == 0:
+        return
+    lines = io.TextIOWrapper(io.BytesIO(text), "utf-8")
+    rows, done = csv.reader(lines, delimiter=separator, strict=True), 0
+    try:
+        for _ in rows:
+            done += 1
+    except csv.Error:
+        raise InputError(
+            f"A quotation mark in row {done + 1:,} is never closed. The file may be cut short; "
+            "if not, close the mark or delete it."
+        ) from None

@@ -1,0 +1,202 @@
+"""A file's table as named columns of text: what the readers of tables, coins and counts share."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypedDict
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..arrays import Ints
+from ..errors import InputError, whole_number
+from .delimited import (
+    HEAD_BYTES,
+    SEPARATORS,
+    UNSEPARATED,
+    find_separator,
+    first_lines,
+    split_columns,
+    split_rows,
+)
+from .export import unguard
+from .headers import VALUE, count_title_rows, header_odds, is_units_row
+from .sources import SAVE_AS, Content, Source, load
+from .states import distinct_names, listing, name_key, tidy
+
+HEAD_ROWS = 200
+
+
+class Layout(TypedDict, total=False):
+    """Corrections to how a file is read. Whatever is not given is worked out from the file."""
+
+    header: bool  # whether the table's first row names its columns
+    skip_rows: int  # how many rows lie above the table
+    separator: str  # one character, or "" for a single column
+    decimal: str  # "." or ","
+    encoding: str
+    sheet: str
+
+
+@dataclass(frozen=True)
+class Grid:
+    """`rows` holds each row's number in the file, and `origin` says how the file was read."""
+
+    columns: dict[str, pa.ChunkedArray]
+    rows: Ints
+    has_header: bool
+    separator: str
+    decimal: str | None
+    origin: str
+    sheets: tuple[str, ...]
+    notes: tuple[str, ...]
+
+    def find(self, names: str | Iterable[str]) -> list[str]:
+        """The columns that a user's option names, in any letter case."""
+        alike = {name_key(name): name for name in self.columns}
+        found = []
+        for name in [names] if isinstance(names, str | int) else names:
+            if name not in self.columns and name_key(name) not in alike:
+                raise InputError(
+                    f"The file has no column {name!r}. Choose from {listing([*self.columns])}."
+                )
+            found.append(name if name in self.columns else alike[name_key(name)])
+        return found
+
+
+def clean(cell: str) -> str:
+    """A cell's text, without stray spaces or the marks that only protected it."""
+    if cell.startswith(' "') and cell.endswith('"'):
+        cell = cell[2:-1].replace('""', '"')
+    return tidy(unguard(cell))
+
+
+def load_content(source: Source, layout: Layout) -> Content:
+    if unknown := [option for option in layout if option not in Layout.__annotations__]:
+        options = listing([*Layout.__annotations__])
+        raise InputError(f"There is no option {unknown[0]!r}. A file's layout is set by {options}.")
+    if not isinstance(layout.get("header", True), bool):
+        raise InputError("header must be True or False. To pass over a title, set skip_rows.")
+    if layout.get("decimal", ".") not in (".", ","):
+        raise InputError(f"decimal must be '.' or ',', not {layout['decimal']!r}.")
+    if not re.fullmatch(r'[^"\r\n\0\x80-\U0010ffff]?', str(layout.get("separator", ""))):
+        raise InputError(f"separator must be one character, not {layout['separator']!r}.")
+    return load(source, layout.get("encoding"), layout.get("sheet"))
+
+
+def read_grid(content: Content, layout: Layout, value: re.Pattern[str] = VALUE) -> Grid:
+    """Find the table in a file. A cell that matches `value` is unlikely to name a column."""
+    text = content.text
+    if re.match(rb'(?i)\s*(\[\s*[\[{]|\{\s*"|<(\?xml|!doctype|html|table))', text[:200]):
+        raise InputError(f"This is JSON, HTML or XML, not a table. {SAVE_AS}")
+    separator = "," if content.sheets else layout.get("separator")
+    separator = find_separator(text) if separator is None else separator or UNSEPARATED
+    skip = whole_number("skip_rows", layout.get("skip_rows", 0), high=10_000)
+    head = split_rows(first_lines(text, HEAD_BYTES), separator, skip + HEAD_ROWS)
+    head = [_head_cells(row, separator) for row in head]
+    if "skip_rows" not in layout:
+        skip = count_title_rows(head, value)
+    places = [place for place in range(skip, len(head)) if any(head[place])]
+    if not places:
+        raise InputError(f"The file has no data in rows {skip + 1} to {skip + HEAD_ROWS}.")
+    titles = [next(filter(None, row)) for row in head[:skip] if any(row)]
+    notes = [f"Above the table, and passed over: {listing(titles, 3)}."] if titles else []
+
+    first, *body = (head[place] for place in places)
+    width = Counter(map(len, body or [first])).most_common(1)[0][0]
+    if len(first) == width - 1 > 1 and _row_names(body):
+        first = ["", *first]
+    # Files that were joined end to end repeat their header now and then.
+    if 20 * body.count(first) < len(body):
+        body = [row for row in body if row != first]
+    has_header = layout.get("header", header_odds(first, body, value) > 0)
+    skip = places[0] + has_header
+    if has_header and body and "header" not in layout and is_units_row(body[0], body[1:]):
+        skip = places[1] + 1
+        notes.append(f"Row {skip} is passed over as a second header: {listing(body[0], 3)}.")
+    if not has_header:
+        notes.append("The first row looks like data, so the columns are numbered.")
+    elif any(first[width:]) or (len(first) < width and any(any(r[len(first) :]) for r in body)):
+        # The header sets the width, and the first row that disagrees is named.
+        width = len(first)
+
+    table, rows = split_columns(text, separator, width, skip)
+    labels = (first + [""] * width)[:width] if has_header else [""] * width
+    table, rows = _without_idle_rows(table, rows, labels, skip, notes)
+    columns = _name_columns(table, labels, has_header, notes)
+    origin = content.origin
+    if not content.sheets and separator != UNSEPARATED:
+        origin += f", separated by {SEPARATORS.get(separator, repr(separator))}"
+    decimal = layout.get("decimal")
+    return Grid(columns, rows, has_header, separator, decimal, origin, content.sheets, (*notes,))
+
+
+def _head_cells(row: list[str], separator: str) -> list[str]:
+    cells = [clean(cell) if len(cell) > 1 else cell.strip() for cell in row]
+    return cells[:-1] if separator == " " and cells[-1:] == [""] else cells
+
+
+def _row_names(body: Sequence[Sequence[str]]) -> bool:
+    """Whether the first column could be R's row names, which have no cell in the header."""
+    return len({row[0] for row in body}) == len(body) and any(row[-1] for row in body)
+
+
+def _rows_equal_to(table: pa.Table, cells: Sequence[str]) -> Ints:
+    places = None
+    for column, cell in zip(table.columns, cells, strict=True):
+        column = column if places is None else column.take(places)
+        equal = np.flatnonzero(pc.equal(pc.utf8_trim_whitespace(column), cell).to_numpy())
+        places = equal if places is None else places[equal]
+        if len(places) == 0:
+            break
+    return np.array(places, np.intp)
+
+
+def _without_idle_rows(
+    table: pa.Table, rows: Ints, labels: list[str], skip: int, notes: list[str]
+) -> tuple[pa.Table, Ints]:
+    """Drop empty rows and repeats of the header."""
+    wanted = np.ones(len(rows), bool)
+    wanted[_rows_equal_to(table, [""] * len(labels))] = False
+    if not wanted.any():
+        raise InputError(
+            f"The file has a header, {listing(labels, 4)}, but no rows below it. "
+            "If that line is data, turn the header off."
+        )
+    if empty := rows[wanted][-1] - skip - wanted.sum():
+        notes.append(f"Rows with nothing in them are passed over: {empty:,}.")
+    repeats = _rows_equal_to(table, labels) if sum(map(bool, labels)) > 1 else rows[:0]
+    if 0 < 20 * len(repeats) < len(rows):
+        wanted[repeats] = False
+        notes.append(
+            f"Rows that repeat the header are left out: {listing(rows[repeats].tolist())}."
+        )
+    return (table, rows) if wanted.all() else (table.filter(wanted), rows[wanted])
+
+
+def _name_columns(
+    table: pa.Table, labels: list[str], has_header: bool, notes: list[str]
+) -> dict[str, pa.ChunkedArray]:
+    """Name the columns, dropping an exported index and those with neither name nor content."""
+    kept = [
+        (label, column)
+        for label, column in zip(labels, table.columns, strict=True)
+        if label
+        or column[0].as_py().strip()
+        or pc.any(pc.not_equal(pc.utf8_trim_whitespace(column), "")).as_py()
+    ]
+    while has_header and len(kept) > 1 and _is_index(*kept[0]):
+        del kept[0]
+        notes.append("The first column is left out: it is an exported row index.")
+    names, renamed = distinct_names(label for label, _ in kept)
+    notes += renamed if has_header else []
+    return {name: column for name, (_, column) in zip(names, kept, strict=True)}
+
+
+def _is_index(label: str, column: pa.ChunkedArray) -> bool:
+    if not re.fullmatch(r"(Unnamed: 0(\.\d)?)?", label):
+        return False
+    whole = pc.all(pc.utf8_is_digit(pc.utf8_trim_whitespace(column))).as_py()
+    return bool(whole and len(column.unique()) == len(column))

@@ -1,0 +1,94 @@
+"""Where a table starts, and whether its first row names the columns."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise, zip_longest
+
+from .states import is_gap, key_of
+
+Row = Sequence[str]
+
+NUMERAL = r"[-+−]?[.,]?\d[\d.,' ]*([eE][-+]?\d+)?"
+VALUE = re.compile(rf"{NUMERAL}|yes|no|true|false", re.IGNORECASE)
+MAX_TITLE_ROWS = 30
+COLUMNS_JUDGED = 40
+CONVINCING = 3.5
+
+
+def header_odds(row: Row, body: Sequence[Row], value: re.Pattern[str] = VALUE) -> float:
+    """The log odds that `row` names the columns of `body`, rather than being more of it.
+
+    A name seldom recurs in its column or looks like a `value`. Data is new to its column about
+    as often as that column's values occur just once (Good and Turing's estimate).
+
+    >>> body = [["red", "1"], ["blue", "2"], ["red", "2"]]
+    >>> header_odds(["colour", "size"], body) > 0 > header_odds(["blue", "3"], body)
+    True
+    """
+    row = row[:COLUMNS_JUDGED]
+    names = [cell for cell in row if cell]
+    numbered = len(names) > 1 and any(
+        names == [str(first + place) for place in range(len(names))] for first in (0, 1)
+    )
+    odds = math.log(0.02) if numbered and row[0] else 0.5
+    if not numbered and len(set(names)) < len(names):
+        odds -= 1
+    for cell, column in zip(row, zip_longest(*body, fillvalue=""), strict=False):
+        tally = Counter(map(key_of, filter(None, column)))
+        size, seen = tally.total(), tally[key_of(cell)]
+        if not (cell and size) or (is_gap(cell) and not seen):
+            continue
+        is_value = bool(value.fullmatch(cell))
+        once = sum(n == 1 and bool(value.fullmatch(str(s))) == is_value for s, n in tally.items())
+        new = (once + 0.5) / (size + 1)
+        if numbered:
+            odds -= math.log(seen / size if seen else new)
+        elif seen:
+            odds += math.log(0.05)
+        else:
+            odds += math.log((0.02 if is_value else 1) / new)
+    return odds
+
+
+def count_title_rows(rows: Sequence[Row], value: re.Pattern[str] = VALUE) -> int:
+    """How many rows of titles, export details and group names lie above the table."""
+    filled = [sum(map(bool, row)) for row in rows]
+    places = [place for place, count in enumerate(filled) if count]
+    width = max((filled[place] for place in places[len(places) // 2 :]), default=0)
+
+    def odds(place: int) -> float:
+        return header_odds(rows[place], [rows[p] for p in places if p > place], value)
+
+    start = places[0] if places else 0
+    for place, following in pairwise(places[:MAX_TITLE_ROWS]):
+        row, gap = rows[place], following > place + 1
+        sparse = filled[place] < width and 2 * filled[place] <= width + 1
+        short = len(row) < width
+        if start == place and (
+            (filled[place] == 1 and row[0].startswith(("# ", "```", "sep=")))
+            or (short and (gap or (sparse and width > 2)))
+            or (sparse and filled[place] == 1 and width > 2 and odds(place) > 0)
+            or (sparse and odds(following) > 1 and odds(place) > -1)
+        ):
+            start = following
+        elif filled[place] > 2 and not (short or sparse):
+            break
+        elif (gap or filled[place] < filled[following]) and (
+            odds(following) > CONVINCING and not any(map(value.fullmatch, rows[following]))
+        ):
+            # Details such as "Exported,today" pass for rows, until a plain header follows them.
+            start = following
+    return start
+
+
+def is_units_row(row: Row, body: Sequence[Row]) -> bool:
+    """Whether `row` has words or nothing above every column of numbers, and two such words."""
+    above_numbers = [
+        cell
+        for cell, column in zip(row[:COLUMNS_JUDGED], zip(*body, strict=False), strict=False)
+        if all(re.fullmatch(NUMERAL, below) for below in column)
+    ]
+    words = [cell for cell in above_numbers if cell and not is_gap(cell)]
+    return len(body) > 4 and len(words) > 1 and not any(re.search(r"^\W*\d", w) for w in words)

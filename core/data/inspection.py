@@ -1,0 +1,34 @@
+"""Any kind of file, with an account of how it was read."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ..errors import InputError
+from .coins import inspect_coins
+from .counts import inspect_counts
+from .edges import inspect_edges
+from .reading import Reading
+from .sources import Source
+from .states import listing
+from .tables import inspect_table
+from .text import inspect_text
+
+KINDS: dict[str, Callable[..., Reading[Any]]] = {
+    "table": inspect_table,
+    "edges": inspect_edges,
+    "coins": inspect_coins,
+    "counts": inspect_counts,
+    "text": inspect_text,
+}
+
+
+def inspect_file(source: Source, kind: str = "table", **options: Any) -> Reading[Any]:
+    """What `read_<kind>(source, **options)` returns, as `.data`, and what it understood.
+
+    >>> from .examples import example_path
+    >>> inspect_file(example_path("saxony12"), "coins").size
+    '6,115 coins of 12 tosses, in 13 rows'
+    """
+    if kind not in KINDS:
+        raise InputError(f"kind must be one of {listing([*KINDS])}, not {kind!r}.")
+    return KINDS[kind](source, **options)

@@ -1,0 +1,113 @@
+"""Tables of states, for learning networks."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any, Unpack
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError, whole_number
+from .columns import MAX_TEXT_STATES, Column, encode_column, encode_values, left_out
+from .grid import Grid, Layout, clean, load_content, read_grid
+from .numerals import as_numbers, distinct_cells
+from .reading import Reading, counted
+from .sources import Source
+from .states import BLANK, is_gap, listing
+
+MAX_BINS = 100
+# Past this many different cells, a column is judged as a whole rather than cell by cell.
+MANY_CELLS = 5000
+
+
+def read_table(
+    source: Source,
+    *,
+    leave_out: Iterable[str] = (),
+    keep: Iterable[str] = (),
+    bins: Mapping[str, int] | None = None,
+    **layout: Unpack[Layout],
+) -> pd.DataFrame:
+    """Read a CSV, TSV or workbook, from a path or an open binary file.
+
+    Columns of states become Categoricals, so any slice of the rows knows every state.
+    Measurements stay numbers, for the learner to bin; identifiers are left out.
+
+    `leave_out` drops columns. `keep` takes columns as written: never left out, merged or
+    binned. `bins` maps a column to its number of bins. `Layout` lists the other options, and
+    `inspect_file` shows what was understood.
+
+    >>> import io
+    >>> read_table(io.BytesIO(b"Survey\\n\\nsmokes;cups\\nYes;1,5\\n yes;2\\n")).values.tolist()
+    [['Yes', 1.5], ['Yes', 2.0]]
+    """
+    return inspect_table(source, leave_out=leave_out, keep=keep, bins=bins, **layout).data
+
+
+def inspect_table(
+    source: Source,
+    *,
+    leave_out: Iterable[str] = (),
+    keep: Iterable[str] = (),
+    bins: Mapping[str, int] | None = None,
+    **layout: Unpack[Layout],
+) -> Reading[pd.DataFrame]:
+    grid = read_grid(load_content(source, layout), layout)
+    dropped, kept = grid.find(leave_out), grid.find(keep)
+    if not isinstance(bins, Mapping | None):
+        raise InputError(f"bins must name its columns, as in {{'age': 5}}, not be {bins!r}.")
+    bins = {
+        grid.find(name)[0]: whole_number(f"The number of bins of {name!r}", number, 2, MAX_BINS)
+        for name, number in (bins or {}).items()
+    }
+    notes, meanings, cells, twins = list(grid.notes), {}, {}, defaultdict(list)
+    for name in grid.columns:
+        if name in dropped:
+            column = left_out(name, "as asked")
+        else:
+            column = _encode(grid, name, notes, bins.get(name), name in kept)
+        notes += column.notes
+        meanings[name] = f"{column.kind} {listing(column.states)}".strip()
+        if column.states:
+            cells[name] = _as_cells(column, as_states=name in bins)
+        if len(column.states) > 1:
+            twins[column.states, hash(column.codes.tobytes())].append(name)
+    if not cells:
+        raise InputError(f"No column is left to learn from. {notes[-1]} Keep at least one.")
+    notes += [
+        f"Columns {listing(names)} have the same state in every row."
+        for names in twins.values()
+        if len(names) > 1
+    ]
+    if len(cells) == 1:
+        notes.append("With one column, a network has no edges.")
+    size = f"{counted(len(grid.rows), 'row')} and {counted(len(cells), 'column')}"
+    frame = pd.DataFrame(cells, copy=False)
+    return Reading(frame, size, grid.origin, tuple(notes), meanings, grid.sheets)
+
+
+def _encode(grid: Grid, name: str, notes: list[str], bins: int | None, keep: bool) -> Column:
+    places, cells = distinct_cells(grid, name, notes)
+    if len(cells) > MANY_CELLS and not keep:
+        numbers = as_numbers(cells)
+        words = cells.filter(np.isnan(numbers)).unique()
+        if len(words) > MANY_CELLS:
+            return left_out(name, f"it has {len(words):,} different values, too many to be states")
+        if len(words) < MAX_TEXT_STATES and all(
+            is_gap(clean(word) or BLANK) for word in words.to_pylist()
+        ):
+            return encode_column(name, pd.Series(numbers[places]), bins)
+    return encode_values(name, places, [*map(clean, cells.to_pylist()), None], bins, keep)
+
+
+def _as_cells(column: Column, as_states: bool) -> Any:
+    numbers = column.numbers
+    if numbers is None or as_states:
+        return pd.Categorical.from_codes(column.codes, pd.Index(column.states), validate=False)
+    others = np.isnan(numbers)
+    if not others.any():
+        return numbers
+    states = np.array(column.states, object)[column.codes]
+    if (states[others] == BLANK).all():
+        return pd.array(numbers, "Float64")
+    return np.where(others, states, numbers)
