@@ -1,1 +1,23 @@
-__all__: list[str] = []
+"""Bayesian networks, learned by online learning over all structures of a class."""
+
+from .bayes_net import BayesNet
+from .bif import to_bif
+from .chow_liu import chow_liu
+from .divergence import kl_divergence
+from .generators import generate_network
+from .grid import Grid
+from .learn import learn_network
+from .rounds import play_rounds
+from .tables import AddAlpha
+
+__all__ = [
+    "AddAlpha",
+    "BayesNet",
+    "Grid",
+    "chow_liu",
+    "generate_network",
+    "kl_divergence",
+    "learn_network",
+    "play_rounds",
+    "to_bif",
+]

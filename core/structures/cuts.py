@@ -1,4 +1,4 @@
-"""Ratios of Tutte's determinant at the speed of LAPACK, for many small changes to one set of weights.
+"""Ratios of Tutte's determinant at LAPACK's speed, for many small changes to one set of weights.
 
 The Laplacian cancels because a node's strong edges swamp its cluster's weak way out. Two changes
 that keep the determinant remove that. Scale each child's weights by the visits of a walk to the
@@ -53,12 +53,13 @@ def cuts_of(weights: Floats, edges: Ints) -> Cuts:
     either_way = np.maximum(flow, flow.T)
     order, parents = prim(either_way)
     strongest = either_way[order, parents[order]]  # across the cut before each node
-    u, v = np.indices(weights.shape)
+    size = len(weights)
+    u, v = np.arange(size)[:, None], np.arange(size)
     weakest = np.minimum.accumulate(np.where(u < v, strongest, np.inf), axis=1)
     weakest = np.minimum(weakest, weakest.T)
     np.fill_diagonal(weakest, 0)
     further = np.where(u < v, u - 1, u + 1)
-    before = np.where((further >= 0) & (further < len(u)), weakest[further % len(u), v], -np.inf)
+    before = np.where((further >= 0) & (further < size), weakest[further % size, v], -np.inf)
     own = np.append(strongest, 0)[np.where(u < v, u + 1, u)]
     in_order = np.ix_(order, order)
     return Cuts(

@@ -83,7 +83,7 @@ class TreeSpace(Space):
     def _grow(
         self, log_weights: Floats, count: int, total: Callable[..., Floats], choose: Choose
     ) -> Ints:
-        parents = [np.empty((0, self.size), dtype=np.intp)]
+        parents: list[Ints] = [np.empty((0, self.size), dtype=np.intp)]
         for weights in self._matrices(log_weights):
             record = eliminate(weights, total)
             members = np.arange(weights.shape[-1]).repeat(count)

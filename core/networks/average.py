@@ -1,0 +1,45 @@
+"""The talk's improper output."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints, Seed
+from ..data.schema import Schema
+from ..errors import whole_number
+from .distribution import Distribution
+from .experts import Experts
+from .mixture import NetworkMixture
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class AverageOfRounds(Distribution):
+    """The mean of EWA's predictions after each of `rounds`. Scoring costs a mixture for each."""
+
+    experts: Experts
+    codes: Ints
+    eta: float
+    rounds: Ints
+
+    @property
+    def schema(self) -> Schema:  # type: ignore[override]
+        return self.experts.schema
+
+    def _mixtures(self, rounds: Ints) -> Iterator[NetworkMixture]:
+        for batch in self.experts.counts_after(self.codes, rounds):
+            yield from (NetworkMixture(self.experts, counts, self.eta) for counts in batch)
+
+    def log_prob_of_codes(self, codes: Ints) -> Floats:
+        total = np.full(codes.shape[1], -np.inf)
+        for mixture in self._mixtures(self.rounds):
+            total = np.logaddexp(total, mixture.log_prob_of_codes(codes))
+        return total - np.log(len(self.rounds))
+
+    def sample_codes(self, count: int, seed: Seed) -> Ints:
+        rng, codes = np.random.default_rng(seed), self._blank_codes(whole_number("count", count))
+        picks = rng.choice(self.rounds, codes.shape[1])
+        used = np.unique(picks)
+        for pick, mixture in zip(used, self._mixtures(used), strict=True):
+            codes[:, picks == pick] = mixture.sample_codes(int((picks == pick).sum()), rng)
+        return codes

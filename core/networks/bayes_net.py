@@ -1,0 +1,109 @@
+"""One Bayesian network."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Ints, Seed
+from ..data.schema import Schema
+from ..errors import InputError, whole_number
+from .distribution import Distribution
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class BayesNet(Distribution):
+    """P(x) = ∏ P(x_v | x at v's parents).
+
+    >>> net = BayesNet.from_tables(
+    ...     states={"rain": ["no", "yes"], "wet": ["no", "yes"]},
+    ...     parents={"wet": ["rain"]},
+    ...     tables={"rain": [0.8, 0.2], "wet": [[0.9, 0.1], [0.0, 1.0]]},
+    ... )
+    >>> net.parents
+    {'rain': (), 'wet': ('rain',)}
+    """
+
+    schema: Schema
+    parent_nodes: tuple[tuple[int, ...], ...]
+    tables: tuple[Floats, ...]  # for each node: (*parents' states, its own states)
+
+    @classmethod
+    def from_tables(
+        cls,
+        states: Mapping[Hashable, Sequence[Hashable]],
+        parents: Mapping[Hashable, Sequence[Hashable]],
+        tables: Mapping[Hashable, ArrayLike],
+    ) -> "BayesNet":
+        """Build a network by name. A table has one axis for each parent, then the column's own."""
+        names, arrays = list(states), []
+        for name in names:
+            family = [*parents.get(name, ()), name]
+            if unknown := [member for member in family if member not in states]:
+                raise InputError(f"{unknown[0]!r}, a parent of {name!r}, has no states.")
+            shape = tuple(len(states[member]) for member in family)
+            table = np.asarray(tables.get(name, ()), dtype=float)
+            if table.shape != shape or table.min() < 0 or not np.allclose(table.sum(axis=-1), 1):
+                raise InputError(
+                    f"The table of {name!r} must have shape {shape}, and rows that are "
+                    "probabilities and sum to 1."
+                )
+            arrays.append(table / table.sum(axis=-1, keepdims=True))
+        try:
+            TopologicalSorter(parents).prepare()
+        except CycleError as error:
+            raise InputError(f"The parents form a cycle: {error.args[1]}.") from None
+        schema = Schema(tuple(names), tuple(tuple(states[name]) for name in names))
+        nodes = tuple(tuple(map(names.index, parents.get(name, ()))) for name in names)
+        return cls(schema, nodes, tuple(arrays))
+
+    def __repr__(self) -> str:
+        return f"BayesNet({len(self.tables)} columns, {len(self.edges)} edges)"
+
+    @property
+    def parents(self) -> dict[Hashable, tuple[Hashable, ...]]:
+        names = self.schema.columns
+        return {names[v]: tuple(names[u] for u in us) for v, us in enumerate(self.parent_nodes)}
+
+    @property
+    def edges(self) -> list[tuple[int, int]]:
+        """(parent, child) pairs, as positions among the columns."""
+        return [(u, v) for v, parents in enumerate(self.parent_nodes) for u in parents]
+
+    def table(self, column: Hashable) -> pd.DataFrame:
+        """A column's table: a row for each setting of its parents, a column for each state."""
+        if column not in self.schema.columns:
+            raise InputError(f"The network has no column {column!r}.")
+        node, states = self.schema.columns.index(column), self.schema.states
+        given = [states[parent] for parent in self.parent_nodes[node]]
+        index = pd.MultiIndex.from_product(given, names=self.parents[column]) if given else None
+        return pd.DataFrame(self.tables[node].reshape(-1, len(states[node])), index, states[node])
+
+    def _cell(self, codes: Ints, nodes: Sequence[int]) -> Ints:
+        """The flat position of each data row in a table whose axes are `nodes`."""
+        if not nodes:
+            return np.zeros(codes.shape[1], dtype=np.intp)
+        index = codes[nodes[0]].astype(np.intp)
+        for node in nodes[1:]:
+            index *= len(self.schema.states[node])
+            index += codes[node]
+        return index
+
+    def log_prob_of_codes(self, codes: Ints) -> Floats:
+        total = np.zeros(codes.shape[1])
+        with np.errstate(divide="ignore"):
+            for node, parents in enumerate(self.parent_nodes):
+                total += np.log(self.tables[node]).take(self._cell(codes, (*parents, node)))
+        return total
+
+    def sample_codes(self, count: int, seed: Seed) -> Ints:
+        rng, codes = np.random.default_rng(seed), self._blank_codes(whole_number("count", count))
+        for node in TopologicalSorter(dict(enumerate(self.parent_nodes))).static_order():
+            table = self.tables[node]
+            rows, luck = self._cell(codes, self.parent_nodes[node]), rng.random(codes.shape[1])
+            for threshold in table.reshape(-1, table.shape[-1]).cumsum(axis=1).T[:-1]:
+                codes[node] += luck >= threshold.take(rows)
+        return codes

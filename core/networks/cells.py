@@ -1,0 +1,120 @@
+"""The conditional tables of all families, laid end to end in one vector of cells."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints, chunks
+from ..errors import InputError
+from ..structures.space import NO_PARENT, Families
+from .pairs import pair_counts
+
+MAX_CELLS = 36_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """The families whose child has `states` states. Their cells form a (states, rows) array."""
+
+    states: int
+    families: Ints
+    span: slice
+    owners: Ints  # the family of each row
+
+    def view(self, cells: np.ndarray) -> np.ndarray:
+        """The block's part of (..., cells), as (states, ..., rows)."""
+        return np.moveaxis(cells[..., self.span].reshape(*cells.shape[:-1], self.states, -1), -2, 0)
+
+
+class Cells:
+    """Family f keeps parent states u and child state a at start + u · strides + a × pitch."""
+
+    def __init__(self, families: Families, sizes: Ints) -> None:
+        self.families, self.sizes = families, sizes
+        self.states = sizes[families.children]
+        parent_sizes = np.where(families.parents == NO_PARENT, 1, sizes[families.parents])
+        self.total = _checked_total(parent_sizes, self.states)
+        self.height = parent_sizes.prod(axis=1)
+        strides = self.height[:, None] // parent_sizes.cumprod(axis=1)
+        self.strides = np.where(families.parents == NO_PARENT, 0, strides).astype(np.int32)
+        self.start, self.pitch = np.zeros((2, len(families)), dtype=np.int32)
+        self.blocks, end = [], 0
+        for states in np.unique(self.states):
+            members = np.flatnonzero(self.states == states)
+            heights = self.height[members]
+            self.start[members] = end + heights.cumsum() - heights
+            self.pitch[members] = heights.sum()
+            span = slice(end, end := end + states * heights.sum())
+            self.blocks.append(Block(int(states), members, span, members.repeat(heights)))
+
+    def locate(self, codes: Ints, which: Ints | slice = slice(None)) -> Ints:
+        """The cell that each data row falls in, for each family: (families, rows)."""
+        index = codes.take(self.families.children[which], axis=0) * self.pitch[which, None]
+        index += self.start[which, None]
+        for parents, strides in zip(
+            self.families.parents[which].T, self.strides[which].T, strict=True
+        ):
+            index += codes.take(parents, axis=0) * strides[:, None]
+        return index
+
+    def count(self, codes: Ints) -> Floats:
+        """How many data rows fall in each cell."""
+        if self.families.parents.shape[1] == 1 and len(self.families) > 4 * len(self.sizes):
+            return self._count_pairs(codes)
+        counts = np.zeros(self.total)
+        for rows in chunks(codes.shape[1], len(self.families), max(2**19, self.total)):
+            counts += np.bincount(self.locate(codes[:, rows]).ravel(), minlength=self.total)
+        return counts
+
+    def _count_pairs(self, codes: Ints) -> Floats:
+        pairs, counts = pair_counts(codes, self.sizes), np.zeros(self.total)
+        first = self.sizes.cumsum() - self.sizes
+        for block in self.blocks:
+            parent = self.families.parents[block.owners, 0]
+            row = np.arange(len(parent)) + block.span.start - self.start[block.owners]
+            child = first[self.families.children[block.owners]] + np.arange(block.states)[:, None]
+            block.view(counts)[:] = pairs[
+                np.where(parent == NO_PARENT, child, first[parent] + row), child
+            ]
+        return counts
+
+    def per_family(self, of_rows: Callable[[Floats, Ints], Floats], counts: Floats) -> Floats:
+        """Sum `of_rows(counts, height)` over each family's rows: (..., cells) → (..., F)."""
+        sums = np.empty((*counts.shape[:-1], len(self.families)))
+        for block in self.blocks:
+            values = np.concatenate(self._apply(of_rows, block, counts), axis=-1)
+            firsts = self.start[block.families] - block.span.start
+            sums[..., block.families] = np.add.reduceat(values, firsts, axis=-1)
+        return sums
+
+    def per_cell(self, of_rows: Callable[[Floats, Ints], Floats], counts: Floats) -> Floats:
+        """`of_rows(counts, height)`, which keeps the shape of its counts, for every cell."""
+        values = np.empty(counts.shape)
+        for block in self.blocks:
+            np.concatenate(self._apply(of_rows, block, counts), axis=-1, out=block.view(values))
+        return values
+
+    def _apply(
+        self, of_rows: Callable[[Floats, Ints], Floats], block: Block, counts: Floats
+    ) -> list[Floats]:
+        # Small pieces, because a grid needs `steps` numbers for each cell.
+        view, heights = block.view(counts), self.height[block.owners]
+        pieces = chunks(len(heights), view[..., 0].size, cells=2**15)
+        return [of_rows(view[..., rows], heights[rows]) for rows in pieces]
+
+    def table(self, family: int, values: Floats) -> Floats:
+        """One family's part of a vector of cells, shaped (*parents' states, child's states)."""
+        rows = self.start[family] + np.arange(self.height[family])
+        table = values[rows[:, None] + self.pitch[family] * np.arange(self.states[family])]
+        return table.reshape(*self.sizes[list(self.families.parents_of(family))], -1)
+
+
+def _checked_total(parent_sizes: Ints, states: Ints) -> int:
+    total = (parent_sizes.prod(axis=1, dtype=float) * states).sum()
+    if total > MAX_CELLS:
+        raise InputError(
+            f"These structures need tables of {total:,.0f} cells, and the limit is {MAX_CELLS:,}. "
+            "Leave out or bin the columns with most states, or allow fewer parents."
+        )
+    return int(total)

@@ -1,0 +1,43 @@
+"""The baseline: the single tree of greatest likelihood (Chow and Liu, 1968)."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.special import xlogy
+
+from ..arrays import Ints
+from ..data.encoding import encode_table
+from ..data.schema import Schema
+from ..errors import positive_number
+from ..structures.prim import prim
+from .bayes_net import BayesNet
+from .pairs import pair_counts
+
+
+def chow_liu(table: pd.DataFrame, alpha: float = 1.0) -> BayesNet:
+    """The spanning tree of most mutual information, rooted at the first column, with add-α tables.
+
+    >>> table = pd.DataFrame({"a": [0, 0, 1, 1], "b": [0, 1, 1, 1], "c": [0, 0, 1, 1]})
+    >>> chow_liu(table).parents["c"]
+    ('a',)
+    """
+    return chow_liu_of_codes(*encode_table(table), positive_number("alpha", alpha))
+
+
+def chow_liu_of_codes(schema: Schema, codes: Ints, alpha: float) -> BayesNet:
+    sizes = schema.sizes
+    counts, ends = pair_counts(codes, sizes), np.append(0, sizes.cumsum())
+    possible = np.arange(codes.shape[1] + 1)
+    by_column = sparse.csr_array((np.ones(ends[-1]), np.arange(ends[-1]), ends))
+    # Σ N ln N over a pair's table is, up to a constant, minus rows × its entropy.
+    order = by_column @ (by_column @ xlogy(possible, possible).take(counts.astype(np.intp))).T
+    parents = prim(order - order.diagonal() - order.diagonal()[:, None])[1].tolist()
+
+    spans = list(map(slice, ends[:-1].tolist(), ends[1:].tolist()))
+    tables = [counts.diagonal()[spans[0]] + alpha]
+    tables += [counts[spans[u], spans[v]] + alpha for v, u in enumerate(parents) if v]
+    return BayesNet(
+        schema,
+        ((), *((parent,) for parent in parents[1:])),
+        tuple(table / table.sum(axis=-1, keepdims=True) for table in tables),
+    )

@@ -1,0 +1,107 @@
+"""The experts of the one learner: every structure of a class, with every table of a kind."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Ints, chunks
+from ..data.encoding import encode_table
+from ..data.schema import Schema
+from ..errors import InputError, positive_number
+from ..structures.space import NO_PARENT, Families, Space, Structures
+from .bayes_net import BayesNet
+from .cells import Cells
+from .tables import Tables
+
+MAX_ETA = 100.0
+
+
+@dataclass(frozen=True, eq=False)
+class Experts:
+    """The prior is uniform over structures and, given a structure, over its tables."""
+
+    schema: Schema
+    space: Space
+    cells: Cells
+    tables: Tables
+
+    def log_weights(self, counts: Floats, eta: float) -> Floats:
+        """Each family's log-weight: (..., cells) → (..., F)."""
+        return self.cells.per_family(partial(self.tables.log_weight, eta=eta), counts)
+
+    def least_losses(self, counts: Floats) -> Floats:
+        """Each family's total loss with its best table: (..., cells) → (..., F)."""
+        return self.cells.per_family(self.tables.least_loss, counts)
+
+    @cached_property
+    def log_structures(self) -> float:
+        return math.log(self.space.count())
+
+    def log_table_choices(self) -> Floats:
+        """ln of each family's number of tables. With `log_structures`, −ln of an expert's prior."""
+        per_row = np.empty(len(self.space.families))
+        for block in self.cells.blocks:
+            per_row[block.families] = self.tables.log_experts(block.states)
+        return per_row * self.cells.height
+
+    def counts_after(self, codes: Ints, rounds: Ints) -> Iterator[Floats]:
+        """The counts after each of the ascending `rounds`, as successive (part, cells) arrays."""
+        counts, done = np.zeros(self.cells.total), 0
+        for part in chunks(len(rounds), self.cells.total):
+            batch = np.empty((len(rounds[part]), self.cells.total))
+            for index, end in enumerate(rounds[part]):
+                counts += self.cells.count(codes[:, done:end])
+                batch[index], done = counts, end
+            yield batch
+
+    def cells_of(self, structure: Ints) -> Cells:
+        """The layout of one structure's tables alone."""
+        families = self.space.families
+        chosen = Families(families.children[structure], families.parents[structure])
+        return Cells(chosen, self.schema.sizes)
+
+    def network(self, structure: Ints, tables: Sequence[Floats]) -> BayesNet:
+        parents = tuple(map(self.space.families.parents_of, structure))
+        return BayesNet(self.schema, parents, tuple(tables))
+
+    def edges(self, per_family: Floats) -> Floats:
+        """Sum over the families that hold each edge: (..., F) → (..., parent, child)."""
+        families, size = self.space.families, self.space.size
+        family, slot = np.nonzero(families.parents != NO_PARENT)
+        sums = np.zeros((*per_family.shape[:-1], size, size))
+        np.add.at(
+            sums.T,
+            (families.children[family], families.parents[family, slot]),
+            per_family.T[family],
+        )
+        return sums
+
+
+def experts_for(
+    table: pd.DataFrame, structures: Structures, tables: Tables
+) -> tuple[Experts, Ints]:
+    """The experts on a table's columns, and its rows as codes."""
+    if isinstance(structures, type) or not hasattr(structures, "over"):
+        raise InputError(
+            f"structures must be Trees(), Orientations(...) or Dags(...), not {structures!r}."
+        )
+    if isinstance(tables, type) or not hasattr(tables, "observe"):
+        raise InputError(f"tables must be AddAlpha(...) or Grid(...), not {tables!r}.")
+    schema, codes = encode_table(table)
+    space = structures.over(schema.columns)
+    widest = int(schema.sizes.argmax())
+    try:
+        tables.log_experts(int(schema.sizes[widest]))
+    except InputError as error:
+        raise InputError(f"Column {schema.columns[widest]!r}: {error}") from None
+    return Experts(schema, space, Cells(space.families, schema.sizes), tables), codes
+
+
+def checked_rate(name: str, eta: object) -> float:
+    if (rate := positive_number(name, eta)) > MAX_ETA:
+        raise InputError(f"{name} must be at most {MAX_ETA:g}, not {eta!r}.")
+    return rate

@@ -1,0 +1,57 @@
+"""Networks to learn, whose truth is known."""
+
+import string
+
+import networkx as nx
+import numpy as np
+
+from ..data.schema import Schema
+from ..errors import InputError, whole_number
+from .bayes_net import BayesNet
+
+SHAPES = ("chain", "star", "random tree", "not a tree")
+
+
+def generate_network(
+    shape: str = "random tree",
+    variables: int = 10,
+    states: int = 2,
+    strength: float = 0.6,
+    seed: int = 0,
+) -> BayesNet:
+    """A chain, a star, a uniformly random tree, or a ladder of triangles that is "not a tree".
+
+    With probability about `strength` a variable copies a parent, and otherwise it is noise. Each
+    edge has its own strength, up to a third weaker.
+
+    >>> generate_network("chain", 3).parents
+    {'A': (), 'B': ('A',), 'C': ('B',)}
+    """
+    size = whole_number("variables", variables, 1, 2000)
+    states = whole_number("states", states, 2, 50)
+    if not 0 <= strength <= 1:
+        raise InputError(f"strength must be from 0 to 1, not {strength!r}.")
+    rng = np.random.default_rng(whole_number("seed", seed))
+    parents, tables = _parents(shape, size, rng), []
+    for above in parents:
+        table = rng.dirichlet(np.full(states, 10.0))
+        if above:
+            copies = np.eye(states)[np.indices([states] * len(above))].mean(axis=0)
+            share = strength * rng.uniform(2 / 3, 1)
+            table = share * copies + (1 - share) * table
+        tables.append(table)
+    names = string.ascii_uppercase[:size] if size <= 26 else [f"X{v + 1}" for v in range(size)]
+    return BayesNet(Schema(tuple(names), (tuple(range(states)),) * size), parents, tuple(tables))
+
+
+def _parents(shape: str, size: int, rng: np.random.Generator) -> tuple[tuple[int, ...], ...]:
+    if shape not in SHAPES:
+        raise InputError(f"shape must be one of {', '.join(map(repr, SHAPES))}, not {shape!r}.")
+    if shape == "random tree" and size > 1:
+        tree = nx.from_prufer_sequence(rng.integers(size, size=size - 2).tolist())
+        above = dict(nx.bfs_predecessors(tree, 0))
+        return ((), *((above[v],) for v in range(1, size)))
+    if shape == "star":
+        return ((), *[(0,)] * (size - 1))
+    reach = 2 if shape == "not a tree" else 1
+    return tuple(tuple(range(max(v - reach, 0), v)) for v in range(size))

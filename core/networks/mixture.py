@@ -1,0 +1,128 @@
+"""The learner's state after some rows: EWA's mixture, and RWM's draws from it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Ints, Seed, chunks
+from ..data.schema import Schema
+from ..errors import whole_number
+from .bayes_net import BayesNet
+from .distribution import Distribution
+from .experts import Experts
+from .tables import Tables
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class NetworkMixture(Distribution):
+    """All the experts, each weighted by its prior × exp(−η × its total log loss)."""
+
+    experts: Experts
+    counts: Floats
+    eta: float
+    tuning: pd.DataFrame | None = None  # the settings tried, when any were chosen from the data
+
+    def __repr__(self) -> str:
+        chosen = "" if self.tuning is None else f", chosen among {len(self.tuning)} settings"
+        columns = len(self.schema.columns)
+        return (
+            f"NetworkMixture({columns} columns, tables={self.tables}, eta={self.eta:.4g}{chosen})"
+        )
+
+    @property
+    def schema(self) -> Schema:  # type: ignore[override]
+        return self.experts.schema
+
+    @property
+    def tables(self) -> Tables:
+        return self.experts.tables
+
+    @cached_property
+    def log_weights(self) -> Floats:
+        """Of each family; a structure's weight is the product of its families'."""
+        return self.experts.log_weights(self.counts, self.eta)
+
+    @cached_property
+    def _predictions(self) -> Floats:
+        return self.experts.cells.per_cell(partial(self.tables.predict, eta=self.eta), self.counts)
+
+    @cached_property
+    def _log_partition(self) -> float:
+        return float(self.experts.space.log_partition(self.log_weights))
+
+    def log_prob_of_codes(self, codes: Ints) -> Floats:
+        """Z(weights × each family's prediction for the row) / Z(weights)."""
+        score: Callable[[Floats], Floats] = self.experts.space.log_expectation(self.log_weights)
+        cells, scores = self.experts.cells, np.empty(codes.shape[1])
+        width = len(cells.families)
+        for rows in chunks(len(scores), width, cells=max(2**19, min(16 * width, 2**23))):
+            scores[rows] = score(self._predictions.take(cells.locate(codes[:, rows])))
+        return np.minimum(scores, 0)
+
+    def sample_codes(self, count: int, seed: Seed) -> Ints:
+        rng, codes = np.random.default_rng(seed), self._blank_codes(whole_number("count", count))
+        for rows in chunks(codes.shape[1], len(codes), cells=2**21):
+            structures = self.experts.space.sample(self.log_weights, rows.stop - rows.start, rng)
+            codes[:, rows] = self._one_row_each(structures, rng).T
+        return codes
+
+    def _one_row_each(self, structures: Ints, rng: np.random.Generator) -> Ints:
+        """Ancestral sampling in many structures at once: each sweep draws the ready nodes."""
+        cells = self.experts.cells
+        # The extra last column stands for NO_PARENT, and is always drawn.
+        codes = np.append(np.full(structures.shape, -1), np.zeros((len(structures), 1), int), 1)
+        row, node = np.nonzero(codes < 0)
+        while len(row):
+            given = codes[row[:, None], cells.families.parents[structures[row, node]]]
+            ready = (given >= 0).all(axis=1)
+            family = structures[row[ready], node[ready]]
+            cell = cells.start[family] + (given[ready] * cells.strides[family]).sum(axis=1)
+            luck, state = rng.random(len(family)), np.zeros(len(family), dtype=int)
+            for _ in range(cells.states[family].max() - 1):
+                luck -= self._predictions[cell + state * cells.pitch[family]]
+                state += (luck >= 0) & (state < cells.states[family] - 1)
+            codes[row[ready], node[ready]] = state
+            row, node = row[~ready], node[~ready]
+        return codes[:, :-1]
+
+    def edge_probabilities(self) -> pd.DataFrame:
+        """The share of all weight on structures with each edge: parent × child."""
+        edges = self.experts.edges(self.experts.space.marginals(self.log_weights)).clip(0, 1)
+        names = pd.Index(self.schema.columns, tupleize_cols=False)
+        return pd.DataFrame(edges, index=names.rename("parent"), columns=names.rename("child"))
+
+    def sample_networks(self, count: int, seed: Seed = 0) -> list[BayesNet]:
+        """RWM's exact draws: a structure by its weight, then each of its tables by theirs."""
+        rng, cells = np.random.default_rng(seed), self.experts.cells
+        structures = self.experts.space.sample(self.log_weights, whole_number("count", count), rng)
+        tables = np.empty(structures.shape, dtype=object)
+        for family in np.unique(structures):
+            holders = np.flatnonzero(
+                structures[:, (node := cells.families.children[family])] == family
+            )
+            counts = np.moveaxis(
+                cells.table(family, self.counts)[None].repeat(len(holders), 0), -1, 0
+            )
+            drawn = self.tables.draw(counts, cells.height[family], self.eta, rng)
+            for holder, table in zip(holders, np.moveaxis(drawn, 0, -1), strict=True):
+                tables[holder, node] = table
+        return list(map(self.experts.network, structures, tables))
+
+    def best_network(self) -> BayesNet:
+        """The structure of greatest weight, with its predictive tables."""
+        structure = self.experts.space.best(self.log_weights)
+        tables = [self.experts.cells.table(family, self._predictions) for family in structure]
+        return self.experts.network(structure, tables)
+
+    def structure_probability(self, network: BayesNet) -> float:
+        """The share of all weight on a network's graph; 0 if it is not one of the structures."""
+        families, names, total = self.experts.space.families, self.schema.columns, 0.0
+        for child, parents in network.parents.items():
+            wanted = tuple(sorted(map(names.index, parents)))
+            options = np.flatnonzero(families.children == names.index(child)).tolist()
+            found = [family for family in options if families.parents_of(family) == wanted]
+            total += self.log_weights[found[0]] if found else -np.inf
+        return min(float(np.exp(total - self._log_partition)), 1.0)

@@ -1,0 +1,163 @@
+"""EWA and RWM over networks, round by round."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Ints, chunks
+from ..errors import whole_number
+from ..online.bounds import rwm_rate
+from ..structures.space import Structures
+from ..structures.trees import Trees
+from .average import AverageOfRounds
+from .bayes_net import BayesNet
+from .cells import Block, Cells
+from .experts import Experts, checked_rate, experts_for
+from .mixture import NetworkMixture
+from .tables import AddAlpha, Tables
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class NetworkRun:
+    """Each loss is an array with the log loss of every round."""
+
+    experts: Experts
+    codes: Ints
+    eta: float
+    rwm_eta: float
+    loss_range: float  # R: how far two experts' losses can differ in one round
+    ewa_loss: Floats
+    rwm_loss: Floats  # expected over RWM's draw
+
+    def __repr__(self) -> str:
+        return f"NetworkRun({self.rounds:,} rounds, eta={self.eta:.4g}, rwm_eta={self.rwm_eta:.4g})"
+
+    @property
+    def rounds(self) -> int:
+        return len(self.ewa_loss)
+
+    @cached_property
+    def best_loss(self) -> Floats:
+        """Of the expert that lost least over the whole run."""
+        experts = self.experts
+        structure = experts.space.best(-experts.least_losses(experts.cells.count(self.codes)))
+        cells, losses = experts.cells_of(structure), np.zeros(self.rounds)
+        final = cells.count(self.codes)
+        for rows, blocks in _rows_as_seen(cells, self.codes):
+            for block, cell, seen in blocks:
+                state = self.codes[cells.families.children[block.families], rows].T[None]
+                row = experts.tables.hindsight(seen, final[cell], cells.height[block.families])
+                losses[rows] -= np.log(np.take_along_axis(row, state, axis=0)[0]).sum(axis=-1)
+        return losses
+
+    def after(self, rounds: int, rwm: bool = False) -> NetworkMixture:
+        """The weights after some rounds, at EWA's rate or RWM's."""
+        seen = self.codes[:, : whole_number("rounds", rounds, 0, self.rounds)]
+        eta = self.rwm_eta if rwm else self.eta
+        return NetworkMixture(self.experts, self.experts.cells.count(seen), eta)
+
+    def last(self) -> NetworkMixture:
+        """The prediction after the last round: usually the best of the three batch outputs."""
+        return self.after(self.rounds)
+
+    def average(self, every: int = 1) -> AverageOfRounds:
+        """The talk's improper output: the mean of all rounds' predictions, or of one in `every`."""
+        step = whole_number("every", every, 1, self.rounds)
+        return AverageOfRounds(
+            self.experts, self.codes, self.eta, np.arange(step // 2, self.rounds, step)
+        )
+
+    def random_round(self, seed: int = 0) -> BayesNet:
+        """The talk's proper output: RWM's draw in a uniformly random round."""
+        rng = np.random.default_rng(seed)
+        return self.after(int(rng.integers(self.rounds)), rwm=True).sample_networks(1, rng)[0]
+
+
+def play_rounds(
+    table: pd.DataFrame,
+    structures: Structures = Trees(),
+    tables: Tables = AddAlpha(),
+    eta: float = 1.0,
+    rwm_eta: float | None = None,
+) -> NetworkRun:
+    """Predict each row from those before it. `rwm_eta=None` is the theory's √(8 ln N / T) / R.
+
+    >>> run = play_rounds(pd.DataFrame({"a": [0, 1, 1], "b": [0, 1, 1]}))
+    >>> np.exp(-run.ewa_loss).round(3)
+    array([0.25 , 0.167, 0.333])
+    """
+    eta = checked_rate("eta", eta)
+    experts, codes = experts_for(table, structures, tables)
+    space, horizon = experts.space, codes.shape[1]
+    loss_range = _loss_range(experts, horizon)
+    if rwm_eta is None:
+        surprise = experts.log_table_choices()
+        log_experts = experts.log_structures + surprise[space.best(surprise)].sum()
+        rwm_eta = rwm_rate(log_experts, horizon, loss_range)
+    rwm_eta = checked_rate("rwm_eta", rwm_eta)
+
+    ewa_loss, rwm_loss = np.empty(horizon), np.empty(horizon)
+    reached = {rate: np.zeros(len(space.families)) for rate in (eta, rwm_eta)}
+    for rows, blocks in _rows_as_seen(experts.cells, codes):
+        for rate in reached:
+            log_probability, loss, change = _observe(experts, codes[:, rows], blocks, rate)
+            weights = np.cumsum(np.vstack([reached[rate], change]), axis=0)
+            weights, reached[rate] = weights[:-1], weights[-1]
+            if rate == eta:
+                before, after = space.log_partition(np.array([weights, weights + log_probability]))
+                ewa_loss[rows] = np.maximum(before - after, 0)
+            if rate == rwm_eta:
+                rwm_loss[rows] = (space.marginals(weights) * loss).sum(axis=1)
+    return NetworkRun(experts, codes, eta, rwm_eta, loss_range, ewa_loss, rwm_loss)
+
+
+Seen = list[tuple[Block, Ints, Floats]]
+
+
+def _rows_as_seen(cells: Cells, codes: Ints) -> Iterator[tuple[slice, Seen]]:
+    """For successive rounds and each block: the cells of the table row that a round uses, and
+    their counts just before it, both (states, rounds, families). Memory is bounded by the chunk."""
+    counts = np.zeros(cells.total)
+    for rows in chunks(codes.shape[1], int(cells.states.sum()), cells=2**18):
+        blocks = []
+        for block in cells.blocks:
+            hits = cells.locate(codes[:, rows], block.families).T.astype(np.intp, order="C")
+            state = codes[cells.families.children[block.families], rows].T
+            shift = np.arange(block.states)[:, None] - state[:, None].astype(np.intp)
+            cell = hits[:, None] + shift * cells.pitch[block.families]
+            seen = np.empty(cell.shape)
+            for hit, wanted, found in zip(hits, cell, seen, strict=True):
+                found[:] = counts[wanted]
+                counts[hit] += 1
+            blocks.append((block, cell.swapaxes(0, 1), seen.swapaxes(0, 1)))
+        yield rows, blocks
+
+
+def _observe(experts: Experts, codes: Ints, blocks: Seen, eta: float) -> Floats:
+    """`Tables.observe` for each round and family: (3, rounds, F)."""
+    cells = experts.cells
+    results = np.empty((3, codes.shape[1], len(cells.families)))
+    for block, _, seen in blocks:
+        state = codes[cells.families.children[block.families]].T
+        # Swap the observed state with the first.
+        observed = np.take_along_axis(seen, state[None], axis=0)[0]
+        turned = np.where(np.arange(block.states)[:, None, None] == state, seen[0], seen)
+        turned[0] = observed
+        for part in chunks(len(observed), turned[:, 0].size, cells=2**15):
+            results[:, part, block.families] = experts.tables.observe(
+                turned[:, part], cells.height[block.families], eta
+            )
+    return results
+
+
+def _loss_range(experts: Experts, horizon: int) -> float:
+    """The most that any expert can lose in a round, less the least."""
+    cells, smallest = experts.cells, np.empty(len(experts.space.families))
+    for block in cells.blocks:
+        height = cells.height[block.families]
+        smallest[block.families] = experts.tables.smallest(block.states, height, horizon)
+    extremes = np.array([-np.log(smallest), np.log1p(-(cells.states - 1) * smallest)])
+    return float(np.take_along_axis(extremes, experts.space.best(extremes), axis=1).sum())
