@@ -11,7 +11,7 @@ from ..arrays import Floats
 from ..errors import InputError, whole_number
 from .delimited import first_lines
 from .grid import Grid, Layout, load_content, read_grid
-from .headers import NUMERAL
+from .headers import NUMERAL, VALUE
 from .numerals import MAX_COUNT, is_numeric, read_amounts
 from .reading import Reading, counted
 from .sources import Source
@@ -35,7 +35,7 @@ ROLES = {
     ],
 }
 TOSSES = r'[ht][ht\s,;"]*'
-VALUE = re.compile(f"{NUMERAL}|{TOSSES}", re.IGNORECASE)
+NUMBER_OR_TOSSES = re.compile(f"{NUMERAL}|{TOSSES}", re.IGNORECASE)
 
 
 def read_coins(
@@ -71,7 +71,8 @@ def inspect_coins(
     if re.fullmatch(TOSSES, last_line, re.IGNORECASE):
         # Lines such as H,T,T differ in length, so each is read whole.
         layout.setdefault("separator", "")
-    grid = read_grid(content, layout, VALUE)
+    spelled = re.search(r"\b[ht]+\b", last_line, re.IGNORECASE)
+    grid = read_grid(content, layout, NUMBER_OR_TOSSES if spelled else VALUE)
     notes = list(grid.notes)
     asked = {"heads": heads, "tosses": tosses, "count": count}
     roles = {role: grid.find(name)[0] for role, name in asked.items() if isinstance(name, str)}

@@ -4,7 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -34,22 +34,21 @@ class Column:
     numbers: Floats | None = None
 
 
-def encode_column(
-    name: Hashable, cells: pd.Series, bins: int | None = None, keep: bool = False
-) -> Column:
-    """Find a column's states. `bins` forces binning; `keep` makes each spelling a state."""
+def encode_column(name: Hashable, cells: pd.Series, bins: int | None = None) -> Column:
+    """Find a column's states. `bins` forces binning."""
     if isinstance(cells.dtype, pd.CategoricalDtype):
         return _categories(name, cells.array)
-    if cells.dtype.kind in "iuf" and not keep:
+    # The first rows settle most columns, and spare hashing a million measurements.
+    if cells.dtype.kind in "iuf" and len(pd.unique(cells.array[:1000])) > MAX_WHOLE_STATES + 1:
         numbers = cells.to_numpy(float, na_value=np.nan)
-        # The first rows settle most columns, and spare hashing a million measurements.
-        if len(pd.unique(numbers[:1000])) > MAX_WHOLE_STATES + 1:
-            # A nullable dtype outlives slicing, so held-out rows may hold the only blank.
-            nullable = isinstance(cells.dtype, pd.Float64Dtype)
-            gaps = np.isnan(numbers)
-            others = [BLANK] if nullable or gaps.any() else []
-            return _measurements(name, numbers, others, np.zeros(len(cells), np.uint8), bins)
-    return encode_values(name, *distinct_values(cells), bins=bins, keep=keep)
+        others = [BLANK] if np.isnan(numbers).any() else []
+        column = _measurements(name, numbers, others, np.zeros(len(cells), np.uint8), bins)
+    else:
+        column = encode_values(name, *distinct_values(cells), bins=bins)
+    # A nullable dtype outlives slicing, so held-out rows may hold the only blank.
+    if column.kind == "binned" and cells.dtype == "Float64" and BLANK not in column.states:
+        return replace(column, states=(*column.states, BLANK))
+    return column
 
 
 def distinct_values(cells: pd.Series) -> tuple[Ints, list[Any]]:
@@ -68,7 +67,7 @@ def distinct_values(cells: pd.Series) -> tuple[Ints, list[Any]]:
 def encode_values(
     name: Hashable, places: Ints, values: list[Any], bins: int | None = None, keep: bool = False
 ) -> Column:
-    """`encode_column`, for a column given as by `distinct_values`."""
+    """`encode_column`, given the column's `distinct_values`. `keep` takes them as written."""
     counts = np.roll(np.bincount(np.add(places, 1, dtype=np.intp), minlength=len(values)), -1)
     states = [state_of(value) for value in values]
     tally: dict[Any, int] = defaultdict(int)

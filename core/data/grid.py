@@ -22,7 +22,7 @@ from .delimited import (
     split_rows,
 )
 from .export import unguard
-from .headers import VALUE, count_title_rows, header_odds, is_units_row
+from .headers import NUMERAL, VALUE, count_title_rows, header_odds, second_header
 from .sources import SAVE_AS, Content, Source, load
 from .states import distinct_names, listing, name_key, tidy
 
@@ -93,6 +93,22 @@ def read_grid(content: Content, layout: Layout, value: re.Pattern[str] = VALUE) 
         raise InputError(f"This is JSON, HTML or XML, not a table. {SAVE_AS}")
     separator = "," if content.sheets else layout.get("separator")
     separator = find_separator(text) if separator is None else separator or UNSEPARATED
+    notes: list[str] = []
+    labels, has_header, skip = _read_head(text, separator, layout, value, notes)
+    table, rows = split_columns(text, separator, len(labels), skip)
+    table, rows = _without_idle_rows(table, rows, labels, skip, notes)
+    columns = _name_columns(table, labels, has_header, notes)
+    origin = content.origin
+    if not content.sheets and separator != UNSEPARATED:
+        origin += f", separated by {SEPARATORS.get(separator, repr(separator))}"
+    decimal = layout.get("decimal")
+    return Grid(columns, rows, has_header, separator, decimal, origin, content.sheets, (*notes,))
+
+
+def _read_head(
+    text: bytes, separator: str, layout: Layout, value: re.Pattern[str], notes: list[str]
+) -> tuple[list[str], bool, int]:
+    """The columns' labels, whether there is a header, and the number of rows above the data."""
     skip = whole_number("skip_rows", layout.get("skip_rows", 0), high=10_000)
     head = split_rows(first_lines(text, HEAD_BYTES), separator, skip + HEAD_ROWS)
     head = [_head_cells(row, separator) for row in head]
@@ -101,8 +117,8 @@ def read_grid(content: Content, layout: Layout, value: re.Pattern[str] = VALUE) 
     places = [place for place in range(skip, len(head)) if any(head[place])]
     if not places:
         raise InputError(f"The file has no data in rows {skip + 1} to {skip + HEAD_ROWS}.")
-    titles = [next(filter(None, row)) for row in head[:skip] if any(row)]
-    notes = [f"Above the table, and passed over: {listing(titles, 3)}."] if titles else []
+    if titles := [next(filter(None, row)) for row in head[:skip] if any(row)]:
+        notes.append(f"Above the table, and passed over: {listing(titles, 3)}.")
 
     first, *body = (head[place] for place in places)
     width = Counter(map(len, body or [first])).most_common(1)[0][0]
@@ -111,26 +127,19 @@ def read_grid(content: Content, layout: Layout, value: re.Pattern[str] = VALUE) 
     # Files that were joined end to end repeat their header now and then.
     if 20 * body.count(first) < len(body):
         body = [row for row in body if row != first]
-    has_header = layout.get("header", header_odds(first, body, value) > 0)
-    skip = places[0] + has_header
-    if has_header and body and "header" not in layout and is_units_row(body[0], body[1:]):
-        skip = places[1] + 1
-        notes.append(f"Row {skip} is passed over as a second header: {listing(body[0], 3)}.")
-    if not has_header:
-        notes.append("The first row looks like data, so the columns are numbered.")
-    elif any(first[width:]) or (len(first) < width and any(any(r[len(first) :]) for r in body)):
-        # The header sets the width, and the first row that disagrees is named.
-        width = len(first)
+    if not layout.get("header", header_odds(first, body, value) > 0):
+        notes.append("There is no header: the first row is data, and the columns are numbered.")
+        return [""] * width, False, places[0]
 
-    table, rows = split_columns(text, separator, width, skip)
-    labels = (first + [""] * width)[:width] if has_header else [""] * width
-    table, rows = _without_idle_rows(table, rows, labels, skip, notes)
-    columns = _name_columns(table, labels, has_header, notes)
-    origin = content.origin
-    if not content.sheets and separator != UNSEPARATED:
-        origin += f", separated by {SEPARATORS.get(separator, repr(separator))}"
-    decimal = layout.get("decimal")
-    return Grid(columns, rows, has_header, separator, decimal, origin, content.sheets, (*notes,))
+    skip = places[0] + 1
+    if body and "header" not in layout and (second := second_header(body[0], body[1:])):
+        first, other = (body[0], first) if second == "names" else (first, body[0])
+        skip = places[1] + 1
+        notes.append(f"The header has two rows, and one is passed over: {listing(other, 3)}.")
+    if any(first[width:]) or any(any(row[len(first) : width]) for row in body):
+        # The header sets the width, and the first row that disagrees with it is refused.
+        width = len(first)
+    return (first + [""] * width)[:width], True, skip
 
 
 def _head_cells(row: list[str], separator: str) -> list[str]:
@@ -157,7 +166,7 @@ def _rows_equal_to(table: pa.Table, cells: Sequence[str]) -> Ints:
 def _without_idle_rows(
     table: pa.Table, rows: Ints, labels: list[str], skip: int, notes: list[str]
 ) -> tuple[pa.Table, Ints]:
-    """Drop empty rows and repeats of the header."""
+    """Drop empty rows, repeats of the header and a last row of totals."""
     wanted = np.ones(len(rows), bool)
     wanted[_rows_equal_to(table, [""] * len(labels))] = False
     if not wanted.any():
@@ -173,7 +182,23 @@ def _without_idle_rows(
         notes.append(
             f"Rows that repeat the header are left out: {listing(rows[repeats].tolist())}."
         )
+    last = int(np.flatnonzero(wanted)[-1])
+    if wanted.sum() > 2 and _is_footer(table, last):
+        wanted[last] = False
+        notes.append(
+            f"Row {rows[last]:,}, {table[0][last].as_py()!r}, is not data; it is left out."
+        )
     return (table, rows) if wanted.all() else (table.filter(wanted), rows[wanted])
+
+
+def _is_footer(table: pa.Table, place: int) -> bool:
+    first = table[0][place]
+    if not re.fullmatch(r"(Grand )?([Tt]otal|TOTAL|Sum|SUM)s?:?|```", first.as_py().strip()):
+        return False
+    others = [clean(column[place].as_py()) for column in table.columns[1:]]
+    # In lower case, "total" is a word like any other in a list of words.
+    plain = not first.as_py().islower() and all(re.fullmatch(f"({NUMERAL})?", c) for c in others)
+    return plain and pc.sum(pc.equal(table[0], first)).as_py() == 1
 
 
 def _name_columns(

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise, zip_longest
+from typing import Literal
 
 from .states import is_gap, key_of
 
@@ -35,7 +36,8 @@ def header_odds(row: Row, body: Sequence[Row], value: re.Pattern[str] = VALUE) -
     odds = math.log(0.02) if numbered and row[0] else 0.5
     if not numbered and len(set(names)) < len(names):
         odds -= 1
-    for cell, column in zip(row, zip_longest(*body, fillvalue=""), strict=False):
+    columns = zip_longest(*body, fillvalue="")
+    for place, (cell, column) in enumerate(zip(row, columns, strict=False)):
         tally = Counter(map(key_of, filter(None, column)))
         size, seen = tally.total(), tally[key_of(cell)]
         if not (cell and size) or (is_gap(cell) and not seen):
@@ -46,7 +48,7 @@ def header_odds(row: Row, body: Sequence[Row], value: re.Pattern[str] = VALUE) -
         if numbered:
             odds -= math.log(seen / size if seen else new)
         elif seen:
-            odds += math.log(0.05)
+            odds += math.log(0.4 if cell == str(place) else 0.05)
         else:
             odds += math.log((0.02 if is_value else 1) / new)
     return odds
@@ -68,7 +70,7 @@ def count_title_rows(rows: Sequence[Row], value: re.Pattern[str] = VALUE) -> int
         short = len(row) < width
         if start == place and (
             (filled[place] == 1 and row[0].startswith(("# ", "```", "sep=")))
-            or (short and (gap or (sparse and width > 2)))
+            or (short and (gap or (filled[place] == 1 and width > 2)))
             or (sparse and filled[place] == 1 and width > 2 and odds(place) > 0)
             or (sparse and odds(following) > 1 and odds(place) > -1)
         ):
@@ -83,12 +85,19 @@ def count_title_rows(rows: Sequence[Row], value: re.Pattern[str] = VALUE) -> int
     return start
 
 
-def is_units_row(row: Row, body: Sequence[Row]) -> bool:
-    """Whether `row` has words or nothing above every column of numbers, and two such words."""
-    above_numbers = [
-        cell
-        for cell, column in zip(row[:COLUMNS_JUDGED], zip(*body, strict=False), strict=False)
-        if all(re.fullmatch(NUMERAL, below) for below in column)
-    ]
-    words = [cell for cell in above_numbers if cell and not is_gap(cell)]
-    return len(body) > 4 and len(words) > 1 and not any(re.search(r"^\W*\d", w) for w in words)
+def second_header(row: Row, body: Sequence[Row]) -> Literal["names", "units"] | None:
+    """What the row under a header is, if not data: it has no number above a column of numbers."""
+    above_numbers: list[str] = []
+    others: list[str] = []
+    for cell, column in zip(row[:COLUMNS_JUDGED], zip(*body, strict=False), strict=False):
+        numeric = all(re.fullmatch(NUMERAL, below) for below in column[:-1])  # but for a total
+        if (cell and cell in column) or (numeric and re.match(r"\W*\d", cell)):
+            return None
+        (above_numbers if numeric else others).append(cell)
+    words = [cell for cell in above_numbers if cell == "-" or (cell and not is_gap(cell))]
+    if len(body) < 5 or not words:
+        return None
+    if not any(others):
+        return "units" if len(row) > 1 else None
+    new_words = all(row) and header_odds(row, body) > 2 * CONVINCING
+    return "names" if new_words else "units" if len(words) > 1 else None

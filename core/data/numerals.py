@@ -31,19 +31,25 @@ def distinct_cells(
     else:
         encoded = column.dictionary_encode().combine_chunks()
         places, cells = encoded.indices.to_numpy(), encoded.dictionary
-    marks = r"\d[^\deE]\d|−" if counting or grid.decimal == "," else r"\d[^\deE.]\d|−|\.\d+\."
-    if not pc.any(pc.match_substring_regex(cells, marks)).as_py():
+    marks = r"\d[^\deE]\d" if counting or grid.decimal == "," else r"\d[^\deE.]\d|\.\d+\."
+    if not pc.any(pc.match_substring_regex(cells, f"{marks}|[−０-９]")).as_py():
         return places, cells
 
-    plain = pc.replace_substring(pc.utf8_trim_whitespace(cells), "−", "-")
+    plain = pc.replace_substring(pc.utf8_trim_whitespace(_narrow(cells)), "−", "-")
     point, comma = (_matches(plain, WRITTEN[mark]) for mark in ".,")
     decimal = grid.decimal or _decimal_mark(grid, name, plain, point, comma, counting, notes)
-    comma &= ~point | (decimal == ",")
+    comma &= ~point | ((decimal == ",") & ~_matches(plain, r"\.\d+[eE]"))
     for mark, other, chosen in ((".", ",", point & ~comma), (",", ".", comma)):
         if chosen.any():
             bare = pc.replace_substring_regex(plain, f"[{other}]|{SPACER}", "")
             cells = pc.if_else(chosen, pc.replace_substring(bare, mark, "."), cells)
     return places, cells
+
+
+def _narrow(cells: pa.Array) -> pa.Array:
+    """Full-width numbers in the usual digits."""
+    wide = _matches(cells, "[０-９]")
+    return pc.if_else(wide, pc.utf8_normalize(cells, "NFKC"), cells) if wide.any() else cells
 
 
 def _matches(cells: pa.Array, pattern: str) -> np.ndarray:
@@ -62,7 +68,7 @@ def _decimal_mark(
     """How to read a number such as 1,234, which either decimal mark would fit."""
     if (point != comma).any():
         return "." if (point & ~comma).sum() >= (comma & ~point).sum() else ","
-    doubtful = point & _matches(cells, "[.,]")
+    doubtful = point & _matches(cells, r"[.,]\d+$")
     if not doubtful.any():
         return "."
     example = cells[int(doubtful.argmax())].as_py()

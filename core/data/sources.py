@@ -94,7 +94,8 @@ def _text(data: bytes, encoding: str | None) -> Content:
     try:
         with io.TextIOWrapper(io.BytesIO(data), encoding) as lines:
             while piece := lines.read(PIECE):
-                text.write(piece.encode())
+                # Fixed-width exports pad their text with NULs.
+                text.write(piece.encode().replace(b"\0", b""))
     except LookupError:
         raise InputError(f"There is no encoding {encoding!r}. Try 'utf-8' or 'cp1252'.") from None
     except UnicodeError:

@@ -18,13 +18,15 @@ NUMBER = re.compile(r"[-+]?((0|[1-9][0-9]{0,99})(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[
 # Among measurements these are gaps; among words, "None" and "NA" may be real answers.
 GAPS = {BLANK, "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "–", "--", "."}
 SHORT_WORDS = {"no", "on", "ok", "up", "ja"}
-INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
+# Invisible marks go, and full-width letters and digits become the usual ones.
+PLAIN: dict[int, int | None] = dict.fromkeys([0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF])
+PLAIN |= {code + 0xFEE0: code for code in range(128) if chr(code).isalnum()}
 
 
 def tidy(text: str) -> str:
     """Text without stray spaces or invisible marks, and with accents stored one way."""
     if not text.isascii():
-        text = unicodedata.normalize("NFC", INVISIBLE.sub("", text))
+        text = unicodedata.normalize("NFC", text.translate(PLAIN))
     return " ".join(text.split())
 
 
