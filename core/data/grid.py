@@ -143,7 +143,8 @@ def _read_head(
 
 
 def _head_cells(row: list[str], separator: str) -> list[str]:
-    cells = [clean(cell) if len(cell) > 1 else cell.strip() for cell in row]
+    cleaned = {cell: clean(cell) for cell in set(row)}
+    cells = [*map(cleaned.__getitem__, row)]
     return cells[:-1] if separator == " " and cells[-1:] == [""] else cells
 
 

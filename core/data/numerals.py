@@ -15,6 +15,8 @@ WRITTEN = {
     mark: rf"^[-+]?([1-9]\d{{0,2}}(([{other}]|{SPACER})\d{{3}})+|\d*)([{mark}]\d+)?([eE][-+]?\d+)?$"
     for mark, other in (".,", ",.")
 }
+# Bytes of UTF-8 that numbers written plainly lack; the last three start the wider marks.
+UNUSUAL = b", '\xc2\xe2\xef"
 MAX_COUNT = 2**53
 
 
@@ -31,11 +33,14 @@ def distinct_cells(
     else:
         encoded = column.dictionary_encode().combine_chunks()
         places, cells = encoded.indices.to_numpy(), encoded.dictionary
-    marks = r"\d[^\deE]\d" if counting or grid.decimal == "," else r"\d[^\deE.]\d|\.\d+\."
-    if not pc.any(pc.match_substring_regex(cells, f"{marks}|[−０-９]")).as_py():
+    if not _holds_any(
+        cells, UNUSUAL + (b"." if counting or grid.decimal or grid.separator == ";" else b"")
+    ):
         return places, cells
 
     plain = pc.replace_substring(pc.utf8_trim_whitespace(_narrow(cells)), "−", "-")
+    if not _matches(plain, r"^[-+.,]?\d").any():
+        return places, cells
     point, comma = (_matches(plain, WRITTEN[mark]) for mark in ".,")
     decimal = grid.decimal or _decimal_mark(grid, name, plain, point, comma, counting, notes)
     comma &= ~point | ((decimal == ",") & ~_matches(plain, r"\.\d+[eE]"))
@@ -44,6 +49,11 @@ def distinct_cells(
             bare = pc.replace_substring_regex(plain, f"[{other}]|{SPACER}", "")
             cells = pc.if_else(chosen, pc.replace_substring(bare, mark, "."), cells)
     return places, cells
+
+
+def _holds_any(cells: pa.Array, marks: bytes) -> bool:
+    text = bytes(cells.buffers()[2] or b"")
+    return any(mark in text for mark in marks)
 
 
 def _narrow(cells: pa.Array) -> pa.Array:

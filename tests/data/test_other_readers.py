@@ -46,7 +46,6 @@ def test_histogram(text):
         "1,1,0,\n0,0,1,0\n",
         "player,At bats,Hits\nAl,3,2\nBo,4,1\n",
         "2,3\n1,4\n",
-        "H,T\n2,1\n1,3\n",
     ],
 )
 def test_one_coin_a_row(text):
@@ -69,6 +68,7 @@ def test_coin_columns_can_be_chosen():
         ("heads,tosses,count\n1,2,inf\n", "Row 2 has 'inf'"),
         ("heads,tosses,count\n1,2,0\n", "No coin"),
         ("heads,count\n0,5\n1,7\n", "how often"),
+        ("H,T\n2,3\n1,3\n", "how often"),
         ("0,5\n1,7\n2,9\n", "could be each coin's tosses or a histogram's counts"),
         ("heads;tosses;count\n1;2;1,500\n0;2;2,250\n", "'1,500' could have a decimal mark"),
         ("HHT\nHXT\nTTT\n", "Row 2 has 'HXT'"),

@@ -1,0 +1,169 @@
+"""Reading files and encoding tables."""
+
+import io
+import resource
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from itertools import product
+from multiprocessing import get_context
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+
+from core import (
+    InputError,
+    example_path,
+    read_coins,
+    read_counts,
+    read_edges,
+    read_table,
+    read_text,
+)
+from core.data.encoding import encode_table
+
+from .harness import Table, seconds
+
+ANSWERS = pa.array(["yes", "no", "unsure", "absent"])
+WORDS = pa.array([f"w{number}" for number in range(5000)])
+
+
+def report(data: Path | None) -> Iterator[Table]:
+    yield _beside_pandas()
+    yield _growth()
+    yield _encoding()
+    yield _spellings()
+
+
+def _csv(columns: dict[str, object]) -> bytes:
+    file = io.BytesIO()
+    pyarrow.csv.write_csv(pa.table(columns), file, pyarrow.csv.WriteOptions(quoting_style="none"))
+    return file.getvalue()
+
+
+def _answers(rows: int, columns: int = 50) -> bytes:
+    rng = np.random.default_rng(0)
+    return _csv({f"q{i}": ANSWERS.take(rng.integers(0, 4, rows)) for i in range(columns)})
+
+
+def _measurements(rows: int) -> bytes:
+    rng = np.random.default_rng(0)
+    return _csv({f"x{i}": rng.normal(size=rows).round(4) for i in range(50)})
+
+
+def _coins(rows: int) -> bytes:
+    tosses = np.random.default_rng(0).integers(1, 200, rows)
+    return _csv({"heads": tosses // 3, "tosses": tosses})
+
+
+def _counts(rows: int) -> bytes:
+    words = WORDS.take(np.random.default_rng(0).integers(0, len(WORDS), rows))
+    return _csv({"doc": np.arange(rows) // 20, "word": words, "count": np.ones(rows, int)})
+
+
+def _text(lines: int) -> bytes:
+    words = np.random.default_rng(0).choice(WORDS.to_pylist(), (lines, 20)).tolist()
+    return "\n".join(map(" ".join, words)).encode()
+
+
+def _beside_pandas() -> Table:
+    rows = []
+    for size, columns in [(2000, 20), (100_000, 50), (10_000, 1000)]:
+        text = _answers(size, columns)
+        ours = seconds(lambda text=text: read_table(io.BytesIO(text)))
+        peer = seconds(lambda text=text: pd.read_csv(io.BytesIO(text), dtype="category"))
+        rows.append([f"{size:,} × {columns:,}", ours, peer, peer / ours])
+    method = "Answers as words, read into Categoricals. pandas detects and cleans nothing."
+    return Table("Reading a table", method, ["table", "read_table, s", "pandas, s", "speed"], rows)
+
+
+def _peak_megabytes() -> float:
+    status = Path("/proc/self/status")
+    if status.exists():  # Linux's ru_maxrss starts at the parent's peak.
+        return int(status.read_text().split("VmHWM:")[1].split()[0]) / 1e3
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def _measure(reader: Callable[..., object], small: bytes, path: Path) -> tuple[float, float]:
+    reader(io.BytesIO(small))
+    before, start = _peak_megabytes(), time.perf_counter()
+    reader(path)
+    return time.perf_counter() - start, _peak_megabytes() - before
+
+
+def _growth() -> Table:
+    jobs = [
+        ("100,000 rows × 50 answers", read_table, _answers, 100_000),
+        ("100,000 rows × 50 measurements", read_table, _measurements, 100_000),
+        ("100,000 coins", read_coins, _coins, 100_000),
+        ("300,000 rows of doc, word, count", read_counts, _counts, 300_000),
+        ("30,000 lines of text", read_text, _text, 30_000),
+    ]
+    rows = []
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh,
+    ):
+        path = Path(folder) / "file.csv"
+        for name, reader, write, size in jobs:
+            runs = []
+            for scale in (1, 10):
+                path.write_bytes(write(size * scale))
+                runs.append(fresh.submit(_measure, reader, write(100), path).result())
+            (before, usual), (after, large) = runs
+            rows.append([name, before, after, after / before, usual, large])
+    method = (
+        "The size named in each row is multiplied by ten. Memory is the rise in a fresh "
+        "process's peak, which counts Arrow's buffers too."
+    )
+    header = ["file", "usual, s", "×10, s", "time ratio", "usual, MB", "×10, MB"]
+    return Table("Growth of reading", method, header, rows)
+
+
+def _encoding() -> Table:
+    def times(size: int) -> list[object]:
+        table = pd.DataFrame(np.random.default_rng(0).integers(0, 2, (size, 500)))
+        schema, codes = encode_table(table)
+        sampled = schema.decode(codes)
+        jobs = [
+            lambda: encode_table(table),
+            lambda: encode_table(sampled),
+            lambda: schema.decode(codes),
+        ]
+        return [size, *(1000 * seconds(job) for job in jobs)]
+
+    header = ["rows", "from integers, ms", "from Categoricals, ms", "back to a table, ms"]
+    return Table("Encoding", "500 binary columns.", header, [times(10_000), times(100_000)])
+
+
+def _spellings() -> Table:
+    digits = "\n".join(example_path("digits").read_text().splitlines()[:30])
+    kinds = {
+        "table": (example_path("titanic").read_text(), lambda f: read_table(f).values.tolist()),
+        "coins": (example_path("weldon").read_text(), lambda f: read_coins(f).values.tolist()),
+        "counts": (digits, lambda f: read_counts(f).matrix.toarray().tolist()),
+        "edges": ("from,to\nrain,café\ncafé,wet grass\n", read_edges),
+        "text": ("a café,the tea\nmore tea\n", lambda f: read_text(f).matrix.toarray().tolist()),
+    }
+    rows = []
+    for kind, (text, read) in kinds.items():
+        clean, outcomes = read(io.BytesIO(text.encode())), []
+        titles = [""] if kind == "text" else ["", "Saved on Monday\n\n"]
+        for title, separator, end, encoding in product(
+            titles, [",", ";", "\t", " , "], ["\n", "\r\n", "\r"], ["utf-8-sig", "cp1252", "utf-16"]
+        ):
+            saved = (title + text.replace(",", separator) + "\n\n").replace("\n", end)
+            try:
+                same = read(io.BytesIO(saved.encode(encoding))) == clean
+                outcomes.append("same" if same else "misread")
+            except InputError:
+                outcomes.append("refused")
+        rows.append([kind, *map(outcomes.count, ("same", "refused", "misread"))])
+    method = "One sample of each kind, in every mix of separator, line end, encoding and title."
+    return Table("Spellings of a file", method, ["kind", "same result", "refused", "misread"], rows)
