@@ -8,6 +8,7 @@ from .generators import generate_network
 from .grid import Grid
 from .learn import learn_network
 from .rounds import play_rounds
+from .split import split_rows
 from .tables import AddAlpha
 
 __all__ = [
@@ -19,5 +20,6 @@ __all__ = [
     "kl_divergence",
     "learn_network",
     "play_rounds",
+    "split_rows",
     "to_bif",
 ]

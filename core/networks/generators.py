@@ -28,11 +28,18 @@ def generate_network(
     {'A': (), 'B': ('A',), 'C': ('B',)}
     """
     size = whole_number("variables", variables, 1, 2000)
-    states = whole_number("states", states, 2, 50)
+    rng = np.random.default_rng(whole_number("seed", seed))
+    return network_on(_parents(shape, size, rng), states, strength, rng)
+
+
+def network_on(
+    parents: tuple[tuple[int, ...], ...], states: int, strength: float, rng: np.random.Generator
+) -> BayesNet:
+    """Random tables of the given strength on a DAG, with variables named A, B, C, …"""
+    size, states = len(parents), whole_number("states", states, 2, 50)
     if not 0 <= strength <= 1:
         raise InputError(f"strength must be from 0 to 1, not {strength!r}.")
-    rng = np.random.default_rng(whole_number("seed", seed))
-    parents, tables = _parents(shape, size, rng), []
+    tables = []
     for above in parents:
         table = rng.dirichlet(np.full(states, 10.0))
         if above:

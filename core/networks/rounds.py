@@ -82,8 +82,12 @@ def play_rounds(
     tables: Tables = AddAlpha(),
     eta: float = 1.0,
     rwm_eta: float | None = None,
+    scored_rounds: int | None = None,
 ) -> NetworkRun:
     """Predict each row from those before it. `rwm_eta=None` is the theory's √(8 ln N / T) / R.
+
+    Each round's losses cost a few sums over all structures. On a long table, `scored_rounds`
+    leaves EWA's and RWM's NaN after that many rounds; the weights still learn from every row.
 
     >>> run = play_rounds(pd.DataFrame({"a": [0, 1, 1], "b": [0, 1, 1]}))
     >>> np.exp(-run.ewa_loss).round(3)
@@ -99,9 +103,10 @@ def play_rounds(
         rwm_eta = rwm_rate(log_experts, horizon, loss_range)
     rwm_eta = checked_rate("rwm_eta", rwm_eta)
 
-    ewa_loss, rwm_loss = np.empty(horizon), np.empty(horizon)
+    ewa_loss, rwm_loss = np.full(horizon, np.nan), np.full(horizon, np.nan)
+    scored = horizon if scored_rounds is None else whole_number("scored_rounds", scored_rounds)
     reached = {rate: np.zeros(len(space.families)) for rate in (eta, rwm_eta)}
-    for rows, blocks in _rows_as_seen(experts.cells, codes):
+    for rows, blocks in _rows_as_seen(experts.cells, codes[:, :scored]):
         for rate in reached:
             log_probability, loss, change = _observe(experts, codes[:, rows], blocks, rate)
             weights = np.cumsum(np.vstack([reached[rate], change]), axis=0)
@@ -129,8 +134,8 @@ def _rows_as_seen(cells: Cells, codes: Ints) -> Iterator[tuple[slice, Seen]]:
             shift = np.arange(block.states)[:, None] - state[:, None].astype(np.intp)
             cell = hits[:, None] + shift * cells.pitch[block.families]
             seen = np.empty(cell.shape)
-            for hit, wanted, found in zip(hits, cell, seen, strict=True):
-                found[:] = counts[wanted]
+            for turn, hit in enumerate(hits):
+                seen[turn] = counts[cell[turn]]
                 counts[hit] += 1
             blocks.append((block, cell.swapaxes(0, 1), seen.swapaxes(0, 1)))
         yield rows, blocks

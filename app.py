@@ -1,0 +1,12 @@
+"""Hedgerow's navigation. Start it with `hedgerow` or `streamlit run app.py`."""
+
+import streamlit as st
+
+from ui.shell import PAGES, ROUTES, page_named, run_page
+
+
+def main() -> None:
+    run_page(st.navigation([page_named(name) for name in PAGES], position="top"))
+
+
+app = st.App(main, routes=ROUTES)

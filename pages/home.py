@@ -1,0 +1,5 @@
+"""What Hedgerow is."""
+
+import streamlit as st
+
+st.title("Hedgerow")

@@ -1,0 +1,39 @@
+"""Running pages without a browser."""
+
+import html
+import json
+import re
+
+from streamlit.testing.v1 import AppTest
+
+from ui.links import as_link
+
+
+def _script(name):
+    import streamlit as st
+
+    from ui.shell import page_named, run_page
+
+    run_page(st.navigation([page_named(name)]))
+
+
+def open_page(name, **settings):
+    """The page after one run, as its link with these settings opens it."""
+    app = AppTest.from_function(_script, args=(name,), default_timeout=120)
+    app.query_params.update(as_link(settings))
+    return app.run()
+
+
+def problems(app):
+    """Every error and warning on the page, as plain text."""
+    alerts = [*app.exception, *app.error, *app.warning]
+    return [re.sub(r"\\(.)", r"\1", alert.value) for alert in alerts]
+
+
+def answer(app):
+    bodies = "".join(element.proto.body for element in app.get("html"))
+    return html.unescape(re.search(r'<p class="answer">(.*?)</p>', bodies, re.S)[1])
+
+
+def scenes(app):
+    return [json.loads(json.loads(each.proto.json)["scene"]) for each in app.get("bidi_component")]

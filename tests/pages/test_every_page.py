@@ -1,0 +1,69 @@
+"""What every page promises, checked on each of its presets."""
+
+import re
+import subprocess
+import sys
+
+import plotly.graph_objects as go
+import pytest
+from driving import answer, open_page, problems, scenes
+
+from ui.assets import ROOT
+from ui.links import presets_of
+from ui.page import CODE
+from ui.shell import PAGES
+
+LESSONS = [name for name in PAGES if name != "home"]
+PRESETS = [
+    pytest.param(name, preset, id=f"{name}: {preset.name}")
+    for name in LESSONS
+    for preset in presets_of(name)
+]
+NUMBER = r"-?\d[\d,]*(?:\.\d+)?(?:e[-+]?\d+)?"
+
+
+def numbers_in(text):
+    return {number.rstrip(",") for number in re.findall(NUMBER, text.replace("−", "-"))}
+
+
+@pytest.mark.parametrize(("name", "preset"), PRESETS)
+def test_a_preset_opens_from_its_link_on_valid_figures(name, preset):
+    app = open_page(name, **preset.settings)
+    assert problems(app) == []
+    assert app.button_group(key=f"{name}:preset").value == preset.name
+    assert set(app.query_params) == set(preset.settings), "a preset lists no default"
+    assert answer(app)
+    for panel in scenes(app)[0]["panels"]:
+        go.Figure(panel["figure"])
+
+
+@pytest.mark.parametrize(("name", "preset"), PRESETS)
+def test_the_code_gives_the_pages_numbers(name, preset, tmp_path):
+    app = open_page(name, **{**preset.settings, "view": CODE})
+    (tmp_path / "hedgerow").symlink_to(ROOT)
+    (tmp_path / "snippet.py").write_text(app.code[-1].value, encoding="utf-8")
+    done = subprocess.run(
+        [sys.executable, "snippet.py"], cwd=tmp_path, capture_output=True, text=True, timeout=600
+    )
+    assert done.returncode == 0, done.stderr
+    assert numbers_in(done.stdout)
+    assert numbers_in(done.stdout) <= numbers_in(answer(app))
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_every_view_opens(name):
+    first = open_page(name)
+    assert 3 <= len(presets_of(name)) <= 5
+    assert presets_of(name)[0].settings == {}
+    for view in first.button_group(key=f"{name}:view").options:
+        app = open_page(name, view=view)
+        assert problems(app) == []
+        assert len(list(app.main)) > len(list(first.main))
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_damaged_link_opens_on_defaults_and_says_so(name):
+    app = open_page(name, seed="1e999", nonsense="<b>", view="nothing")
+    (message,) = problems(app)
+    assert all(part in message for part in ("seed=1e999", "nonsense=<b>", "view=nothing"))
+    assert answer(app) == answer(open_page(name))

@@ -1,0 +1,180 @@
+"""Controls whose values live in the URL.
+
+Streamlit's own binding writes a control's label rather than its value, shares a name among pages,
+ignores links followed inside the app and drops bad values silently, so one dictionary of text for
+each page is the state instead: read from the URL on arrival, and written back after each run.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from .links import as_text, read_number, read_option
+
+T = TypeVar("T")
+Number = TypeVar("Number", int, float)
+LONGEST_TEXT = 20_000
+
+
+class Controls:
+    """Each method draws a control in the current container, and returns its value."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        session, link = st.session_state, st.query_params.to_dict()
+        self.settings: dict[str, str] = session.setdefault(f"settings:{name}", {})
+        # After a click the browser's URL may be a run behind; with no settings, a page resumes.
+        last_page, last_link = session.get("link", (None, None))
+        moved = link != last_link if last_page == name else bool(link)
+        self.arrived = moved and not session.pop("clicked", False)
+        session["clicked"] = False
+        if self.arrived:
+            self.settings.clear()
+            self.settings.update(link)
+        self.used: list[str] = []
+        self.ignored: dict[str, str] = {}
+
+    def change(self, settings: Mapping[str, str], keep: Sequence[str] | None = None) -> None:
+        """From a callback: set some settings, and if `keep` is given reset all but those."""
+        if keep is not None:
+            for name in set(self.settings) - set(keep):
+                del self.settings[name]
+        self.settings.update(settings)
+        st.session_state["clicked"] = True
+
+    def write_link(self, complete: bool) -> None:
+        """Put the settings in the URL. After a complete run, only those that it used."""
+        if complete and self.arrived:
+            for name in set(self.settings) - set(self.used):
+                self.ignored[name] = self.settings.pop(name)
+        link = {
+            name: text for name, text in self.settings.items() if name in self.used or not complete
+        }
+        if link != st.query_params.to_dict():
+            st.query_params.from_dict(link)
+        st.session_state["link"] = self.name, link
+
+    def value(self, name: str, default: T, read: Callable[[str], T]) -> T:
+        """A setting with no control. `read` raises ValueError for text that it can't take."""
+        self.used.append(name)
+        try:
+            value = read(self.settings[name]) if name in self.settings else default
+        except ValueError:
+            if self.arrived:
+                self.ignored[name] = self.settings[name]
+            value = default
+        self._store(name, value, default)
+        return value
+
+    def _store(self, name: str, value: object, default: object) -> None:
+        if value == default or value is None:
+            self.settings.pop(name, None)
+        else:
+            self.settings[name] = as_text(value)
+
+    def _control(
+        self,
+        widget: Callable[..., Any],
+        name: str,
+        default: T,
+        read: Callable[[str], T],
+        **options: Any,
+    ) -> T:
+        key = f"{self.name}:{name}"
+
+        def changed() -> None:
+            self._store(name, st.session_state[key], default)
+            self.change({})
+
+        st.session_state[key] = value = self.value(name, default, read)
+        widget(key=key, on_change=changed, **options)
+        return value
+
+    def choice(
+        self,
+        name: str,
+        label: str,
+        options: Sequence[T],
+        default: T | None = None,
+        widget: Callable[..., Any] = st.selectbox,
+        **more: Any,
+    ) -> T:
+        """One of `options`, by default the first. `more` goes to the Streamlit widget."""
+        first = options[0] if default is None else default
+        return self._control(
+            widget,
+            name,
+            first,
+            lambda text: read_option(text, options),
+            label=label,
+            options=options,
+            **more,
+        )
+
+    def buttons(
+        self, name: str, label: str, options: Sequence[T], default: T | None = None, **more: Any
+    ) -> T:
+        """Two to four short options, side by side."""
+        return self.choice(
+            name,
+            label,
+            options,
+            default,
+            st.segmented_control,
+            required=True,
+            width="stretch",
+            **more,
+        )
+
+    def ladder(self, name: str, label: str, options: Sequence[T], default: T, **more: Any) -> T:
+        """A slider over listed values, for scales such as 10, 30, 100."""
+        more.setdefault("format_func", lambda x: f"{x:,}" if isinstance(x, int) else as_text(x))
+        return self.choice(name, label, options, default, st.select_slider, **more)
+
+    def slider(
+        self,
+        name: str,
+        label: str,
+        low: Number,
+        high: Number,
+        default: Number,
+        widget: Callable[..., Any] = st.slider,
+        **more: Any,
+    ) -> Number:
+        def read(text: str) -> Any:
+            return read_number(text, low, high, whole=isinstance(default, int))
+
+        return self._control(
+            widget, name, default, read, label=label, min_value=low, max_value=high, **more
+        )
+
+    def seed(self) -> int:
+        return self.slider("seed", "Seed", 0, 10**9, 0, st.number_input)
+
+    def toggle(self, name: str, label: str, default: bool = False, **more: Any) -> bool:
+        return self._control(
+            st.toggle,
+            name,
+            default,
+            lambda text: read_option(text, (False, True)),
+            label=label,
+            **more,
+        )
+
+    def text(
+        self,
+        name: str,
+        label: str,
+        default: str,
+        widget: Callable[..., Any] = st.text_input,
+        **more: Any,
+    ) -> str:
+        def read(text: str) -> str:
+            if len(text) > LONGEST_TEXT:
+                raise ValueError(text)
+            return text
+
+        return self._control(
+            widget, name, default, read, label=label, max_chars=LONGEST_TEXT, **more
+        )

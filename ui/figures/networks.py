@@ -1,0 +1,71 @@
+"""The panels that the network pages share."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from core import BayesNet
+from core.arrays import Floats, Ints
+from core.networks.divergence import Estimate
+from core.networks.history import History
+
+from ..scene import Axis, Panel, Scene
+from ..theme import DRAWN, LEARNED
+from .graphs import edge_marks, graph_panel, node_radius
+
+GALLERY = 6
+
+
+def rounds_axis(rounds: int) -> Axis:
+    return Axis("round", (1, max(rounds, 2)), log=True, angle=0)
+
+
+def regret_panel(past: History, rwm_bound: bool) -> Panel:
+    """RWM's bound is of the picture's size only near the theory's rate, so it is optional."""
+    panel = Panel("Regret, in nats", rounds_axis(past.rounds[-1]), Axis())
+    rounds = past.rounds[1:]
+    panel.line(rounds, past.ewa_regret[1:], "EWA", LEARNED)
+    panel.line(rounds, past.rwm_regret[1:], "RWM", DRAWN)
+    if np.isfinite(past.ewa_bound).all():
+        panel.line(rounds, past.ewa_bound[1:], "ln N / η", LEARNED, dashed=True)
+    if rwm_bound:
+        panel.line(rounds, past.rwm_bound[1:], "RWM's bound", DRAWN, dashed=True)
+    return panel.cursor(past.rounds)
+
+
+def loss_panel(
+    measure: str,
+    checked: Ints,
+    curves: Mapping[str, tuple[str, Sequence[Estimate]]],
+    frames: Ints,
+    divergence: bool,
+) -> Panel:
+    """`curves` maps a name to its colour and estimates. A divergence gets logs and error bands."""
+    panel = Panel(f"{measure}, in nats", rounds_axis(frames[-1]), Axis(log=divergence))
+    for name, (color, estimates) in curves.items():
+        values, errors = np.array([(each.value, each.error) for each in estimates]).T
+        if divergence and errors.any():
+            panel.band(
+                checked,
+                np.maximum(values - 2 * errors, values / 10),
+                values + 2 * errors,
+                color=color,
+            )
+        panel.line(checked, values, name, color)
+    return panel.cursor(frames)
+
+
+def gallery_scene(
+    networks: Sequence[BayesNet], probabilities: Sequence[float], positions: Floats, arrows: bool
+) -> Scene:
+    panels = {}
+    for number, (network, probability) in enumerate(zip(networks, probabilities, strict=True), 1):
+        names = network.schema.columns
+        gap = node_radius(names, small=True) + 1
+        edges = edge_marks(
+            names, positions, network.edges, color=DRAWN, width=2.5, arrow=arrows, gap=gap
+        )
+        title = f"Draw {number}: probability {probability:.3g}"
+        panels[f"draw{number}"] = graph_panel(title, names, positions, edges, small=True)
+    areas = list(panels)
+    return Scene(panels, [" ".join(areas[: GALLERY // 2]), " ".join(areas[GALLERY // 2 :])])

@@ -1,0 +1,103 @@
+"""What the network pages share: the learner's controls, its rows, and the judge of its results."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from core import AddAlpha, BayesNet, Grid, split_rows
+from core.arrays import Ints
+from core.networks.distribution import Distribution
+from core.networks.divergence import Divergence, Estimate, HeldOut
+from core.networks.rounds import NetworkRun
+
+from .data_picker import Picked
+from .page import Page
+
+TABLE_EXAMPLES = {"house_votes_1984": "House votes, 1984", "titanic": "Titanic"}
+ROUNDS = [20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000]
+ETAS = [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0]
+ALPHAS = [0.01, 0.1, 0.3, 0.5, 1.0, 2.0, 5.0, 10.0, 30.0]
+
+
+@dataclass(frozen=True)
+class Learner:
+    """The arguments of `play_rounds`."""
+
+    tables: AddAlpha | Grid
+    eta: float
+    rwm_eta: float | None
+
+    def code(self) -> str:
+        return f"tables={self.tables}, eta={self.eta}, rwm_eta={self.rwm_eta}"
+
+
+def learner_controls(page: Page, balanced: bool = False) -> Learner:
+    eta = page.ladder("eta", "Learning rate η", ETAS, 1.0, help="A weight is exp(−η × total loss).")
+    with st.expander("Tables and RWM"):
+        kinds = {"alpha": "Add-α", "grid": "Grid"}
+        tables: AddAlpha | Grid
+        if page.buttons("tables", "Tables", list(kinds), format_func=kinds.get) == "alpha":
+            alpha = page.ladder("alpha", "Pseudocount α", ALPHAS, 1.0)
+            why = "Gives equal weight to DAGs that no data can tell apart."
+            tables = AddAlpha(alpha, page.toggle("balanced", "Balanced prior", balanced, help=why))
+        else:
+            steps = page.slider("steps", "Grid steps", 4, 40, 12)
+            tables = Grid(steps, page.slider("floor", "Clipping, in steps", 1, 4, 1))
+        why = "√(8 ln N / T) / R, the rate that RWM's bound is best at. Otherwise RWM uses η."
+        theory = page.toggle("theory", "RWM at the theory's rate", help=why)
+    return Learner(tables, eta, None if theory else eta)
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Rows to learn from, with either their truth or rows held out to judge by."""
+
+    train: pd.DataFrame
+    source: list[str]  # code that defines `train`, and `truth` or `test`
+    judged: int  # the rows that each judgement costs
+    seed: int
+    truth: BayesNet | None = None
+    test: pd.DataFrame | None = None
+
+    @property
+    def measure(self) -> str:
+        return "KL to the truth" if self.truth else "Held-out loss"
+
+    def judge(self, run: NetworkRun) -> Callable[[Distribution], Estimate]:
+        if self.truth:
+            return Divergence(self.truth, self.judged, self.seed)
+        return HeldOut(run.experts.schema.encode(self.test))
+
+    def judge_code(self, model: str) -> str:
+        """A line that prints the judge's value as `number` formats it."""
+        value = f"-{model}.log_prob(test).mean()"
+        if self.truth:
+            value = f"kl_divergence(truth, {model}, rows={self.judged}, seed={self.seed}).value"
+        return f'print(f"{{{value}:.4g}}")'
+
+    def number(self, estimate: Estimate) -> str:
+        """Held-out losses share their rows, so their own errors say nothing about a difference."""
+        return str(estimate) if self.truth else f"{estimate.value:.4g}"
+
+
+def generated_rows(truth: BayesNet, code: str, rounds: int, judged: int, seed: int) -> Rows:
+    source = [f"truth = {code}", f"train = truth.sample({rounds}, seed={seed})"]
+    return Rows(truth.sample(rounds, seed), source, judged, seed, truth=truth)
+
+
+def picked_rows(picked: Picked, most_columns: int, judged: int, seed: int) -> Rows:
+    cut = f".iloc[:, :{most_columns}]" if picked.data.shape[1] > most_columns else ""
+    train, test = split_rows(picked.data.iloc[:, :most_columns], judged, seed)
+    source = [
+        f"table = {picked.code}{cut}",
+        f"train, test = split_rows(table, {judged}, seed={seed})",
+    ]
+    return Rows(train, source, judged, seed, test=test)
+
+
+def checkpoints(rounds: int, count: int) -> Ints:
+    """About `count` log-spaced rounds, ending on the last."""
+    return np.unique(np.geomspace(1, rounds, count).round().astype(int))

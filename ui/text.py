@@ -1,0 +1,45 @@
+"""Users' text, kept as text."""
+
+import html
+import re
+from decimal import Decimal
+
+RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def markdown_literal(text: object) -> str:
+    """For anything that Streamlit reads as Markdown: labels, captions and alerts."""
+    # Streamlit turns `->` into an arrow and `:x:` into an emoji even when they are escaped.
+    joined = re.sub(r"(?<=[-<>~])(?=[->=])|(?<=:)(?=\w+[:/])", "\u2060", str(text))
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", joined)
+
+
+def plotly_literal(text: object) -> str:
+    return html.escape(str(text), quote=False)
+
+
+def shortened(text: object, length: int) -> str:
+    """Cut in the middle, as names that start alike often end differently."""
+    whole, tail = str(text), (length - 1) // 3
+    return (
+        whole
+        if len(whole) <= length
+        else f"{whole[: length - 1 - tail]}…{whole[len(whole) - tail :]}"
+    )
+
+
+def large_number(count: int) -> str:
+    """In full up to a trillion, then as 1.2 × 10¹⁵."""
+    if count < 10**12:
+        return f"{count:,}"
+    digits, power = f"{Decimal(count):.1e}".split("e+")
+    return f"{digits} × 10{power.translate(RAISED)}"
+
+
+def round_number(value: float) -> str:
+    """A tick's label: in full from 0.0001 to 100,000, then as 10⁶ or 3×10⁻⁵."""
+    if 1e-4 <= value <= 1e5:
+        return f"{value:,.6g}"
+    lead, power = f"{value:.1e}".split("e")
+    times = "" if lead == "1.0" else f"{float(lead):g}×"
+    return f"{times}10{str(int(power)).translate(RAISED)}"

@@ -1,0 +1,91 @@
+"""Everything that the Trees page computes, cut to what can be shown within a few seconds."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core import AddAlpha, generate_network, play_rounds
+from core.arrays import Floats, Ints
+from core.networks.chow_liu import chow_liu_of_codes
+from core.networks.divergence import Estimate
+from core.networks.history import History, history
+from core.networks.rounds import NetworkRun
+
+from .cache import cached
+from .data_picker import Picked
+from .figures.graphs import node_positions
+from .network_study import Learner, Rows, checkpoints, generated_rows, picked_rows
+from .scene import frame_rounds
+
+MOST_COLUMNS = 150
+
+
+@dataclass(frozen=True)
+class Truth:
+    """The arguments of `generate_network`, and the rows to draw."""
+
+    shape: str
+    variables: int
+    states: int
+    strength: float
+    rounds: int
+
+
+@dataclass(frozen=True, eq=False)
+class TreeStudy:
+    rows: Rows
+    run: NetworkRun
+    past: History
+    positions: Floats
+    checked: Ints  # the rounds at which the two curves are judged
+    mixture: list[Estimate]
+    chow_liu: list[Estimate]
+    chow_liu_alpha: float
+    notes: list[str]
+
+    @property
+    def either_way(self) -> Floats:
+        """Edge probabilities without direction, which only says where the root is."""
+        return np.minimum(self.past.edges + self.past.edges.swapaxes(1, 2), 1)
+
+
+@cached
+def tree_study(data: Picked | Truth, learner: Learner, seed: int) -> TreeStudy:
+    notes = []
+    size = data.variables if isinstance(data, Truth) else min(data.data.shape[1], MOST_COLUMNS)
+    judged = int(np.clip(150_000 // size**2, 100, 2000))
+    if isinstance(data, Truth):
+        arguments = data.shape, data.variables, data.states, data.strength, seed
+        truth, code = generate_network(*arguments), f"generate_network{arguments}"
+        rows = generated_rows(truth, code, data.rounds, judged, seed)
+    else:
+        rows = picked_rows(data, MOST_COLUMNS, judged, seed)
+        if data.data.shape[1] > MOST_COLUMNS:
+            notes.append(f"Only the first {MOST_COLUMNS} columns are used; the API takes more.")
+
+    # Nanoseconds for one round and for one frame, roughly: sums over trees, then tables.
+    states = int(rows.train.head(2000).nunique().clip(upper=50).sum())
+    steps = 1 if isinstance(learner.tables, AddAlpha) else learner.tables.steps
+    scored = int(1.5e9 // (12 * size**3 + 40 * size * states * steps + 4000))
+    frames = int(np.clip(1.5e9 // (20 * size**3 + 60 * states**2 * steps), 8, 120))
+    run = play_rounds(rows.train, **vars(learner), scored_rounds=scored)
+    if scored < run.rounds:
+        notes.append(f"Regret stops at round {scored:,}, to keep the page quick.")
+    past = history(run, frame_rounds(run.rounds, frames), seed)
+    if len(past.rounds) <= run.rounds:
+        notes.append(f"The player shows {len(past.rounds)} of the {run.rounds:,} rounds.")
+
+    alpha = learner.tables.alpha if isinstance(learner.tables, AddAlpha) else 1.0
+    checked, judge = checkpoints(run.rounds, min(16, frames // 2)), rows.judge(run)
+    trees = [chow_liu_of_codes(run.experts.schema, run.codes[:, :at], alpha) for at in checked]
+    return TreeStudy(
+        rows,
+        run,
+        past,
+        node_positions(run.experts.space.size, (rows.truth or trees[-1]).edges),
+        checked,
+        [judge(run.after(at)) for at in checked],
+        [judge(tree) for tree in trees],
+        alpha,
+        notes,
+    )
