@@ -6,11 +6,12 @@ from math import prod
 
 import networkx as nx
 
+from ..arrays import Floats
 from ..errors import InputError, whole_number
 from .chordal import Edge, chordless_cycle, search
 from .orientation_circuit import compile_plan
 from .orientation_plan import Plan, TooLarge
-from .skeletons import check_names, listing, skeleton_from_edges
+from .skeletons import listing, skeleton_from_edges
 from .space import Space
 
 MOST_WORK = 5_000_000
@@ -30,14 +31,13 @@ class Orientations:
     def __init__(self, skeleton: nx.Graph | Iterable[Edge], max_parents: int = 2) -> None:
         self.max_parents = whole_number("max_parents", max_parents)
         self.skeleton = nx.freeze(skeleton_from_edges(skeleton))
-        self._separators = search(self.skeleton)
         self._last: tuple[tuple[Hashable, ...], Space] | None = None
         if cycle := chordless_cycle(self.skeleton):
             raise InputError(
                 f"The skeleton is not chordal: the cycle through {listing(cycle)} has no chord. "
                 "Remove one of its edges, or add chords; complete_skeleton(skeleton) adds a few."
             )
-        self._cliques = [[*earlier, node] for node, earlier in self._separators.items()]
+        self._cliques = [[*earlier, node] for node, earlier in search(self.skeleton).items()]
         clique = max(self._cliques, key=len, default=[])
         if len(clique) - 1 > self.max_parents:
             raise InputError(
@@ -53,24 +53,32 @@ class Orientations:
         """The exact number of orientations. It is quick even where learning would be refused."""
         if self.max_parents >= self._most_neighbours:
             # With no limit, each node in turn takes any place in the order of its separator.
-            return prod(1 + len(earlier) for earlier in self._separators.values())
+            return prod(map(len, self._cliques))
         return self._plan.count()
 
     def work(self) -> float:
         """An estimate, from above, of the products in one sum over all the orientations."""
-        return float(self._plan.work().sum())
+        return float(self._work.sum())
 
     def check_size(self, most_work: float = MOST_WORK) -> None:
         """Refuse a problem whose `work` is above `most_work`, naming the hubs."""
-        self._check_size(self._plan, list(self.skeleton), most_work)
+        if self.work() > most_work:
+            step, nodes = self._plan.steps[self._work.argmax()], list(self.skeleton)
+            hubs = [nodes[number] for number in (*step.scope, step.leaving) if number is not None]
+            size = f" (an estimated {self.work():.1e} steps a sum; the limit is {most_work:.1e})"
+            raise self._too_large(hubs, size)
 
     def over(self, nodes: Sequence[Hashable]) -> Space:
         last = self._last
         if last is None or last[0] != tuple(nodes):
-            check_names(self.skeleton, nodes)
-            graph, plan = self._outline(nodes)
-            self._check_size(plan, nodes, MOST_WORK)
-            last = self._last = (tuple(nodes), compile_plan(plan, graph))
+            same = list(nodes) == list(self.skeleton)
+            full = (
+                self
+                if same
+                else Orientations(skeleton_from_edges(self.skeleton, nodes), self.max_parents)
+            )
+            full.check_size()
+            last = self._last = (tuple(nodes), compile_plan(full._plan, full._numbered))
         return last[1]
 
     @cached_property
@@ -78,32 +86,20 @@ class Orientations:
         return max((degree for _, degree in self.skeleton.degree), default=0)
 
     @cached_property
-    def _plan(self) -> Plan:
-        return self._outline(list(self.skeleton))[1]
+    def _numbered(self) -> nx.Graph:
+        return nx.convert_node_labels_to_integers(self.skeleton)
 
-    def _outline(self, nodes: Sequence[Hashable]) -> tuple[nx.Graph, Plan]:
-        numbers = {node: number for number, node in enumerate(nodes)}
-        graph = nx.empty_graph(len(nodes))
-        graph.add_edges_from((numbers[one], numbers[other]) for one, other in self.skeleton.edges)
-        separators = {
-            numbers[node]: tuple(numbers[other] for other in self._separators.get(node, ()))
-            for node in (*self._separators, *nodes)
-        }
+    @cached_property
+    def _plan(self) -> Plan:
         try:
-            return graph, Plan(separators, min(self.max_parents, self._most_neighbours))
+            return Plan(search(self._numbered), min(self.max_parents, self._most_neighbours))
         except TooLarge:
             hubs = max(self._cliques, key=lambda c: prod(len(self.skeleton[node]) for node in c))
             raise self._too_large(hubs, "") from None
 
-    def _check_size(self, plan: Plan, nodes: Sequence[Hashable], most_work: float) -> None:
-        work = plan.work()
-        if work.sum() > most_work:
-            step = plan.steps[work.argmax()]
-            hubs = [nodes[number] for number in (*step.scope, step.leaving) if number is not None]
-            size = (
-                f" (an estimated {work.sum():.1e} steps a sum, against a limit of {most_work:.1e})"
-            )
-            raise self._too_large(hubs, size)
+    @cached_property
+    def _work(self) -> Floats:
+        return self._plan.work()
 
     def _too_large(self, hubs: list[Hashable], size: str) -> InputError:
         degrees = dict(self.skeleton.degree(hubs))

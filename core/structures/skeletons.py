@@ -1,5 +1,6 @@
 """Skeletons as users give them: checked, and completed to a chordal graph."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from difflib import get_close_matches
 
@@ -22,25 +23,17 @@ def skeleton_from_edges(
     >>> list(skeleton_from_edges([("Rain", "wet")], ["rain", "wet", "cold"]).edges)
     [('rain', 'wet')]
     """
-    graph = nx.Graph()
-    if isinstance(edges, nx.Graph):
-        graph.add_nodes_from(edges)
-        edges = edges.edges()
-    elif isinstance(edges, str) or not isinstance(edges, Iterable):
+    if isinstance(edges, str) or not isinstance(edges, Iterable):
         raise InputError(f"A skeleton is a networkx graph or a list of edges, not {edges!r}.")
-    graph.add_nodes_from([] if columns is None else columns)
-    spellings: dict[str, list[Hashable]] = {}
-    for column in [] if columns is None else columns:
-        spellings.setdefault(str(column).casefold(), []).append(column)
-
-    def column_for(name: Hashable) -> Hashable:
-        matches = spellings.get(str(name).casefold(), [])
-        return matches[0] if len(matches) == 1 else name
-
-    for number, edge in enumerate(edges, 1):
+    pairs = list(edges.edges() if isinstance(edges, nx.Graph) else edges)
+    for number, edge in enumerate(pairs, 1):
         if isinstance(edge, str) or not hasattr(edge, "__len__") or len(edge) != 2:
             raise InputError(f"Edge {number} is {edge!r}, but an edge is a pair of names.")
-        one, other = map(column_for, edge)
+    names = list(edges) if isinstance(edges, nx.Graph) else [end for edge in pairs for end in edge]
+    nodes = names if columns is None else columns
+    graph, meant = nx.empty_graph(nodes), _columns_named(names, list(dict.fromkeys(nodes)))
+    for number, edge in enumerate(pairs, 1):
+        one, other = (meant[end] for end in edge)
         if one == other:
             raise InputError(f"Edge {number} joins {one!r} to itself. Remove it.")
         if graph.has_edge(one, other):
@@ -49,8 +42,6 @@ def skeleton_from_edges(
                 "have no direction, so list each pair once."
             )
         graph.add_edge(one, other)
-    if columns is not None:
-        check_names(graph, columns)
     return graph
 
 
@@ -65,17 +56,24 @@ def complete_skeleton(skeleton: nx.Graph | Iterable[Edge]) -> nx.Graph:
     return graph
 
 
-def check_names(skeleton: nx.Graph, columns: Sequence[Hashable]) -> None:
-    """Refuse a skeleton with a node that is not one of the columns."""
-    known = set(columns)
-    if unknown := [node for node in skeleton if node not in known]:
-        spellings = {str(column).casefold(): column for column in columns}
+def _columns_named(
+    names: Iterable[Hashable], columns: Sequence[Hashable]
+) -> dict[Hashable, Hashable]:
+    """The column that each name stands for."""
+    known, spellings = set(columns), defaultdict(list)
+    for column in columns:
+        spellings[str(column).casefold()].append(column)
+    found = {
+        name: [name] if name in known else spellings.get(str(name).casefold(), []) for name in names
+    }
+    if unknown := [name for name, matches in found.items() if len(matches) != 1]:
         close = get_close_matches(str(unknown[0]).casefold(), spellings, n=1)
-        hint = f"For {unknown[0]!r}, did you mean {spellings[close[0]]!r}? " if close else ""
+        hint = f"For {unknown[0]!r}, did you mean {spellings[close[0]][0]!r}? " if close else ""
         raise InputError(
-            f"The skeleton names {listing(unknown)}, but the table has no such column. "
+            f"The skeleton names {listing(unknown)}, not among the table's variables. "
             f"{hint}Use only {listing(columns)}."
         )
+    return {name: matches[0] for name, matches in found.items()}
 
 
 def listing(names: Sequence[Hashable]) -> str:

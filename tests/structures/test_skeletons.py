@@ -74,3 +74,7 @@ def test_later_edits_to_the_graph_change_nothing():
     structures = Orientations(graph)
     graph.add_edge(2, 3)
     assert structures.count() == 4
+
+
+def test_edges_read_as_text_fit_columns_named_by_numbers():
+    assert Orientations([("0", "1"), ("1", "2")], 1).over([2, 1, 0]).count() == 3
