@@ -75,6 +75,13 @@ def count_title_rows(rows: Sequence[Row], value: re.Pattern[str] = VALUE) -> int
             or (sparse and odds(following) > 1 and odds(place) > -1)
         ):
             start = following
+        elif width == 1:
+            # Here a title is as wide as the table, so only what follows gives it away.
+            rest = [rows[p][0] for p in places if p > following]
+            over_values = len(rest) > 1 and all(map(value.fullmatch, rest))
+            if not ((gap or over_values) and min(odds(place), odds(following)) > 0.5):
+                break
+            start = following
         elif filled[place] > 2 and not (short or sparse):
             break
         elif (gap or filled[place] < filled[following]) and (
