@@ -28,4 +28,6 @@ bench: .venv/.bench
 
 .venv/.bench: .venv/.dev benchmarks/requirements.txt
 	$(BIN)/python -m pip install --quiet -r benchmarks/requirements.txt
+	@# Its Chow-Liu trees don't need the gigabytes of PyTorch that it asks for.
+	$(BIN)/python -m pip install --quiet --no-deps deeprob-kit
 	touch $@

@@ -4,9 +4,18 @@ import html
 import json
 import re
 
+import pytest
 from streamlit.testing.v1 import AppTest
 
-from ui.links import as_link
+from ui.links import as_link, presets_of
+from ui.shell import PAGES
+
+LESSONS = [name for name in PAGES if name != "home"]
+PRESETS = [
+    pytest.param(name, preset, id=f"{name}: {preset.name}")
+    for name in LESSONS
+    for preset in presets_of(name)
+]
 
 
 def _script(name):

@@ -6,19 +6,12 @@ import sys
 
 import plotly.graph_objects as go
 import pytest
-from driving import answer, open_page, problems, scenes
+from driving import LESSONS, PRESETS, answer, open_page, problems, scenes
 
 from ui.assets import ROOT
 from ui.links import presets_of
 from ui.page import CODE
-from ui.shell import PAGES
 
-LESSONS = [name for name in PAGES if name != "home"]
-PRESETS = [
-    pytest.param(name, preset, id=f"{name}: {preset.name}")
-    for name in LESSONS
-    for preset in presets_of(name)
-]
 NUMBER = r"-?\d[\d,]*(?:\.\d+)?(?:e[-+]?\d+)?"
 
 

@@ -1,0 +1,102 @@
+import io
+from xml.etree import ElementTree
+
+import pandas as pd
+import pyagrum
+import pytest
+from browsing import DRAWN, PLAYER, SCREEN, settle, visit
+from PIL import Image
+from playwright.sync_api import expect
+
+
+def frame(tab):
+    return int(tab.get_by_label("Frame").first.input_value())
+
+
+def pictures(tab):
+    return [layer.inner_html() for layer in tab.locator(".marks").all()]
+
+
+def downloaded(tab, button, path):
+    with tab.expect_download() as download:
+        button.click()
+    download.value.save_as(path)
+    return path
+
+
+def test_playing_and_scrubbing_move_every_view_without_the_server(tab, address):
+    sent = []
+    tab.on("websocket", lambda socket: socket.on("framesent", sent.append))
+    visit(tab, address, "trees")
+    finished = pictures(tab)
+    sent.clear()
+    tab.get_by_role("button", name="Play").click()
+    tab.wait_for_function(f"{PLAYER}.timeline.time > 2 && {PLAYER}.timeline.playing")
+    tab.get_by_role("button", name="Pause").click()
+    tab.get_by_label("Frame").fill("5")
+    expect(tab.locator(".timeline output")).to_contain_text("Round 5:")
+    assert all(now != before for now, before in zip(pictures(tab), finished, strict=True))
+    assert sent == []
+
+
+def test_presenter_mode_fills_the_screen_and_follows_a_clicker(tab, address):
+    visit(tab, address, "trees", rounds=20)
+    tab.get_by_text("Present", exact=True).click()
+    tab.wait_for_url("**present=1*")
+    settle(tab)
+    expect(tab.get_by_test_id("stSidebar")).to_be_hidden()
+    tab.wait_for_function(f"{PLAYER}.element.clientHeight > {0.8 * SCREEN['height']}")
+    for key, expected in [
+        ("PageDown", 0),
+        ("PageDown", 1),
+        ("ArrowRight", 2),
+        ("PageUp", 1),
+        ("ArrowLeft", 0),
+    ]:
+        tab.keyboard.press(key)
+        assert frame(tab) == expected
+    tab.keyboard.press("Space")
+    expect(tab.get_by_role("button", name="Pause")).to_be_visible()
+    assert "present=1" in tab.url
+
+
+def test_hovering_over_an_edge_lights_it_in_the_heat_map(tab, address):
+    visit(tab, address, "trees", shape="star")
+    tab.locator(".marks").nth(2).locator('[data-key="edge 0 3"]').first.hover(force=True)
+    assert tab.locator(".marks").first.locator(".lit").count() == 2
+    expect(tab.locator(".tip")).to_contain_text("A – D: ")
+
+
+def test_an_exported_animation_plays_with_no_server(new_tab, address, tmp_path):
+    tab = new_tab()
+    visit(tab, address, "trees")
+    path = downloaded(tab, tab.get_by_role("button", name="Animation"), tmp_path / "trees.html")
+    alone = new_tab(offline=True)
+    alone.goto(path.as_uri())
+    alone.wait_for_selector(DRAWN, state="attached")
+    finished = pictures(alone)
+    alone.keyboard.press("Space")
+    alone.wait_for_function(f"{PLAYER}.timeline.time > 2 && {PLAYER}.timeline.playing")
+    assert len(finished) == 5
+    assert pictures(alone) != finished
+
+
+def test_figures_numbers_and_networks_download(tab, address, tmp_path):
+    visit(tab, address, "trees", view="Sampled trees")
+    picture = downloaded(tab, tab.get_by_title("Download as SVG").first, tmp_path / "graph.svg")
+    assert {"A", "J", "true edge"} <= set(ElementTree.parse(picture).getroot().itertext())
+    image = Image.open(
+        downloaded(tab, tab.get_by_title("Download as PNG").first, tmp_path / "a.png")
+    )
+    assert len(image.getcolors(10**6)) > 50
+
+    def fetch(name, file):
+        return downloaded(tab, tab.get_by_role("button", name=name).first, tmp_path / file)
+
+    numbers = pd.read_csv(io.BytesIO(fetch("CSV", "numbers.csv").read_bytes()))
+    assert numbers.filter(like="->").sum(axis=1).to_numpy() == pytest.approx(9)
+    assert pyagrum.loadBN(str(fetch("BIF", "network.bif"))).sizeArcs() == 9
+    assert pd.read_csv(fetch("final mixture", "rows.csv")).shape == (1000, 10)
+    graph = tab.frame_locator("iframe")
+    expect(graph.locator("canvas")).to_be_visible()
+    expect(graph.locator("h3")).to_contain_text("P(J | ")

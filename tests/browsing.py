@@ -1,0 +1,61 @@
+"""The app on loopback, and Chromium to visit it: for the browser tests and the benchmarks."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlencode
+
+from playwright.sync_api import sync_playwright
+
+ROOT = Path(__file__).parent.parent
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+SCREEN = {"width": 1280, "height": 720}
+DRAWN = ".hedgerow-player[data-drawn]"
+PLAYER = "document.querySelector('.hedgerow-player').player"
+
+
+@contextmanager
+def serving(*command, folder=ROOT):
+    """Start the app, or another command with Streamlit's flags; yield its address and process."""
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    command = command or (sys.executable, "-m", "streamlit", "run", "app.py")
+    flags = "--server.port", str(port), "--server.headless", "true"
+    with subprocess.Popen([*command, *flags], cwd=folder, stdout=subprocess.DEVNULL) as server:
+        try:
+            deadline = time.monotonic() + 120
+            while not _listening(port):
+                if server.poll() is not None or time.monotonic() > deadline:
+                    raise RuntimeError("The server did not start.")
+                time.sleep(0.02)
+            yield f"http://127.0.0.1:{port}", server
+        finally:
+            server.terminate()
+
+
+def _listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+def settle(tab):
+    """Wait for the script to end and for every player to be drawn."""
+    tab.wait_for_timeout(250)
+    tab.wait_for_selector('[data-test-script-state="notRunning"]')
+    tab.wait_for_function("!document.querySelector('.hedgerow-player:not([data-drawn])')")
+
+
+def visit(tab, address, name, **settings):
+    tab.goto(f"{address}/{name}?{urlencode(settings)}")
+    tab.wait_for_selector(DRAWN)
+    settle(tab)

@@ -1,0 +1,57 @@
+"""The wheel, away from the source tree."""
+
+import os
+import shutil
+import subprocess
+import sys
+import urllib.request
+import zipfile
+
+import psutil
+import pytest
+from browsing import ROOT, serving
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """A folder that holds the built wheel's contents."""
+    folder = tmp_path_factory.mktemp("wheel")
+    litter = shutil.ignore_patterns(
+        ".venv*", ".git", ".*_cache", "build", "*.egg-info", "__pycache__"
+    )
+    source = shutil.copytree(ROOT, folder / "source", ignore=litter)
+    build = "from setuptools.build_meta import build_wheel; build_wheel('..')"
+    subprocess.run([sys.executable, "-c", build], cwd=source, check=True, capture_output=True)
+    zipfile.ZipFile(next(folder.glob("*.whl"))).extractall(folder / "site")
+    return folder / "site"
+
+
+def test_the_wheel_holds_every_file_that_the_app_needs(installed):
+    assert {path.name.split("-")[0] for path in installed.iterdir()} == {"hedgerow"}
+    for part in ("core", "ui", "pages", "assets", ".streamlit"):
+        files = [path for path in (ROOT / part).rglob("*.*") if path.suffix != ".pyc"]
+        assert [
+            f for f in files if not (installed / "hedgerow" / f.relative_to(ROOT)).exists()
+        ] == []
+
+
+def test_core_imports_without_the_apps_libraries(installed):
+    script = (
+        "import sys, hedgerow.core as core; print(core.__file__);"
+        "core.read_table(core.example_path('titanic'));"
+        "assert not {'streamlit', 'plotly', 'pyvis', 'core'} & set(sys.modules)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", script], cwd=installed, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.startswith(os.fspath(installed))
+
+
+def test_the_command_serves_from_any_folder_on_loopback_only(installed):
+    command = sys.executable, "-c", "from hedgerow.cli import main; main()"
+    with serving(*command, folder=installed) as (address, server):
+        sockets = psutil.Process(server.pid).net_connections()
+        assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
+        with urllib.request.urlopen(f"{address}/player/plotly.js") as script:
+            assert b"plotly.js" in script.read(200)
