@@ -1,7 +1,16 @@
 """Mixtures of coins, learned from a few tosses of each."""
 
-from .learn import CoinFit, learn_coins
+from .band import confidence_band
+from .diagnostics import goodness_of_fit, posterior_bias
+from .learn import learn_coins
 from .snapshots import toss_coins
 from .truths import coin_truth
 
-__all__ = ["CoinFit", "coin_truth", "learn_coins", "toss_coins"]
+__all__ = [
+    "coin_truth",
+    "confidence_band",
+    "goodness_of_fit",
+    "learn_coins",
+    "posterior_bias",
+    "toss_coins",
+]

@@ -29,15 +29,20 @@ class Cells:
         return np.diff(bdtr(self.last[:, None], self.tosses, biases), axis=0, prepend=0).clip(0)
 
 
+def by_tosses(data: Snapshots) -> list[Snapshots]:
+    """The coins in groups whose toss counts are within a factor of two."""
+    octave = np.log2(data.tosses / data.tosses[0]).astype(int)
+    groups = (octave == value for value in np.unique(octave))
+    return [Snapshots(data.heads[rows], data.tosses[rows], data.counts[rows]) for rows in groups]
+
+
 def histograms(data: Snapshots, cells: int) -> list[Cells]:
     """One histogram for each group of toss counts, with about `cells` cells in all at most."""
-    octave = np.log2(data.tosses / data.tosses[0]).astype(int)
     groups = []
-    for rows in (octave == value for value in np.unique(octave)):
-        group = Snapshots(data.heads[rows], data.tosses[rows], data.counts[rows])
+    for group in by_tosses(data):
         tosses = int(group.tosses[0])
         if tosses < group.most_tosses:
-            tosses = min(tosses, max(8, MAX_THINNING_CELLS // int(rows.sum())))
+            tosses = min(tosses, max(8, MAX_THINNING_CELLS // len(group.heads)))
         groups.append(group.thinned(tosses))
     return [_pool(counts, max(8, cells // len(groups))) for counts in groups]
 

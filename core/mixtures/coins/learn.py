@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from ...errors import InputError, whole_number
 from ..mixture import Mixture
+from .auto import posterior_median
 from .moments import match_moments
 from .npmle import merge_close, npmle
 from .snapshots import Snapshots, check_snapshots
@@ -63,7 +64,9 @@ def learn_coins(
             mixture = match_moments(data)
         case "spikes":
             mixture = fit_spikes(data, whole_number("k, the number of coins,", k, 1, MAX_SPIKES))
-        case "npmle" | "auto":
+        case "auto":
+            mixture = posterior_median(data)
+        case "npmle":
             mixture, gap = npmle(data)
         case _:
             raise InputError(f"There is no method {method!r}. Use one of {', '.join(METHODS)}.")

@@ -20,13 +20,13 @@ MAX_STEPS = 100
 OVERSAMPLING = 8
 
 
-def npmle(data: Snapshots) -> tuple[Mixture, float]:
+def npmle(data: Snapshots, tolerance: float = 1e-5) -> tuple[Mixture, float]:
     """The mixture, and a bound on how far its log-likelihood is below the largest.
 
-    It aims for a bound of 1e-4 or less, as far as float64 allows.
+    It aims for a bound of ten times `tolerance` at most, as far as float64 allows.
     """
     coins = data.counts.sum()
-    target = max(1e-5 / max(coins, 1e3), 2e-15 * (data.most_tosses + 100))
+    target = max(tolerance / max(coins, 1e3), 2e-15 * (data.most_tosses + 100))
     width = 1 / np.sqrt(data.most_tosses)
     slope = _Slope(data)
     angles, weights = _start(data, width)

@@ -83,8 +83,10 @@ class Snapshots:
         return self.counts @ np.exp(ways - log_choose(self.tosses, tosses))
 
 
-def check_snapshots(heads: ArrayLike, tosses: ArrayLike, counts: ArrayLike | None) -> Snapshots:
-    """Refuse impossible rows by their number, then merge equal rows and drop empty ones."""
+def check_rows(
+    heads: ArrayLike, tosses: ArrayLike, counts: ArrayLike | None
+) -> tuple[Floats, Floats, Floats]:
+    """The three columns at full length; an impossible row is refused by its number."""
     heads = _column("heads", heads)
     tosses = _column("tosses", tosses, len(heads))
     counts = _column("counts", 1 if counts is None else counts, len(heads))
@@ -101,6 +103,12 @@ def check_snapshots(heads: ArrayLike, tosses: ArrayLike, counts: ArrayLike | Non
             )
     if counts.max() > MAX_COINS:
         raise InputError(f"Row {counts.argmax() + 1} has a count over {MAX_COINS:.0e}. Scale down.")
+    return heads, tosses, counts
+
+
+def check_snapshots(heads: ArrayLike, tosses: ArrayLike, counts: ArrayLike | None) -> Snapshots:
+    """Check the rows, then merge equal ones and drop those that say nothing."""
+    heads, tosses, counts = check_rows(heads, tosses, counts)
     used = (counts > 0) & (tosses > 0)
     if not used.any():
         raise InputError(
