@@ -2,11 +2,13 @@
 
 from .bayes_net import BayesNet
 from .bif import to_bif
+from .chordal_truths import generate_chordal_network, skeleton_of, textbook_network
 from .chow_liu import chow_liu
 from .divergence import kl_divergence
 from .generators import generate_network
 from .grid import Grid
 from .learn import learn_network
+from .proposal import propose_skeleton
 from .rounds import play_rounds
 from .split import split_rows
 from .tables import AddAlpha
@@ -16,10 +18,14 @@ __all__ = [
     "BayesNet",
     "Grid",
     "chow_liu",
+    "generate_chordal_network",
     "generate_network",
     "kl_divergence",
     "learn_network",
     "play_rounds",
+    "propose_skeleton",
+    "skeleton_of",
     "split_rows",
+    "textbook_network",
     "to_bif",
 ]

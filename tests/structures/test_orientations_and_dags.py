@@ -12,7 +12,8 @@ from scipy.special import logsumexp, softmax
 from scipy.stats import chisquare
 
 from core import Dags, InputError, Orientations, complete_skeleton
-from core.structures.chordal import parents_needed
+from core.structures.chordal import clique_tree, parents_needed
+from core.structures.clique_by_clique import clique_by_clique
 
 SPREADS = st.sampled_from([0.0, 1.0, 30.0, 5000.0])
 SEEDS = st.integers(0, 10**6)
@@ -105,6 +106,17 @@ def test_draws_pass_chi_square_in_each_round_of_a_batch(structures, dags):
     for row, draws in zip(weights, space.sample(weights, 40_000, rng), strict=True):
         seen = np.bincount([index[tuple(draw)] for draw in draws.tolist()], minlength=len(dags))
         assert chisquare(seen, softmax(row[members].sum(axis=1)) * len(draws)).pvalue > 1e-3
+
+
+@given(SEEDS)
+def test_the_choices_clique_by_clique_multiply_to_the_draws_probability(seed):
+    space = Orientations(KITE, 2).over(range(7))
+    weights = np.random.default_rng(seed).normal(-500, 2, len(space.families))
+    choices = clique_by_clique(space, clique_tree(KITE).cliques, weights, seed)
+    members = as_families(space, all_orientations(KITE, 2))
+    (drawn,) = np.flatnonzero((choices[-1].log_weights == weights)[members].all(axis=1))
+    probability = np.prod([choice.probabilities[choice.chosen] for choice in choices])
+    assert probability == pytest.approx(softmax(weights[members].sum(axis=1))[drawn])
 
 
 def strip(size, width):

@@ -1,0 +1,139 @@
+"""Known networks for the chordal learner, and what data can tell about their arrows."""
+
+from itertools import combinations
+
+import networkx as nx
+import numpy as np
+
+from ..errors import InputError, whole_number
+from ..structures.orientations import Orientations
+from .bayes_net import BayesNet
+from .generators import network_on
+
+CHORDAL_SHAPES = ("path", "star", "k-tree", "random chordal")
+_RECENT_CLIQUES = 4
+_COLLIDER_ODDS = 4  # most small uniform orientations have no collider, and so no arrow to learn
+
+# For each variable: its parents, and P(yes) for each setting of them, "no" before "yes".
+_TEXTBOOK = {
+    # Pearl (1988), with the numbers of Russell and Norvig.
+    "burglary": {
+        "burglary": ((), 0.001),
+        "earthquake": ((), 0.002),
+        "alarm": (("burglary", "earthquake"), [[0.001, 0.29], [0.94, 0.95]]),
+        "John calls": (("alarm",), [0.05, 0.9]),
+        "Mary calls": (("alarm",), [0.01, 0.7]),
+    },
+    # Lauritzen and Spiegelhalter (1988).
+    "asia": {
+        "Asia": ((), 0.01),
+        "TB": (("Asia",), [0.01, 0.05]),
+        "smoker": ((), 0.5),
+        "cancer": (("smoker",), [0.01, 0.1]),
+        "bronchitis": (("smoker",), [0.3, 0.6]),
+        "either": (("TB", "cancer"), [[0, 1], [1, 1]]),
+        "X-ray": (("either",), [0.05, 0.98]),
+        "dyspnoea": (("bronchitis", "either"), [[0.1, 0.7], [0.8, 0.9]]),
+    },
+}
+
+
+def textbook_network(name: str) -> BayesNet:
+    """The "burglary" or the "asia" network. Asia's skeleton is not chordal.
+
+    >>> textbook_network("burglary").parents["alarm"]
+    ('burglary', 'earthquake')
+    """
+    if (families := _TEXTBOOK.get(str(name).lower())) is None:
+        raise InputError(f"The textbook networks are 'burglary' and 'asia', not {name!r}.")
+    return BayesNet.from_tables(
+        states=dict.fromkeys(families, ("no", "yes")),
+        parents={node: parents for node, (parents, _) in families.items()},
+        tables={
+            node: np.stack([1 - np.array(yes), np.array(yes)], axis=-1)
+            for node, (_, yes) in families.items()
+        },
+    )
+
+
+def generate_chordal_network(
+    shape: str = "random chordal",
+    variables: int = 8,
+    max_parents: int = 2,
+    states: int = 2,
+    strength: float = 0.9,
+    seed: int = 0,
+) -> BayesNet:
+    """A random orientation of a path, a star, a k-tree or a random chordal graph.
+
+    k is `max_parents`, and a random chordal graph has cliques of every size up to k + 1. The
+    tables are those of `generate_network`.
+
+    >>> skeleton_of(generate_chordal_network("k-tree", 10)).number_of_edges()
+    17
+    """
+    size = whole_number("variables", variables, 1, 2000)
+    limit = whole_number("max_parents", max_parents, 1, 4)
+    rng = np.random.default_rng(whole_number("seed", seed))
+    skeleton = _skeleton(shape, size, limit, rng)
+    space = Orientations(skeleton, limit).over(range(size))
+    parents = list(map(space.families.parents_of, range(len(space.families))))
+    colliding = np.array([bool(_unmarried(skeleton, each)) for each in parents])
+    structure = space.sample(np.log(_COLLIDER_ODDS) * colliding, 1, rng)[0]
+    return network_on(tuple(parents[family] for family in structure), states, strength, rng)
+
+
+def skeleton_of(network: BayesNet) -> nx.Graph:
+    """A network's graph without its arrowheads."""
+    graph = nx.empty_graph(network.schema.columns)
+    graph.add_edges_from((u, v) for v, parents in network.parents.items() for u in parents)
+    return graph
+
+
+def equivalent_shares(network: BayesNet) -> dict[tuple[int, int], float]:
+    """For each edge, the share of Markov-equivalent DAGs in which it points the same way.
+
+    Those have the same skeleton, here chordal, and the same colliders (Verma and Pearl, 1990).
+    They fit any data equally well, so this is where a balanced learner's probabilities end up.
+
+    >>> equivalent_shares(generate_chordal_network("path", 2, seed=1))
+    {(1, 0): 0.5}
+    """
+    skeleton = nx.Graph(network.edges)
+    limit = max(map(len, network.parent_nodes))
+    space = Orientations(skeleton, limit).over(range(len(network.parent_nodes)))
+    families = [(v, space.families.parents_of(f)) for f, v in enumerate(space.families.children)]
+
+    wanted = [_unmarried(skeleton, parents) for parents in network.parent_nodes]
+    differs = [_unmarried(skeleton, parents) != wanted[child] for child, parents in families]
+    marginals = space.marginals(-1e6 * np.array(differs))
+    shares = dict.fromkeys(network.edges, 0.0)
+    for (child, parents), marginal in zip(families, marginals.tolist(), strict=True):
+        for parent in set(parents) & set(network.parent_nodes[child]):
+            shares[parent, int(child)] += marginal
+    return shares
+
+
+def _unmarried(skeleton: nx.Graph, parents: tuple[int, ...]) -> set[tuple[int, int]]:
+    """The pairs of parents that make their child a collider."""
+    return {pair for pair in combinations(sorted(parents), 2) if not skeleton.has_edge(*pair)}
+
+
+def _skeleton(shape: str, size: int, width: int, rng: np.random.Generator) -> nx.Graph:
+    if shape not in CHORDAL_SHAPES:
+        choices = ", ".join(map(repr, CHORDAL_SHAPES))
+        raise InputError(f"shape must be one of {choices}, not {shape!r}.")
+    if shape in ("path", "star"):
+        return nx.path_graph(size) if shape == "path" else nx.star_graph(size - 1)
+    # Each node joins the least busy part of a recent clique, so that no hub grows with the size.
+    graph, cliques = nx.empty_graph(size), [[0]]
+    for node in range(1, size):
+        reach = min(len(cliques), _RECENT_CLIQUES)
+        clique = rng.permutation(cliques[-1 - rng.integers(reach)]).tolist()
+        joined = sorted(clique, key=graph.degree)
+        joined = joined[: width if shape == "k-tree" else rng.integers(width) + 1]
+        graph.add_edges_from((other, node) for other in joined)
+        if len(joined) == len(clique):
+            cliques = [known for known in cliques if set(known) != set(clique)]
+        cliques = [*cliques[-_RECENT_CLIQUES:], [*joined, node]]
+    return graph
