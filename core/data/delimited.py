@@ -11,6 +11,7 @@ import pyarrow.csv
 
 from ..arrays import Ints
 from ..errors import InputError
+from .reading import counted
 from .states import listing
 
 MAX_ROWS = 10_000_000
@@ -114,7 +115,7 @@ def _fit(row: pyarrow.csv.InvalidRow, separator: str, width: int) -> list[str]:
         else "Put quotation marks around a value that holds the separator"
     )
     raise InputError(
-        f"Row {row.number:,} has {len(cells):,} cells where the table has {width:,}: "
+        f"Row {row.number:,} has {counted(len(cells), 'cell')} where the table has {width:,}: "
         f"{listing([row.text])}. {cause}, or set the separator."
     )
 

@@ -1,12 +1,14 @@
 """Any kind of file, with an account of how it was read."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from ..errors import InputError
 from .coins import inspect_coins
 from .counts import inspect_counts
 from .edges import inspect_edges
+from .grid import Layout, load_content, read_grid
 from .reading import Reading
 from .sources import Source
 from .states import listing
@@ -32,3 +34,14 @@ def inspect_file(source: Source, kind: str = "table", **options: Any) -> Reading
     if kind not in KINDS:
         raise InputError(f"kind must be one of {listing([*KINDS])}, not {kind!r}.")
     return KINDS[kind](source, **options)
+
+
+def outline(source: Source, layout: Layout) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The columns and sheets of a file that was refused, as far as they can be told."""
+    columns: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()
+    with suppress(InputError):
+        content = load_content(source, layout)
+        sheets = content.sheets
+        columns = tuple(read_grid(content, layout).columns)
+    return columns, sheets

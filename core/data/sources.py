@@ -43,7 +43,8 @@ def load(source: Source, encoding: str | None = None, sheet: str | None = None) 
     else:
         content = _text(data, encoding)
     if not re.search(rb'[^\s,;"]', content.text):
-        raise InputError("The file is empty. Choose a file with at least one row of data.")
+        what = content.origin if content.sheets else "file"
+        raise InputError(f"The {what} is empty. Choose a file with at least one row of data.")
     return content
 
 

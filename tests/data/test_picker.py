@@ -1,0 +1,119 @@
+import io
+import re
+
+import pandas as pd
+from streamlit.testing.v1 import AppTest
+
+import core
+
+TABLE = b"who,smokes,age\n" + b"".join(
+    b"p%d,%s,%d.5\n" % (i, [b"Yes", b"yes", b"no"][i % 3], i) for i in range(40)
+)
+
+
+def script():
+    import streamlit as st
+
+    from ui.data_picker import pick_upload
+
+    if kind := st.session_state["kind"]:
+        st.session_state["picked"] = pick_upload(kind)
+
+
+def session(kind="table"):
+    app = AppTest.from_function(script, default_timeout=60)
+    app.session_state["kind"] = kind
+    return app.run()
+
+
+def upload(app, content, name="mine.csv"):
+    app.file_uploader[0].set_value((name, content, "text/csv")).run()
+    app.button[0].click().run()
+    assert not app.exception
+    return app.session_state["picked"]
+
+
+def correct(app, label, value):
+    widgets = [*app.selectbox, *app.multiselect, *app.number_input]
+    next(widget for widget in widgets if widget.label == label).set_value(value).run()
+    app.run()  # The dialog reruns alone; the page follows.
+    assert not app.exception
+    return app.session_state["picked"]
+
+
+def shown(elements):
+    return re.sub(r"\\(.)|\u2060", r"\1", " ".join(element.value for element in elements))
+
+
+def test_what_was_understood_is_shown():
+    app = session()
+    upload(app, TABLE)
+    for part in ["40 rows and 2 columns", "'who' is left out", "are one state", "'age' is binned"]:
+        assert part in shown([*app.caption, *app.text])
+
+
+def test_a_bad_file_gets_a_message_and_the_previous_data_stays():
+    app = session()
+    good = upload(app, TABLE)
+    assert upload(app, b"", "empty.csv").key == good.key
+    assert re.search("empty.csv: The file is empty.*Still using mine.csv", shown(app.error))
+    app.file_uploader[0].set_value(None).run()
+    assert not app.error
+    assert app.session_state["picked"].key == good.key
+
+
+def test_an_upload_outlasts_its_page_and_is_private():
+    app = session()
+    key = upload(app, TABLE).key
+    for kind in (None, "table"):
+        app.session_state["kind"] = kind
+        app.run()
+    assert app.session_state["picked"].key == key
+    other = session()
+    assert other.session_state["picked"] is None
+    # Results are cached by key, and they quote the file's name.
+    assert upload(other, TABLE, "theirs.csv").key != key
+
+
+def test_corrections_are_in_the_code_which_gives_the_same_table(tmp_path, monkeypatch):
+    app, name = session(), "it's mine.csv"
+    keys = {upload(app, TABLE, name).key}
+    for label, value in [
+        ("Separator", ","),
+        ("Keep as written", ["who"]),
+        ("Leave out", ["smokes"]),
+        ("Bin", ["age"]),
+        ("Bins", 2),
+    ]:
+        picked = correct(app, label, value)
+        keys.add(picked.key)
+    assert len(keys) == 6
+    assert picked.data.nunique().to_dict() == {"who": 40, "age": 2}
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / name).write_bytes(TABLE)
+    pd.testing.assert_frame_equal(eval(picked.code, vars(core).copy()), picked.data)
+    assert len(correct(app, "First row", False).data) == 41
+
+
+def test_a_refused_file_can_be_corrected():
+    app = session("coins")
+    assert upload(app, b"heads,count\n0,5\n1,7\n") is None
+    picked = correct(app, "Or, tosses of each coin", 3)
+    assert picked.code == "read_coins('mine.csv', tosses=3)"
+    assert picked.data.values.tolist() == [[0, 3, 5], [1, 3, 7]]
+    assert not app.error
+
+
+def test_a_sheet_can_be_chosen():
+    app, book = session(), io.BytesIO()
+    with pd.ExcelWriter(book) as writer:
+        for name in ("first", "second"):
+            pd.DataFrame({name: [1, 2, 1]}).to_excel(writer, sheet_name=name, index=False)
+    assert list(upload(app, book.getvalue(), "book.xlsx").data) == ["first"]
+    assert list(correct(app, "Sheet", "second").data) == ["second"]
+
+
+def test_documents_may_be_text_or_counts():
+    app = session("counts")
+    assert upload(app, b"cat,dog\n1,2\n", "pets.txt").code == "read_text('pets.txt')"
+    assert correct(app, "Read as", "counts").data.matrix.toarray().tolist() == [[1, 2]]
