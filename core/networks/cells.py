@@ -60,7 +60,10 @@ class Cells:
 
     def count(self, codes: Ints) -> Floats:
         """How many data rows fall in each cell."""
-        if self.families.parents.shape[1] == 1 and len(self.families) > 4 * len(self.sizes):
+        many_pairs = self.families.parents.shape[1] == 1 and len(self.families) > 4 * len(
+            self.sizes
+        )
+        if many_pairs and codes.shape[1] > 16 + 10**5 // len(self.families):
             return self._count_pairs(codes)
         counts = np.zeros(self.total)
         for rows in chunks(codes.shape[1], len(self.families), max(2**19, self.total)):

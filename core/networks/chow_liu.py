@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import xlogy
 
-from ..arrays import Ints
+from ..arrays import Ints, chunks
 from ..data.encoding import encode_table
 from ..data.schema import Schema
 from ..errors import positive_number
@@ -28,10 +28,17 @@ def chow_liu_of_codes(schema: Schema, codes: Ints, alpha: float) -> BayesNet:
     sizes = schema.sizes
     counts, ends = pair_counts(codes, sizes), np.append(0, sizes.cumsum())
     possible = np.arange(codes.shape[1] + 1)
+    terms = xlogy(possible, possible)
     by_column = sparse.csr_array((np.ones(ends[-1]), np.arange(ends[-1]), ends))
-    # Σ N ln N over a pair's table is, up to a constant, minus rows × its entropy.
-    order = by_column @ (by_column @ xlogy(possible, possible).take(counts.astype(np.intp))).T
-    parents = prim(order - order.diagonal() - order.diagonal()[:, None])[1].tolist()
+    by_state = np.empty((len(counts), len(sizes)))
+    for states in chunks(len(counts), len(counts), cells=2**16):
+        by_state[states] = (by_column @ terms.take(counts[:, states])).T
+    # Σ N ln N over a table is, up to a constant, minus rows × its entropy.
+    information = by_column @ by_state
+    alone = information.diagonal().copy()
+    information -= alone
+    information -= alone[:, None]
+    parents = prim(information)[1].tolist()
 
     spans = list(map(slice, ends[:-1].tolist(), ends[1:].tolist()))
     tables = [counts.diagonal()[spans[0]] + alpha]
