@@ -3,10 +3,11 @@
 import streamlit as st
 
 from ui.shell import PAGES, ROUTES, page_named, run_page
+from ui.startup import lifespan
 
 
 def main() -> None:
     run_page(st.navigation([page_named(name) for name in PAGES], position="top"))
 
 
-app = st.App(main, routes=ROUTES)
+app = st.App(main, routes=ROUTES, lifespan=lifespan)

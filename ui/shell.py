@@ -9,6 +9,7 @@ from starlette.responses import FileResponse
 from starlette.routing import Route
 
 from .assets import ASSETS, PLOTLY_JS, ROOT, asset_text
+from .startup import load_core, load_the_rest
 from .text import markdown_literal
 
 if TYPE_CHECKING:
@@ -43,12 +44,15 @@ def run_page(page: "StreamlitPage") -> None:
     st.html(f"<style>{asset_text('app.css')}</style>")
     st.session_state["page"], complete = None, False
     try:
+        if page.url_path:
+            load_core()
         page.run()
         complete = True
     except Exception as error:
         st.error(markdown_literal(_explain(error)))
     if drawn := st.session_state["page"]:
         drawn.finish(complete)
+    load_the_rest()
 
 
 def _explain(error: Exception) -> str:
