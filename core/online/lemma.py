@@ -15,6 +15,7 @@ from .forecasters import Experts, distributions, ewa_losses, kl_from_losses, rwm
 from .play import check_work, running_counts
 from .streams import check_horizon, iid_stream, one_distribution
 
+Algorithm = Literal["ewa", "rwm"]
 LOSSES = {"ewa": ewa_losses, "rwm": rwm_losses}
 
 
@@ -51,7 +52,7 @@ def regret_lemma(
     truth: ArrayLike,
     horizon: int,
     runs: int = 500,
-    algorithm: Literal["ewa", "rwm"] = "ewa",
+    algorithm: Algorithm = "ewa",
     eta: float | None = None,
     seed: Seed = 0,
 ) -> LemmaRuns:

@@ -23,7 +23,7 @@ def on_triangle(points: ArrayLike) -> tuple[Floats, Floats]:
 def triangle_panel(title: str, corners: Sequence[object]) -> Panel:
     across, up = Axis(range=(-0.06, 1.06), hidden=True), Axis(range=(-0.1, 0.96), hidden=True)
     panel = Panel(title, across, up, square=True)
-    outline = CORNERS[[0, 1, 2, 0]].T
-    panel.line(*outline, line={"color": MUTED, "width": 1.5}, hoverinfo="skip")
+    x, y = CORNERS[[0, 1, 2, 0]].T
+    panel.line(x, y, line={"color": MUTED, "width": 1.5}, hoverinfo="skip")
     names = [shortened(name, 14) for name in corners]
-    return panel.add(Labels(*CORNERS.T, names, size=14, dx=[6, -6, 0], dy=[-15, -15, 14]))
+    return panel.add(Labels(x[:3], y[:3], names, size=14, dx=[6, -6, 0], dy=[-15, -15, 14]))
