@@ -1,0 +1,133 @@
+"""Known mixtures on the simplex, and documents drawn from them."""
+
+from itertools import combinations_with_replacement
+from math import comb
+
+import numpy as np
+from scipy import sparse
+from scipy.special import gammaln, xlogy
+
+from ...arrays import Floats, Seed
+from ...errors import InputError, whole_number
+from ..mixture import Mixture
+from .corpus import MAX_LETTERS, Corpus
+
+TOPIC_KINDS = ("flat", "heavy-headed", "collinear", "rare")
+SLICE_SHAPES = {"segment": 1, "ring": 2, "blobs": 2, "cloud": 2}  # with their dimensions
+HEAD_LETTERS, HEAD_MASS = 5, 0.6
+RARE_WEIGHT = 0.02
+MAX_CELLS = 200_000_000
+MAX_EXACT_DOCUMENTS = 200_000
+
+
+def random_topics(k: int, letters: int, kind: str = "flat", seed: Seed = 0) -> Mixture:
+    """k topics, uniform on the simplex and of equal weight, unless `kind` says otherwise.
+
+    "heavy-headed": five letters carry 60% of every topic. "collinear": the topics are evenly
+    spaced on a segment. "rare": the last topic has weight 2%.
+    """
+    check_choice("kind", kind, TOPIC_KINDS)
+    letters = whole_number("letters", letters, 2 * HEAD_LETTERS, MAX_LETTERS)
+    k = whole_number("k", k, 1, MAX_CELLS // letters)
+    rng, weights = np.random.default_rng(seed), np.ones(k)
+    if kind == "collinear":
+        return on_segment(Mixture(np.linspace(0, 1, k), weights), letters, rng)
+    points = rng.dirichlet(np.ones(letters), k)
+    if kind == "heavy-headed":
+        tail = points[:, HEAD_LETTERS:]
+        tail *= (1 - HEAD_MASS) / tail.sum(axis=1, keepdims=True)
+        points[:, :HEAD_LETTERS] = HEAD_MASS / HEAD_LETTERS
+    if kind == "rare" and k > 1:
+        weights[-1] = (k - 1) * RARE_WEIGHT / (1 - RARE_WEIGHT)
+    return Mixture(points, weights)
+
+
+def on_segment(coins: Mixture, letters: int, seed: Seed = 0) -> Mixture:
+    """Lay a mixture of coins between two random topics: bias p becomes (1 − p) a + p b."""
+    shares = np.column_stack([1 - coins.points, coins.points])
+    return Mixture(shares @ _corners(2, letters, np.random.default_rng(seed)), coins.weights)
+
+
+def random_slice(shape: str, letters: int, seed: Seed = 0, points: int = 300) -> Mixture:
+    """A "segment", "ring", three "blobs" or a Dirichlet "cloud" between random topics."""
+    check_choice("shape", shape, tuple(SLICE_SHAPES))
+    letters = whole_number("letters", letters, 3, MAX_LETTERS)
+    points = whole_number("points", points, 1, MAX_CELLS // letters)
+    rng, steps = np.random.default_rng(seed), (np.arange(points) + 0.5) / points
+    if shape == "segment":
+        return on_segment(Mixture(steps, np.ones(points)), letters, rng)
+    if shape == "ring":
+        shares = (1 + 0.95 * np.cos(2 * np.pi * (steps[:, None] + np.arange(3) / 3))) / 3
+    else:
+        centres = 8 + 52 * np.eye(3) if shape == "blobs" else np.full((3, 3), 2.0)
+        shares = rng.gamma(centres[np.arange(points) % 3])
+        shares /= shares.sum(axis=1, keepdims=True)
+    return Mixture(shares @ _corners(3, letters, rng), np.ones(points))
+
+
+def sample_documents(
+    mixture: Mixture, documents: int, length: int | Floats, seed: Seed = 0
+) -> sparse.csr_array:
+    """K-snapshots: each document draws a point of the mixture, then `length` letters from it.
+
+    `length` is one number, or one for each document.
+
+    >>> sample_documents(Mixture([[1.0, 0.0]], [1]), documents=2, length=3).toarray()
+    array([[3, 0],
+           [3, 0]], dtype=int32)
+    """
+    topics = _distributions(mixture)
+    documents = whole_number("documents", documents, 1, MAX_CELLS)
+    if np.shape(length) not in ((), (documents,)):
+        raise InputError(f"Give one length, or one for each of the {documents:,} documents.")
+    for value in np.unique(length).tolist():
+        whole_number("length", value, 0, MAX_CELLS)
+    lengths = np.broadcast_to(length, documents).astype(np.int64)
+    if lengths.sum() > MAX_CELLS:
+        raise InputError(f"That is {lengths.sum():,} letters. Draw at most {MAX_CELLS:,}.")
+    rng = np.random.default_rng(seed)
+    sources = rng.choice(len(topics), documents, p=mixture.weights)
+    order = np.argsort(sources, kind="stable")
+    # A point's tokens are exchangeable: draw their totals, shuffle, and deal them out.
+    tokens = []
+    for topic, total in zip(topics, np.bincount(sources, lengths, len(topics)), strict=True):
+        totals = rng.multinomial(int(total), topic)
+        tokens.append(rng.permutation(np.arange(len(topic), dtype=np.int32).repeat(totals)))
+    starts = np.concatenate([[0], lengths[order].cumsum()]).astype(np.int32)
+    counts = sparse.csr_array(
+        (np.ones(starts[-1], np.int32), np.concatenate(tokens), starts),
+        shape=(documents, topics.shape[1]),
+    )
+    counts.sum_duplicates()
+    return counts[np.argsort(order)]
+
+
+def exact_documents(mixture: Mixture, length: int) -> Corpus:
+    """Every document of a length, repeated in proportion to its chance: exact moments."""
+    topics, length = _distributions(mixture), whole_number("length", length, 1, 100)
+    letters = topics.shape[1]
+    if letters > 100 or comb(letters + length - 1, length) > MAX_EXACT_DOCUMENTS:
+        raise InputError("There are too many possible documents. Use fewer letters.")
+    words = combinations_with_replacement(range(letters), length)
+    counts = np.array([np.bincount(word, minlength=letters) for word in words], dtype=float)
+    orderings = gammaln(length + 1) - gammaln(counts + 1).sum(axis=1)
+    chances = mixture.weights @ np.exp([orderings + xlogy(counts, x).sum(axis=1) for x in topics])
+    # So many repeats that sampling noise is below rounding error.
+    return Corpus(sparse.csr_array(counts[chances > 0]), chances[chances > 0] * 1e24)
+
+
+def _corners(count: int, letters: int, rng: np.random.Generator) -> Floats:
+    """Topics far apart, so that what lies between them has room."""
+    return rng.dirichlet(np.full(letters, 0.3), count)
+
+
+def _distributions(mixture: Mixture) -> Floats:
+    points = mixture.points
+    if points.ndim != 2 or points.min() < 0 or np.abs(points.sum(axis=1) - 1).max() > 1e-4:
+        raise InputError("Each point must be a row of letters' probabilities that sums to 1.")
+    return points / points.sum(axis=1, keepdims=True)
+
+
+def check_choice(name: str, value: str, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")

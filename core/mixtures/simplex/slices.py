@@ -1,0 +1,55 @@
+"""Learn any distribution on a low-dimensional slice of the simplex."""
+
+import numpy as np
+
+from ...arrays import Seed
+from ...errors import whole_number
+from .corpus import Counts, as_corpus
+from .deconvolution import deconvolve
+from .fits import MAX_POINT_CELLS, METHODS, REDUCTIONS, SimplexFit, heaviest_first, noise_notes
+from .generators import check_choice
+from .second_moments import find_slice
+from .starts import k_means
+from .tomography import tomography
+
+MAX_DIMENSION = 3
+SHORT = 8  # letters
+
+
+def learn_slice(
+    counts: Counts,
+    dimension: int = 2,
+    method: str = "auto",
+    reduction: str = "isotropic",
+    seed: Seed = 0,
+) -> SimplexFit:
+    """Learn a mixture of any shape on a slice of 1 to 3 dimensions, as weights on many points.
+
+    A segment has dimension 1, and a ring 2. "auto" weighs a net of points by likelihood; the
+    other arguments are as in `learn_topics`. The longer the documents, the finer the detail.
+    """
+    check_choice("method", method, METHODS)
+    check_choice("reduction", reduction, tuple(REDUCTIONS))
+    dimension = whole_number("dimension", dimension, 1, MAX_DIMENSION)
+    corpus, rng = as_corpus(counts), np.random.default_rng(seed)
+    position, steps = REDUCTIONS[reduction](corpus), None
+    found = find_slice(corpus, position, dimension)
+    space = found if reduction == "pca" else found.leading(max(found.rank, 1))
+    notes = noise_notes(found, space.dimension, dimension)
+    if space.dimension == 0:
+        return SimplexFit(corpus.masses[None], np.ones(1), tuple(notes), space)
+    if method == "auto":
+        inside = deconvolve(corpus, space, rng)
+    else:
+        steps = tomography(corpus, space, None if reduction == "pca" else position, None, rng)
+        inside = steps.result
+    # Each point becomes a row of all the letters, so a large alphabet affords fewer of them.
+    if len(inside.weights) > (most := MAX_POINT_CELLS // 5 // corpus.letters):
+        inside = k_means(inside, most, rng)
+    if (longest := int(corpus.lengths.max())) < SHORT:
+        notes.append(
+            f"Documents of {longest} letters show only the first {longest} moments, which many "
+            "shapes share. A shape takes documents of some tens of letters."
+        )
+    points, weights = heaviest_first(inside)
+    return SimplexFit(space.lift(points), weights, tuple(notes), space, steps)
