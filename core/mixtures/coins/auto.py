@@ -6,8 +6,7 @@ Tran is the area between CDFs, so the pointwise posterior median has the least e
 import numpy as np
 from scipy import sparse
 
-from ...arrays import Floats, Ints
-from ..bernstein import BLOCK_CELLS
+from ...arrays import Floats, Ints, chunks
 from ..mixture import Mixture
 from .laplace import Models, fit_models
 from .npmle import merge_close, npmle
@@ -18,7 +17,7 @@ from .snapshots import Snapshots, to_angle, to_bias
 MODEL_ROWS, CHECK_ROWS = 80, 800
 # Past this many coins the models' own roughness would decide between them.
 MODEL_COINS = 1e7
-OUTPUT_CELLS = 2000
+FEWEST_CELLS, MOST_CELLS = 400, 2000
 MAX_TILTS = 40
 TRIM = 0.35
 
@@ -71,7 +70,7 @@ def _pool(
         sparse.csr_array((data.counts / total[group] / fitted, (group, np.arange(len(group)))))
         for group, total in zip(groups, counts, strict=True)
     ]
-    blocks = np.array_split(biases, 1 + len(biases) * len(fitted) // BLOCK_CELLS)
+    blocks = (biases[block] for block in chunks(len(biases), len(fitted)))
     pooled = [[mean @ kernel.T for mean in means] for kernel in map(data.kernel, blocks)]
     return [(np.hstack(parts).T, total) for *parts, total in zip(*pooled, counts, strict=True)]
 
@@ -91,17 +90,18 @@ def _median_of_models(pilot: Mixture, kernel: Kernel, counts: Floats) -> Mixture
     counts = counts * min(1, MODEL_COINS / counts.sum())
     proposed = list(propose(pilot, kernel, counts))
     models = Models(proposed)
-    state, height, log_volume = fit_models(models, kernel, counts)
     priors = np.array([log_prior(model) for model in proposed])
+    state, height, log_volume = fit_models(models, priors, kernel, counts)
     # Starts that reached the same mode of the same model share its weight.
     recipes = [tuple(sorted(id(part.shape) for part in model)) for model in proposed]
     kind = np.array([recipes.index(recipe) for recipe in recipes])
     twins = (kind == kind[:, None]) & (np.abs(height - height[:, None]) < 0.3)
     evidence = priors + height + log_volume - np.log(twins.sum(axis=1))
-    chosen = np.flatnonzero(evidence > evidence.max() - 7)
+    chosen = np.flatnonzero(evidence > evidence.max() - 6)
     belief = np.exp(evidence[chosen] - evidence.max())
 
-    cells = (np.arange(OUTPUT_CELLS) + 0.5) / OUTPUT_CELLS
+    size = int(np.clip(8 * np.sqrt(counts.sum()), FEWEST_CELLS, MOST_CELLS))
+    cells = (np.arange(size) + 0.5) / size
     points = np.unique(np.concatenate([cells, *models.atoms(chosen, state[chosen])]))
     cdfs = models.cdfs(chosen, state[chosen], np.append((points[1:] + points[:-1]) / 2, 1))
     # Each model is only its mode, so the middle 30% stands in for the median.

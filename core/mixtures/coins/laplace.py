@@ -8,10 +8,10 @@ import numpy as np
 from ...arrays import Floats, Ints
 from .shapes import Kernel, Shape
 
-MAX_STEPS = 40
+MAX_STEPS = 30
 NUDGE = 1e-6
 LOGIT_SCALE = 0.7
-HOPELESS_NATS = 12
+HOPELESS_NATS, CONVERGED_NATS = 8, 0.05
 
 
 class Part(NamedTuple):
@@ -96,7 +96,7 @@ class Models:
         return cdfs
 
 
-def fit_models(models: Models, kernel: Kernel, counts: Floats) -> tuple[Floats, Floats, Floats]:
+def fit_models(models: Models, log_priors: Floats, kernel: Kernel, counts: Floats) -> tuple[Floats, Floats, Floats]:
     """Each model's posterior mode, its log posterior there, and the log of the mode's volume.
 
     The steps are Levenberg–Marquardt's. The kernel is relative to a good fit, so likelihoods near
@@ -118,8 +118,8 @@ def fit_models(models: Models, kernel: Kernel, counts: Floats) -> tuple[Floats, 
         system = bend[active] + damping[active, None, None] * identity
         move = np.linalg.solve(system, gradient[active, :, None])[..., 0]
         promise = (move * gradient[active]).sum(axis=1)
-        hopeful = height[active] + promise * left > height.max() - HOPELESS_NATS
-        going = hopeful & (promise > 0.01)
+        hopeful = (height + log_priors)[active] + promise * left > (height + log_priors).max() - HOPELESS_NATS
+        going = hopeful & (promise > CONVERGED_NATS)
         active, move = active[going], move[going]
         if not active.size:
             break

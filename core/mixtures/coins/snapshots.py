@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import gammaln, xlogy
 
-from ...arrays import Floats, Seed, log_sum_exp
+from ...arrays import Floats, Seed, chunks, log_sum_exp
 from ...errors import InputError, whole_number
-from ..bernstein import BLOCK_CELLS, frequencies, log_binomial
+from ..bernstein import frequencies, log_binomial
 from ..mixture import Mixture
 
 MAX_TOSSES = 100_000
@@ -57,9 +57,7 @@ class Snapshots:
         """ln P(row, point), of shape (rows, points), a block of rows at a time."""
         with np.errstate(divide="ignore"):
             log_weights = np.log(mixture.weights)
-        step = max(1, BLOCK_CELLS // len(log_weights))
-        for start in range(0, len(self.heads), step):
-            rows = slice(start, start + step)
+        for rows in chunks(len(self.heads), len(log_weights)):
             yield log_binomial(self.heads[rows], self.tosses[rows], mixture.points) + log_weights
 
     def log_likelihood(self, mixture: Mixture) -> float:

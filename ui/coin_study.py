@@ -1,0 +1,139 @@
+"""Everything that the Coins page computes for its main picture."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core import Mixture, coin_truth, confidence_band, learn_coins, toss_coins
+from core.mixtures.coins.band import Band
+from core.mixtures.coins.learn import CoinFit
+from core.mixtures.coins.snapshots import Snapshots, check_snapshots
+
+from .cache import cached
+from .data_picker import Picked
+
+Spikes = tuple[tuple[float, float], ...]
+Betas = tuple[tuple[float, float, float], ...]
+
+# Each name's arguments of `coin_truth`.
+TRUTHS: dict[str, tuple[Spikes, Betas]] = {
+    "a hill and a spike": (((0.8, 0.3),), ((4, 8, 0.7),)),
+    "two coins": (((0.3, 0.6), (0.7, 0.4)), ()),
+    "three coins": (((0.15, 0.3), (0.5, 0.45), (0.85, 0.25)), ()),
+    "five coins": (((0.1, 0.15), (0.3, 0.25), (0.5, 0.2), (0.7, 0.25), (0.9, 0.15)), ()),
+    "one hill": ((), ((2, 5, 1),)),
+    "two hills": ((), ((8, 24, 0.55), (21, 8, 0.45))),
+    "uniform": ((), ((1, 1, 1),)),
+    "a valley": ((), ((0.5, 0.5, 1),)),
+}
+TOSSES = [1, 2, 3, 4, 5, 7, 9, 10, 15, 20, 30, 50, 100, 300, 1000]
+COINS = [10**power for power in range(1, 10)]
+METHOD_NAMES = {
+    "auto": "Auto",
+    "plugin": "Plug-in",
+    "moments": "Moments",
+    "spikes": "k spikes",
+    "npmle": "NPMLE",
+}
+EXAMPLES = {"saxony12": "Boys in Saxon families", "weldon": "Weldon's dice"}
+# Past this many distinct rows of data, or tosses, each frame takes too long for several.
+ANIMATED_ROWS, BANDED_TOSSES = 1001, 20
+
+
+@dataclass(frozen=True)
+class Generated:
+    spikes: Spikes
+    betas: Betas
+    tosses: int
+    coins: int
+
+    def draw(self, seed: int) -> Snapshots:
+        truth = truth_of(self.spikes, self.betas)
+        return check_snapshots(*toss_coins(truth, self.tosses, self.coins, seed))
+
+    def code(self) -> str:
+        parts = {"spikes": self.spikes, "betas": self.betas}
+        return f"coin_truth({', '.join(f'{name}={list(of)}' for name, of in parts.items() if of)})"
+
+
+@dataclass(frozen=True)
+class Learner:
+    method: str
+    k: int | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.k} spike{'s' * (self.k != 1)}" if self.k else METHOD_NAMES[self.method]
+
+    def code(self) -> str:
+        return f"method={self.method!r}" + (f", k={self.k}" if self.k else "")
+
+
+@dataclass(frozen=True, eq=False)
+class CoinStudy:
+    """A fit, a rival's fit and perhaps a band for each frame of a growing sample."""
+
+    truth: Mixture | None
+    learner: Learner
+    fits: list[CoinFit]
+    rival: Learner | None
+    rival_fits: list[CoinFit]
+    bands: list[Band | None]
+
+    @property
+    def sizes(self) -> list[float]:
+        return [fit.data.counts.sum() for fit in self.fits]
+
+
+@cached
+def truth_of(spikes: Spikes, betas: Betas) -> Mixture:
+    return coin_truth(spikes, betas)
+
+
+@cached
+def sample_of(source: Generated | Picked, seed: int) -> Snapshots:
+    if isinstance(source, Picked):
+        return check_snapshots(source.data["heads"], source.data["tosses"], source.data["count"])
+    return source.draw(seed)
+
+
+def learn(data: Snapshots, learner: Learner) -> CoinFit:
+    return learn_coins(data.heads, data.tosses, data.counts, learner.method, learner.k)
+
+
+@cached
+def coin_study(
+    source: Generated | Picked, learner: Learner, rival: Learner | None, banded: bool, seed: int
+) -> CoinStudy:
+    fits = _fits(source, learner, seed)
+    every = isinstance(source, Generated) and source.tosses <= BANDED_TOSSES
+    return CoinStudy(
+        truth_of(source.spikes, source.betas) if isinstance(source, Generated) else None,
+        learner,
+        fits,
+        rival,
+        _fits(source, rival, seed) if rival else [],
+        [confidence_band(fit) if banded and (every or fit is fits[-1]) else None for fit in fits],
+    )
+
+
+@cached
+def _fits(source: Generated | Picked, learner: Learner, seed: int) -> list[CoinFit]:
+    return [learn(sample, learner) for sample in _growing(sample_of(source, seed), seed)]
+
+
+def _growing(data: Snapshots, seed: int) -> list[Snapshots]:
+    """Up to five nested samples, ending with all of the data."""
+    coins, counts = data.counts.sum(), data.counts.astype(np.int64)
+    if len(counts) > ANIMATED_ROWS or (counts != data.counts).any():
+        return [data]
+    rng, samples = np.random.default_rng(seed), [data]
+    decades = int(np.ceil(np.log10(coins)))
+    for power in range(decades - 1 - (decades > 6), 0, -1 if decades <= 6 else -2)[:4]:
+        # NumPy draws without replacement from under a billion; past that it makes no difference.
+        if counts.sum() < 10**9:
+            counts = rng.multivariate_hypergeometric(counts, 10**power)
+        else:
+            counts = rng.multinomial(10**power, counts / counts.sum())
+        samples.append(check_snapshots(data.heads, data.tosses, counts))
+    return samples[::-1]
