@@ -9,9 +9,23 @@ from core import goodness_of_fit, posterior_bias, transport_distance
 from core.mixtures.coins.learn import CoinFit
 
 from .cache import cached
-from .coin_study import COINS, METHOD_NAMES, TOSSES, TRUTHS, Betas, CoinStudy, Generated, Learner, Spikes, learn, sample_of, truth_of
+from .coin_study import (
+    COINS,
+    METHOD_NAMES,
+    TOSSES,
+    TRUTHS,
+    Betas,
+    CoinStudy,
+    Generated,
+    Learner,
+    Spikes,
+    learn,
+    sample_of,
+    truth_of,
+)
 from .data_picker import Picked
-from .figures.coins import methods_scene, posterior_scene, rates_scene, window_of
+from .figures.coin_comparisons import methods_scene, posterior_scene, rates_scene
+from .figures.coins import window_of
 from .page import Page
 from .player import play
 from .typed_mixture import read_mixture
@@ -34,7 +48,9 @@ def _own_truth(page: Page) -> tuple[Spikes, Betas]:
     hills = page.text("hills", "Hills (mean: weight)", "0.35: 2; 0.65: 1")
     share = page.slider("share", "Weight on the hills", 0.0, 1.0, 0.6, step=0.05)
     about = "A hill is a Beta density with this a + b. At 2, a hill at 0.5 is uniform."
-    sharpness = page.ladder("sharpness", "Hills' sharpness", [1, 2, 5, 10, 20, 50, 200], 50, help=about)
+    sharpness = page.ladder(
+        "sharpness", "Hills' sharpness", [1, 2, 5, 10, 20, 50, 200], 50, help=about
+    )
 
     def parts(name: str, text: str, total: float) -> Spikes:
         if not text.strip() or not total:
@@ -43,8 +59,12 @@ def _own_truth(page: Page) -> tuple[Spikes, Betas]:
         weights = (float(f"{weight * total:.6g}") for weight in typed.weights)
         return tuple(zip(typed.points.tolist(), weights, strict=True))
 
-    means = [(min(max(mean, 0.001), 0.999), weight) for mean, weight in parts("Hills", hills, share)]
-    betas = ((round(m * sharpness, 6), round((1 - m) * sharpness, 6), weight) for m, weight in means)
+    means = [
+        (min(max(mean, 0.001), 0.999), weight) for mean, weight in parts("Hills", hills, share)
+    ]
+    betas = (
+        (round(m * sharpness, 6), round((1 - m) * sharpness, 6), weight) for m, weight in means
+    )
     return parts("Spikes", spikes, 1 - share), tuple(betas)
 
 
@@ -68,16 +88,21 @@ def answer(study: CoinStudy) -> str:
     fit, band, name = study.fits[-1], study.bands[-1], study.learner.name
     fewest, most = int(fit.data.tosses[0]), fit.data.most_tosses
     tosses = f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
-    text = f"From {study.sizes[-1]:,.6g}" if study.sizes[-1] < 1e5 else f"From {study.sizes[-1]:,.0f}"
+    text = (
+        f"From {study.sizes[-1]:,.6g}" if study.sizes[-1] < 1e5 else f"From {study.sizes[-1]:,.0f}"
+    )
     text += f" coin{'s' * int(study.sizes[-1] != 1)} of {tosses} toss{'es' * (most > 1)}, "
     if study.truth:
         text += f"{name} is {transport_distance(study.truth, fit):.2g} from the truth in Tran"
         if study.rival:
-            text += f"; {study.rival.name}, {transport_distance(study.truth, study.rival_fits[-1]):.2g}"
+            text += (
+                f"; {study.rival.name}, {transport_distance(study.truth, study.rival_fits[-1]):.2g}"
+            )
     else:
         mean = fit.weights @ fit.points
         spread = (fit.weights @ (fit.points - mean) ** 2) ** 0.5
-        text += f"{name} finds biases of {mean:.3g} ± {spread:.2g} (fit: p = {goodness_of_fit(fit).p_value:.2g})"
+        text += f"{name} finds biases of {mean:.3g} ± {spread:.2g}"
+        text += f" (goodness of fit: p = {goodness_of_fit(fit).p_value:.2g})"
     if band and band.plausible:
         text += f". With 95% confidence, Tran is at most {band.distance_bound(fit):.2g}"
     return text + "."
@@ -103,7 +128,10 @@ def numbers(study: CoinStudy) -> pd.DataFrame:
 
 def code(source: Generated | Picked, study: CoinStudy, seed: int) -> list[str]:
     if isinstance(source, Picked):
-        lines = [f"coins = {source.code}", 'heads, tosses, counts = coins["heads"], coins["tosses"], coins["count"]']
+        lines = [
+            f"coins = {source.code}",
+            'heads, tosses, counts = coins["heads"], coins["tosses"], coins["count"]',
+        ]
         result = 'print(f"{fit.weights @ fit.points:.3g}", f"{goodness_of_fit(fit).p_value:.2g}")'
     else:
         drawn = f"toss_coins(truth, tosses={source.tosses}, coins={source.coins:_}, seed={seed})"
@@ -141,7 +169,9 @@ def _errors(sources: tuple[Generated, ...], k: int, first_seed: int) -> pd.DataF
             data = source.draw(seed)
             for learner in (_learner(method, k) for method in METHOD_NAMES):
                 error = transport_distance(truth, learn(data, learner))
-                rows.append([learner.method, learner.name, source.tosses, source.coins, seed, error])
+                rows.append(
+                    [learner.method, learner.name, source.tosses, source.coins, seed, error]
+                )
     return pd.DataFrame(rows, columns=["method", "name", "tosses", "coins", "seed", "Tran"])
 
 

@@ -1,22 +1,23 @@
-"""The Coins page's scenes."""
+"""The Coins page's main scene."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from scipy.ndimage import gaussian_filter1d, median_filter
 
 from core import Mixture, goodness_of_fit, transport_distance
 from core.arrays import Floats
 from core.mixtures.coins.learn import CoinFit
 from core.mixtures.coins.npmle import merge_close
 
-from ..coin_study import METHOD_NAMES, CoinStudy
+from ..coin_study import CoinStudy
 from ..marks import Boxes, Curves, Dots, Segments
 from ..scene import Axis, Panel, Scene
-from ..theme import BASELINE, DRAWN, ERROR, EXTRA, LEARNED, MUTED, SERIES, TRUTH
+from ..theme import BASELINE, ERROR, LEARNED, MUTED, TRUTH
 
-METHOD_COLORS = dict(zip(METHOD_NAMES, [LEARNED, DRAWN, EXTRA, SERIES[5], BASELINE], strict=True))
 CURVE_POINTS, DENSITY_BINS, MOST_STEMS = 501, 100, 120
+LEAST_SPIKE = 0.04
 CDF_AXIS = Axis("share of coins up to this bias", range=(-0.02, 1.02))
 # Log axes cannot show a distance of zero.
 LEAST_DISTANCE = 1e-6
@@ -30,7 +31,9 @@ def coins_scene(study: CoinStudy) -> Scene:
     tables = [_largest_group(goodness_of_fit(fit).table) for fit in study.fits]
     if truth:
         errors = [transport_distance(truth, fit) for fit in study.fits]
-        captions = [f"{text}: Tran {error:.2g}" for text, error in zip(captions, errors, strict=True)]
+        captions = [
+            f"{text}: Tran {error:.2g}" for text, error in zip(captions, errors, strict=True)
+        ]
     return Scene(
         {
             "mixture": _mixture_panel(study, window),
@@ -53,7 +56,7 @@ def window_of(fit: CoinFit, truth: Mixture | None) -> Window:
     return max(rates.min() - np.ptp(rates) / 5, 0), min(rates.max() + np.ptp(rates) / 5, 1)
 
 
-def _bias_axis(window: Window, title: str = "bias") -> Axis:
+def bias_axis(window: Window, title: str = "bias") -> Axis:
     margin = (window[1] - window[0]) / 50
     return Axis(title, range=(window[0] - margin, window[1] + margin))
 
@@ -66,29 +69,38 @@ def _rows(arrays: Sequence[Floats]) -> Floats:
 
 def _spikes_and_density(mixture: Mixture, window: Window) -> tuple[Floats, Floats, Floats]:
     """Heavy points as spikes, and the rest as weight for each tenth of the window."""
-    points, weights = mixture.points, mixture.weights
-    heavy = weights > (0 if len(points) <= MOST_STEMS else max(0.005, 10 * np.median(weights)))
+    points, weights = merge_close(mixture.points, mixture.weights, 0)
+    heavy = np.full(len(points), True)
+    if len(points) > MOST_STEMS:
+        # A spike stands far above the points around it, and holds a real share with those nearby.
+        spare = weights * (weights > 5 * median_filter(weights, 15, mode="nearest"))
+        totals, reach = np.append(0, spare.cumsum()), (window[1] - window[0]) / 100
+        nearby = (
+            totals[points.searchsorted(points + reach)]
+            - totals[points.searchsorted(points - reach)]
+        )
+        heavy = (spare > 0) & (nearby > LEAST_SPIKE)
     places, heights = points[heavy], weights[heavy]
     if heavy.any():
         places, heights = merge_close(places, heights, (window[1] - window[0]) / 200)
-    # Differences of an interpolated CDF, as a histogram would beat against the points' spacing.
-    light, totals = merge_close(np.append(points, 0), np.append(weights * ~heavy, 1e-300), 0)
-    edges = np.linspace(*window, DENSITY_BINS + 1)
-    cdf = np.interp(edges, light, totals.cumsum() - totals / 2)
-    return places, heights, np.diff(cdf) * DENSITY_BINS / 10
+    # A fine histogram is smoothed, as it beats against the points' spacing.
+    bins = np.histogram(points, 4 * DENSITY_BINS, window, weights=weights * ~heavy)[0]
+    density = gaussian_filter1d(bins, 4).reshape(-1, 4).sum(axis=1) * DENSITY_BINS / 10
+    return places[heights > 1e-3], heights[heights > 1e-3], density
 
 
 def _mixture_panel(study: CoinStudy, window: Window) -> Panel:
-    layers = [(study.learner.name, LEARNED, study.fits, 3.0)]
-    if study.rival:
-        layers.insert(0, (study.rival.name, BASELINE, study.rival_fits, 1.5))
-    shown: list[tuple[str, str, Sequence[Mixture], float]] = [*layers]
+    shown: list[tuple[str, str, Sequence[Mixture], float]] = []
     if study.truth:
-        shown.insert(0, ("truth", TRUTH, [study.truth], 9.0))
+        shown.append(("truth", TRUTH, [study.truth], 9.0))
+    if study.rival:
+        shown.append((study.rival.name, BASELINE, study.rival_fits, 2.0))
+    shown.append((study.learner.name, LEARNED, study.fits, 3.0))
     parts = [[_spikes_and_density(one, window) for one in fits] for _, _, fits, _ in shown]
-    top = 1.15 * max(np.concatenate(frames[-1][1:]).max() for frames in parts)
+    tallest = [np.concatenate(frames[-1][1:]).max() for frames in parts]
+    top = 1.15 * min(max(tallest), 2 * tallest[0] if study.truth else np.inf)
     title = f"weight (densities: per {(window[1] - window[0]) / 10:.2g} of bias)"
-    panel = Panel("The mixture", _bias_axis(window), Axis(title, range=(0, top)))
+    panel = Panel("The mixture", bias_axis(window), Axis(title, range=(0, top)))
 
     edges = np.linspace(*window, DENSITY_BINS + 1)
     middles = (edges[1:] + edges[:-1]) / 2
@@ -98,11 +110,22 @@ def _mixture_panel(study: CoinStudy, window: Window) -> Panel:
         if color == TRUTH:
             outline = np.r_[middles[0], middles, middles[-1]], np.r_[0, densities.ravel(), 0]
             panel.add(Curves(*outline, filled=True, color=color, opacity=0.35))
-        elif densities.max() > 1e-9:
-            panel.add(Curves(middles, densities, width=width, color=color))
+        else:
+            visible = np.where(densities > top / 500, densities, np.nan)
+            panel.add(Curves(middles, visible, width=width, color=color))
         opacity = 0.45 if color == TRUTH else 1.0
         panel.add(
-            Segments(places, 0, places, heights, width, color=color, opacity=opacity, name=name, snap=True),
+            Segments(
+                places,
+                0,
+                places,
+                heights,
+                width,
+                color=color,
+                opacity=opacity,
+                name=name,
+                snap=True,
+            ),
             Dots(
                 places,
                 heights,
@@ -118,27 +141,31 @@ def _mixture_panel(study: CoinStudy, window: Window) -> Panel:
     return panel
 
 
-def _cdf_curves(fits: Sequence[Mixture], window: Window) -> tuple[Floats, Floats]:
+def cdf_curves(fits: Sequence[Mixture], window: Window) -> tuple[Floats, Floats]:
     """Biases, and CDFs of shape (frames, 1, biases) that start just left of the window."""
     at = np.append(window[0] - 1e-9, np.linspace(*window, CURVE_POINTS))
     return at, np.array([[fit.cdf(at)] for fit in fits])
 
 
-def _between(at: Floats, first: Floats, second: Floats, color: str, opacity: float, name: str) -> Curves:
+def _between(
+    at: Floats, first: Floats, second: Floats, color: str, opacity: float, name: str
+) -> Curves:
     first, second = np.broadcast_arrays(first, second)
     outline = np.concatenate([first, second[..., ::-1]], axis=-1)
-    return Curves(np.append(at, at[::-1]), outline, filled=True, color=color, opacity=opacity, name=name)
+    return Curves(
+        np.append(at, at[::-1]), outline, filled=True, color=color, opacity=opacity, name=name
+    )
 
 
-def _against_truth(panel: Panel, truth: Mixture, fits: Sequence[Mixture], name: str) -> None:
-    at, learned = _cdf_curves(fits, (0, 1))
+def against_truth(panel: Panel, truth: Mixture, fits: Sequence[Mixture], name: str) -> None:
+    at, learned = cdf_curves(fits, (0, 1))
     true = truth.cdf(at)
     panel.add(_between(at, true, learned, ERROR, 0.55, name), Curves(at, true, 3.5, color=TRUTH))
 
 
 def _cdf_panel(study: CoinStudy, window: Window) -> Panel:
-    panel = Panel("Its CDF", _bias_axis(window), CDF_AXIS)
-    at, learned = _cdf_curves(study.fits, window)
+    panel = Panel("Its CDF", bias_axis(window), CDF_AXIS)
+    at, learned = cdf_curves(study.fits, window)
     if study.bands[-1]:
         lower, upper = np.full((2, *learned.shape), np.nan)
         for frame, band in enumerate(study.bands):
@@ -147,16 +174,16 @@ def _cdf_panel(study: CoinStudy, window: Window) -> Panel:
                 upper[frame] = np.interp(at, band.biases, band.upper, left=0)
         panel.add(_between(at, lower, upper, MUTED, 0.28, "95% band"))
     if study.truth:
-        _against_truth(panel, study.truth, study.fits, "area between = Tran")
+        against_truth(panel, study.truth, study.fits, "area between = Tran")
     if study.rival:
-        rival = _cdf_curves(study.rival_fits, window)[1]
+        rival = cdf_curves(study.rival_fits, window)[1]
         panel.add(Curves(at, rival, 1.5, color=BASELINE, keys=[study.rival.name]))
     return panel.add(Curves(at, learned, 2.5, keys=[study.learner.name]))
 
 
 def _largest_group(table: pd.DataFrame) -> pd.DataFrame:
     """The toss count with the most coins, without the cells in which nothing is seen or due."""
-    group = table[table.tosses == table.groupby("tosses").observed.sum().idxmax()]
+    group = table[table.tosses == table.groupby("tosses")["observed"].sum().idxmax()]
     return group if len(group) <= 31 else group[group.observed + group.expected > 1e-3]
 
 
@@ -165,9 +192,15 @@ def _heads_axis(tables: Sequence[pd.DataFrame]) -> tuple[Axis, Floats, Floats]:
     tosses = tables[-1].tosses.iloc[0]
     scales = [(tosses + 1) / (table.tosses.iloc[0] + 1) for table in tables]
     left = _rows([t.fewest_heads * scale - 0.5 for t, scale in zip(tables, scales, strict=True)])
-    right = _rows([(t.most_heads + 1) * scale - 0.5 for t, scale in zip(tables, scales, strict=True)])
+    right = _rows(
+        [(t.most_heads + 1) * scale - 0.5 for t, scale in zip(tables, scales, strict=True)]
+    )
     ticks = {heads: str(heads) for heads in range(tosses + 1)} if tosses <= 5 else None
-    return Axis(f"heads in {tosses:,} toss{'es' * int(tosses > 1)}", ticks=ticks, grid=False), left, right
+    return (
+        Axis(f"heads in {tosses:,} toss{'es' * int(tosses > 1)}", ticks=ticks, grid=False),
+        left,
+        right,
+    )
 
 
 def _frequency_panel(tables: Sequence[pd.DataFrame]) -> Panel:
@@ -179,7 +212,15 @@ def _frequency_panel(tables: Sequence[pd.DataFrame]) -> Panel:
     top = 1.3 * np.nanmax([seen[-1], due[-1]])
     gap, size = 0.08 * (left.shape[1] <= 31), 8 if left.shape[1] <= 31 else 3.5
     return Panel("Frequencies", axis, Axis(range=(0, top))).add(
-        Boxes(left + gap, 0, right - gap, np.minimum(seen, top), color=MUTED, opacity=0.55, name="seen"),
+        Boxes(
+            left + gap,
+            0,
+            right - gap,
+            np.minimum(seen, top),
+            color=MUTED,
+            opacity=0.55,
+            name="seen",
+        ),
         Dots((left + right) / 2, np.minimum(due, top), size, name="fitted"),
     )
 
@@ -199,50 +240,7 @@ def _error_panel(study: CoinStudy, truth: Mixture) -> Panel:
         if fits:
             errors = [max(transport_distance(truth, fit), LEAST_DISTANCE) for fit in fits]
             panel.line(study.sizes, errors, color=color, mode="lines+markers")
+    # At least a decade, so that a method that has stalled looks it.
+    drawn = np.concatenate([trace["y"] for trace in panel.traces])
+    panel.y = Axis(log=True, range=(min(drawn.min(), drawn.max() / 10) / 1.3, drawn.max() * 1.3))
     return panel.cursor(study.sizes)
-
-
-def methods_scene(fits: Mapping[str, CoinFit], truth: Mixture | None) -> Scene:
-    """Each method's CDF on the same sample."""
-    panels = {}
-    for name, fit in fits.items():
-        window = window_of(fit, truth)
-        score = f"Tran {transport_distance(truth, fit):.2g}" if truth else f"ln L {fit.log_likelihood:,.1f}"
-        panel = Panel(f"{name}: {score}", _bias_axis(window), Axis(range=CDF_AXIS.range))
-        if truth:
-            _against_truth(panel, truth, [fit], "")
-        curve = Curves(*_cdf_curves([fit], window), color=METHOD_COLORS[fit.method])
-        panels[fit.method] = panel.add(curve)
-    return Scene(panels)
-
-
-def rates_scene(errors: pd.DataFrame, across: str, title: str) -> Scene:
-    """Each method's median Tran and its range over seeds, against "coins" or "tosses"."""
-    panel = Panel(title, Axis(across, log=True), Axis("Tran", log=True))
-    middles = {}
-    for (method, name), runs in errors.groupby(["method", "name"], sort=False):
-        spread = runs.Tran.clip(lower=LEAST_DISTANCE).groupby(runs[across]).agg(["min", "median", "max"])
-        x, color = spread.index.to_numpy(), METHOD_COLORS[str(method)]
-        panel.band(x, spread["min"].to_numpy(), spread["max"].to_numpy(), color=color)
-        panel.line(x, spread["median"].to_numpy(), str(name), color, mode="lines+markers")
-        middles[method] = spread["median"].iloc[0]
-    slopes = {"1/√K": 0.5, "1/K": 1.0} if across == "tosses" else {"1/√N": 0.5}
-    for (name, power), dash in zip(slopes.items(), ["dash", "dot"], strict=False):
-        guide = middles["plugin"] * (x / x[0]) ** -power
-        panel.line(x, guide, name, line={"color": MUTED, "width": 2, "dash": dash})
-    return Scene({"rates": panel})
-
-
-def posterior_scene(coins: pd.DataFrame, window: Window) -> Scene:
-    """Each coin's posterior bias against its own heads / tosses."""
-    rates = (coins["heads"] / coins["tosses"]).to_numpy()
-    tips = [f"{h:,} of {n:,}" for h, n in zip(coins["heads"], coins["tosses"], strict=True)]
-    axes = _bias_axis(window, "heads / tosses"), _bias_axis(window, "likely bias")
-    panel = Panel("What the other coins say about each one", *axes)
-    panel.line(window, window, "its own rate", MUTED, dashed=True)
-    size = 10 if len(coins) <= 101 else 5
-    panel.add(
-        Segments(rates, coins["low"], rates, coins["high"], size / 2, opacity=0.3, name="95% interval"),
-        Dots(rates, coins["mean"], size, name="posterior mean", tips=tips, value=coins["mean"]),
-    )
-    return Scene({"coins": panel})

@@ -24,15 +24,16 @@ TRIM = 0.35
 
 def posterior_median(data: Snapshots) -> Mixture:
     """The mixture that is expected to be nearest to the truth in Tran."""
-    if len(data.heads) == 1:
-        return Mixture(data.heads / data.tosses, data.counts)
+    rates = data.heads / data.tosses
+    if np.ptp(rates) == 0:
+        return Mixture(rates[:1], data.shares[:1])
     if data.counts.sum() < 1.5:
         # Frequencies do not say how many coins there were; take them to be nearly exact.
         data = Snapshots(data.heads, data.tosses, data.shares * 1e6)
     pilot, _ = npmle(data, tolerance=0.01 * np.sqrt(data.counts.sum()))
 
     # The models live on [0, 1], stretched over the biases that the data leave possible.
-    angles, noise = to_angle(data.heads / data.tosses), data.tosses**-0.5
+    angles, noise = to_angle(rates), data.tosses**-0.5
     span = np.array([(angles - 3 * noise).min(), (angles + 3 * noise).max()]).clip(0, np.pi)
     low, high = to_bias(span)
     nodes = to_bias(np.linspace(0, np.pi, 200 + int(3 * np.ptp(span) / noise.min())))

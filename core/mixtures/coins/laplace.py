@@ -96,7 +96,9 @@ class Models:
         return cdfs
 
 
-def fit_models(models: Models, log_priors: Floats, kernel: Kernel, counts: Floats) -> tuple[Floats, Floats, Floats]:
+def fit_models(
+    models: Models, log_priors: Floats, kernel: Kernel, counts: Floats
+) -> tuple[Floats, Floats, Floats]:
     """Each model's posterior mode, its log posterior there, and the log of the mode's volume.
 
     The steps are Levenberg–Marquardt's. The kernel is relative to a good fit, so likelihoods near
@@ -118,7 +120,9 @@ def fit_models(models: Models, log_priors: Floats, kernel: Kernel, counts: Float
         system = bend[active] + damping[active, None, None] * identity
         move = np.linalg.solve(system, gradient[active, :, None])[..., 0]
         promise = (move * gradient[active]).sum(axis=1)
-        hopeful = (height + log_priors)[active] + promise * left > (height + log_priors).max() - HOPELESS_NATS
+        hopeful = (height + log_priors)[active] + promise * left > (
+            height + log_priors
+        ).max() - HOPELESS_NATS
         going = hopeful & (promise > CONVERGED_NATS)
         active, move = active[going], move[going]
         if not active.size:

@@ -33,8 +33,9 @@ ROWS = dict.fromkeys(
     [
         *(row for k in (1, 2) for row in product([SPIKE, BETA, BELL, BOX, TENT, DOME], repeat=k)),
         *(row for shape in (BETA, BOX) for row in product([SPIKE, shape], repeat=3)),
+        *product([SPIKE, BETA], repeat=4),
         *((shape,) * 3 for shape in (BELL, TENT, DOME)),
-        *((shape,) * 4 for shape in (BETA, BELL, BOX)),
+        *((shape,) * 4 for shape in (BELL, BOX)),
         *((SPIKE,) * k for k in range(4, MAX_SPIKES + 1)),
         (BELL,) * 5,
     ]

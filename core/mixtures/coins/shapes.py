@@ -65,7 +65,9 @@ def _density(log_prior: float, size: int, start: Start, height: Batched) -> Shap
         return mass / mass.sum(axis=1, keepdims=True)
 
     def cdf(values: Floats, at: Floats) -> Floats:
-        return np.array([np.interp(at, EDGES, np.append(0, row)) for row in masses(values).cumsum(axis=1)])
+        return np.array(
+            [np.interp(at, EDGES, np.append(0, row)) for row in masses(values).cumsum(axis=1)]
+        )
 
     return Shape(log_prior, size, start, lambda values, kernel: masses(values) @ kernel.cells, cdf)
 

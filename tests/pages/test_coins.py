@@ -1,0 +1,40 @@
+import pytest
+from driving import answer, open_page, problems, scenes
+
+from core import coin_truth, learn_coins, toss_coins, transport_distance
+
+
+def test_the_player_grows_the_sample():
+    captions = scenes(open_page("coins"))[0]["captions"]
+    assert [text.split()[0] for text in captions] == ["10", "100", "1,000", "10,000"]
+
+
+def test_a_designed_truth_is_the_one_learned():
+    app = open_page(
+        "coins", truth="your own", spikes="0.2", hills="0.5", sharpness=2, method="plugin"
+    )
+    truth = coin_truth([(0.2, 0.4)], [(1, 1, 0.6)])
+    fit = learn_coins(*toss_coins(truth, 10, 10_000), "plugin")
+    assert f"Plug-in is {transport_distance(truth, fit):.2g} from" in answer(app)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"tosses": 1, "coins": 10, "method": "spikes", "k": 10, "band": True},
+        {"tosses": 1000, "coins": 10**9, "method": "plugin", "rival": "moments"},
+        {"truth": "your own", "spikes": "1", "share": 0, "view": "All methods"},
+        {"data": "example", "example": "weldon", "view": "Each coin"},
+        {"data": "example", "view": "All methods"},
+        {"view": "Tran by N and K", "across": "tosses"},
+    ],
+)
+def test_the_corners_draw(settings):
+    app = open_page("coins", **settings)
+    assert problems(app) == []
+    assert len(scenes(app)) == 1 + ("view" in settings)
+
+
+def test_a_mistyped_truth_is_named():
+    (message,) = problems(open_page("coins", truth="your own", spikes="0.2; 7"))
+    assert "Line 2 of Spikes" in message
