@@ -52,6 +52,7 @@ def settle(tab):
     """Wait for the script to end and for every player to be drawn."""
     tab.wait_for_timeout(250)
     tab.wait_for_selector('[data-test-script-state="notRunning"]')
+    tab.wait_for_selector("[data-testid=stProgress]", state="detached")
     tab.wait_for_function("!document.querySelector('.hedgerow-player:not([data-drawn])')")
 
 

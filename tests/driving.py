@@ -30,7 +30,10 @@ def open_page(name, **settings):
     """The page after one run, as its link with these settings opens it."""
     app = AppTest.from_function(_script, args=(name,), default_timeout=120)
     app.query_params.update(as_link(settings))
-    return app.run()
+    app.run()
+    while app.get("progress"):  # A sweep ends in fragment runs, which only a browser asks for.
+        app.run()
+    return app
 
 
 def problems(app):

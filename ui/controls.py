@@ -127,10 +127,19 @@ class Controls:
             **more,
         )
 
-    def ladder(self, name: str, label: str, options: Sequence[T], default: T, **more: Any) -> T:
-        """A slider over listed values, for scales such as 10, 30, 100."""
+    def ladder(
+        self, name: str, label: str, options: Sequence[Number], default: Number, **more: Any
+    ) -> Number:
+        """A slider over a scale such as 10, 30, 100. A link may also give a value in between."""
+
+        def read(text: str) -> Any:
+            return read_number(text, min(options), max(options), whole=isinstance(default, int))
+
+        rungs = sorted({*options, self.value(name, default, read)})
         more.setdefault("format_func", lambda x: f"{x:,}" if isinstance(x, int) else as_text(x))
-        return self.choice(name, label, options, default, st.select_slider, **more)
+        return self._control(
+            st.select_slider, name, default, read, label=label, options=rungs, **more
+        )
 
     def slider(
         self,

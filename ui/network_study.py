@@ -9,6 +9,7 @@ import streamlit as st
 
 from core import AddAlpha, BayesNet, Grid, split_rows
 from core.arrays import Ints
+from core.data.states import listing
 from core.networks.distribution import Distribution
 from core.networks.divergence import Divergence, Estimate, HeldOut
 from core.networks.rounds import NetworkRun
@@ -61,6 +62,7 @@ class Rows:
     seed: int
     truth: BayesNet | None = None
     test: pd.DataFrame | None = None
+    notes: tuple[str, ...] = ()
 
     @property
     def measure(self) -> str:
@@ -89,13 +91,20 @@ def generated_rows(truth: BayesNet, code: str, rounds: int, judged: int, seed: i
 
 
 def picked_rows(picked: Picked, most_columns: int, judged: int, seed: int) -> Rows:
-    cut = f".iloc[:, :{most_columns}]" if picked.data.shape[1] > most_columns else ""
-    train, test = split_rows(picked.data.iloc[:, :most_columns], judged, seed)
-    source = [
-        f"table = {picked.code}{cut}",
-        f"train, test = split_rows(table, {judged}, seed={seed})",
-    ]
-    return Rows(train, source, judged, seed, test=test)
+    table, source, notes = picked.data, [f"table = {picked.code}"], []
+    varied = table.nunique(dropna=False) > 1
+    if 1 < varied.sum() < len(varied):
+        # A constant is a free parent for any unrelated column: a sure edge that means nothing.
+        constant, table = table.columns[~varied].tolist(), table.loc[:, varied]
+        source.append(f"table = table.drop(columns={constant!r})")
+        notes.append(f"Left out because they never vary: {listing(constant)}.")
+    if table.shape[1] > most_columns:
+        table = table.iloc[:, :most_columns]
+        source.append(f"table = table.iloc[:, :{most_columns}]")
+        notes.append(f"Only the first {most_columns} columns are used; the API takes more.")
+    train, test = split_rows(table, judged, seed)
+    source.append(f"train, test = split_rows(table, {judged}, seed={seed})")
+    return Rows(train, source, judged, seed, test=test, notes=tuple(notes))
 
 
 def checkpoints(rounds: int, count: int) -> Ints:

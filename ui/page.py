@@ -10,6 +10,7 @@ from .assets import asset_text
 from .controls import Controls
 from .links import DISPLAY, presets_of, read_option
 from .text import markdown_literal, shortened
+from .tours import TOURS, show_stop, stops_of
 
 CODE = "Show the code"
 
@@ -24,7 +25,16 @@ class Page(Controls):
             st.subheader(question, anchor=False, width="stretch")
             self.presenting = self.toggle("present", "Present")
         st.html(f"<style>{asset_text('presenter.css') if self.presenting else ' '}</style>")
-        self._presets()
+        self._about = ""
+        if tour := self.value("tour", "", lambda text: read_option(text, TOURS)):
+            stops = range(1, len(stops_of(tour)) + 1)
+            show_stop(
+                tour,
+                self.value("stop", 0, lambda text: read_option(text, stops)) or 1,
+                self.presenting,
+            )
+        else:
+            self._presets()
         self.footer: Any = st  # `play` moves it up, beside the main picture's downloads
         self._notices = st.container(key="notices")
 

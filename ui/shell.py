@@ -52,6 +52,8 @@ def run_page(page: "StreamlitPage") -> None:
         st.error(markdown_literal(_explain(error)))
     if drawn := st.session_state["page"]:
         drawn.finish(complete)
+    else:
+        st.session_state.pop("link", None)
     load_the_rest()
 
 

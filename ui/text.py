@@ -4,13 +4,15 @@ import html
 import re
 from decimal import Decimal
 
+# Streamlit makes arrows, emoji and links of `->`, `:x:` and addresses even when they are escaped.
+# An invisible word joiner at these places stops it.
+REWRITTEN = re.compile(r"(?<=[-<>~])(?=[->=])|(?<=:)(?=\w+[:/]|//)|(?<=www)(?=\.)|(?=@)", re.I)
 RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def markdown_literal(text: object) -> str:
     """For anything that Streamlit reads as Markdown: labels, captions and alerts."""
-    # Streamlit turns `->` into an arrow and `:x:` into an emoji even when they are escaped.
-    joined = re.sub(r"(?<=[-<>~])(?=[->=])|(?<=:)(?=\w+[:/])", "\u2060", str(text))
+    joined = REWRITTEN.sub("\u2060", str(text))
     return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", joined)
 
 

@@ -51,7 +51,6 @@ class TreeStudy:
 
 @cached
 def tree_study(data: Picked | Truth, learner: Learner, seed: int) -> TreeStudy:
-    notes = []
     size = data.variables if isinstance(data, Truth) else min(data.data.shape[1], MOST_COLUMNS)
     judged = int(np.clip(150_000 // size**2, 100, 2000))
     if isinstance(data, Truth):
@@ -60,8 +59,7 @@ def tree_study(data: Picked | Truth, learner: Learner, seed: int) -> TreeStudy:
         rows = generated_rows(truth, code, data.rounds, judged, seed)
     else:
         rows = picked_rows(data, MOST_COLUMNS, judged, seed)
-        if data.data.shape[1] > MOST_COLUMNS:
-            notes.append(f"Only the first {MOST_COLUMNS} columns are used; the API takes more.")
+    notes = list(rows.notes)
 
     # Nanoseconds for one round and for one frame, roughly: sums over trees, then tables.
     states = int(rows.train.head(2000).nunique().clip(upper=50).sum())

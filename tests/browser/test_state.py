@@ -12,7 +12,7 @@ def link(tab):
 
 def go_to(tab, name):
     tab.get_by_test_id("stHeader").get_by_role("link", name=name).click()
-    tab.wait_for_url(f"**/{name.lower()}*")
+    expect(tab).to_have_title(f"{name} · Hedgerow", timeout=60_000)
     settle(tab)
 
 
@@ -40,6 +40,7 @@ def test_an_upload_survives_a_page_switch_and_a_bad_file_and_is_private(new_tab,
     tab.locator("input[type=file]").set_input_files(file)
     expect(tab.locator(".answer")).to_contain_text("After 240 rounds", timeout=60_000)
     go_to(tab, "Experts")
+    go_to(tab, "Home")
     go_to(tab, "Trees")
     expect(tab.locator(".answer")).to_contain_text("After 240 rounds", timeout=60_000)
     tab.locator("input[type=file]").set_input_files({**file, "buffer": bytes(range(256)) * 9})
