@@ -1,10 +1,12 @@
 """Known networks for the chordal learner, and what data can tell about their arrows."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import networkx as nx
 import numpy as np
 
+from ..arrays import Floats
 from ..errors import InputError, whole_number
 from ..structures.orientations import Orientations
 from .bayes_net import BayesNet
@@ -61,13 +63,14 @@ def generate_chordal_network(
     variables: int = 8,
     max_parents: int = 2,
     states: int = 2,
-    strength: float = 0.9,
+    strength: float = 0.8,
     seed: int = 0,
 ) -> BayesNet:
     """A random orientation of a path, a star, a k-tree or a random chordal graph.
 
-    k is `max_parents`, and a random chordal graph has cliques of every size up to k + 1. The
-    tables are those of `generate_network`.
+    k is `max_parents`, and a random chordal graph has cliques of every size up to k + 1. With
+    probability about `strength` a variable copies its one parent, or is the OR or the AND (the
+    greatest or the least) of its several.
 
     >>> skeleton_of(generate_chordal_network("k-tree", 10)).number_of_edges()
     17
@@ -80,7 +83,8 @@ def generate_chordal_network(
     parents = list(map(space.families.parents_of, range(len(space.families))))
     colliding = np.array([bool(_unmarried(skeleton, each)) for each in parents])
     structure = space.sample(np.log(_COLLIDER_ODDS) * colliding, 1, rng)[0]
-    return network_on(tuple(parents[family] for family in structure), states, strength, rng)
+    network = network_on(tuple(parents[family] for family in structure), states, strength, rng)
+    return replace(network, tables=tuple(_gated(table, strength, rng) for table in network.tables))
 
 
 def skeleton_of(network: BayesNet) -> nx.Graph:
@@ -112,6 +116,14 @@ def equivalent_shares(network: BayesNet) -> dict[tuple[int, int], float]:
         for parent in set(parents) & set(network.parent_nodes[child]):
             shares[parent, int(child)] += marginal
     return shares
+
+
+def _gated(table: Floats, strength: float, rng: np.random.Generator) -> Floats:
+    """Follow the greatest or the least of several parents, so that one explains the others away."""
+    if table.ndim < 3:
+        return table
+    gate = (np.max, np.min)[rng.integers(2)](np.indices(table.shape[:-1]), axis=0)
+    return strength * np.eye(table.shape[-1])[gate] + (1 - strength) * table
 
 
 def _unmarried(skeleton: nx.Graph, parents: tuple[int, ...]) -> set[tuple[int, int]]:

@@ -8,6 +8,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from heapq import heapify, heappop, heappush
 from itertools import combinations
+from typing import Any
 
 import networkx as nx
 
@@ -19,7 +20,7 @@ Separators = dict[Hashable, tuple[Hashable, ...]]
 class CliqueTree:
     """The maximal cliques, parents first. The first of each component has the parent None."""
 
-    cliques: list[tuple[Hashable, ...]]
+    cliques: list[tuple[Any, ...]]
     parents: list[int | None]
 
 

@@ -14,7 +14,7 @@ _RULED_OUT = 1e12  # nats, far beyond any real difference of weights
 
 @dataclass(frozen=True, eq=False)
 class CliqueChoice:
-    """The orders of a clique that agree with the arrows so far, the likeliest first."""
+    """The orders of a clique that the arrows so far and the limit allow, the likeliest first."""
 
     orders: list[tuple[int, ...]]
     probabilities: Floats
@@ -37,7 +37,9 @@ def clique_by_clique(
         orders = [o for o in permutations(clique) if arrows.isdisjoint(combinations(o[::-1], 2))]
         given = {o: log_weights - sum(map(against.__getitem__, combinations(o, 2))) for o in orders}
         totals = space.log_partition(np.array(list(given.values())))
-        ranked = np.argsort(-totals, kind="stable")
+        ranked = np.argsort(-totals, kind="stable")[
+            : (totals > totals.max() - _RULED_OUT / 2).sum()
+        ]
         orders, totals = [orders[index] for index in ranked], totals[ranked]
         chosen = int(draw(totals, rng))
         log_weights = given[orders[chosen]]

@@ -1,0 +1,56 @@
+"""EWA and RWM over the acyclic orientations of a chordal skeleton."""
+
+import streamlit as st
+
+from ui import chordal_views
+from ui.chordal_rows import truth_controls
+from ui.chordal_study import MOST_PARENTS, TREES, chordal_study
+from ui.data_picker import pick_data
+from ui.figures.chordal import chordal_scene, orientations, settled
+from ui.network_study import TABLE_EXAMPLES, learner_controls
+from ui.network_views import gallery, history_table
+from ui.page import CODE, Page
+from ui.player import play
+from ui.skeleton_picker import check_skeleton, pick_skeleton
+
+page = Page("chordal", "Which way do the arrows point?")
+
+with st.sidebar:
+    data = pick_data(page, "table", TABLE_EXAMPLES) or truth_controls(page)
+    skeleton_slot = st.container()
+    limit = page.slider("max_parents", "Most parents allowed", 1, MOST_PARENTS, 2)
+    learner = learner_controls(page, balanced=True)
+    seed = page.seed()
+with skeleton_slot:
+    make_skeleton = pick_skeleton(page, data, limit, seed)
+
+skeleton = make_skeleton()
+check_skeleton(page, skeleton, limit)
+study = chordal_study(data, skeleton, limit, learner, seed)
+rows, run = study.rows, study.run
+page.answer(
+    f"After {run.rounds:,} rounds over {orientations(study)}, "
+    f"{settled(study)[-1]}. {rows.measure}: {rows.number(study.curves['EWA'][-1])}; "
+    f"the best tree mixture's: {rows.number(study.curves[TREES][-1])}."
+)
+play(chordal_scene(study), "chordal", lambda: history_table(run, study.past))
+page.note(" ".join([*skeleton.notes, *study.notes]))
+
+view = page.more(["Sampled DAGs", "Clique by clique", "Formulas"])
+if view == "Sampled DAGs":
+    gallery(page, run, study.positions, seed, arrows=True)
+elif view == "Clique by clique":
+    chordal_views.sampler(page, study, seed)
+elif view == "Formulas":
+    page.formulas()
+elif view == CODE:
+    page.code(
+        *rows.source,
+        f"skeleton = {skeleton.code}",
+        f"structures = Orientations(skeleton, max_parents={limit})  # try structures.count()",
+        f"run = play_rounds(train, structures, {learner.code()})",
+        "mix = run.last()  # try mix.edge_probabilities() and mix.sample_networks(5)",
+        rows.judge_code("mix"),
+        f"trees = learn_network(train, Trees(), seed={seed})",
+        rows.judge_code("trees"),
+    )

@@ -1,0 +1,96 @@
+import re
+
+import pandas as pd
+import pytest
+from driving import answer, open_page, problems, scenes
+
+from ui.links import presets_of
+
+
+def preset(name):
+    (found,) = [each for each in presets_of("chordal") if each.name == name]
+    return open_page("chordal", **found.settings)
+
+
+def final_values(app):
+    """Where each curve of the last panel ends."""
+    traces = scenes(app)[0]["panels"][-1]["figure"]["data"]
+    return {trace["name"]: trace["y"][-1] for trace in traces if trace["name"]}
+
+
+def upload(app, kind, text):
+    app.file_uploader(key=f"upload:{kind}").set_value((f"{kind}.csv", text.encode(), "text/csv"))
+    return app.run()
+
+
+def test_the_presets_show_what_they_say():
+    assert "4 of 4 forced arrows are above 0.95, and 0 of 5" in answer(preset("Colliders settle"))
+    assert "4 of 4 forced" in answer(preset("Burglary"))
+    assert re.search("[5-7] of 7 arrows.*all are reversible", answer(preset("An unfair prior")))
+    cramped = final_values(preset("Too few parents"))
+    assert cramped["EWA"] > 5 * cramped["3 parents"]
+    real = final_values(preset("Titanic"))
+    assert real["EWA"] < real["Trees"]
+
+
+def test_a_chordless_cycle_is_drawn_and_completed_in_one_click():
+    app = open_page("chordal", shape="asia")
+    assert "not chordal" in problems(app)[0]
+    assert len(scenes(app)) == 1
+    assert app.button(key="remedy").label == "Add 2 chords"
+    app.button(key="remedy").click().run()
+    assert problems(app) == []
+    assert answer(open_page("chordal", shape="asia", complete=True)) == answer(app)
+
+
+def test_too_large_a_clique_is_named_and_allowed_in_one_click():
+    app = open_page("chordal", skeleton="typed", edges="A - B - C - D - A - C\nB,D")
+    assert re.search("are all joined.*from 2 to 3", problems(app)[0])
+    assert "over 24 orientations" in answer(app.button(key="remedy").click().run())
+
+
+@pytest.mark.parametrize(
+    ("edges", "message"),
+    [("A,<b>", "names '<b>'"), ("A,B\nC,C", "joins 'C' to itself"), ("A,B\nC", "not two names")],
+)
+def test_bad_edges_are_explained(edges, message):
+    assert message in problems(open_page("chordal", skeleton="typed", edges=edges))[0]
+
+
+def test_a_repeated_edge_counts_once_with_a_note():
+    app = open_page("chordal", skeleton="typed", edges="a,b\nb,a")
+    assert "over 2 orientations" in answer(app)
+    assert any("more than once" in caption.value for caption in app.caption)
+
+
+def test_editing_starts_from_the_skeleton_in_use_and_may_clear_it():
+    app = open_page("chordal", shape="burglary", skeleton="typed")
+    assert answer(app) == answer(open_page("chordal", shape="burglary"))
+    assert "0 of 0 arrows" in answer(app.text_area(key="chordal:edges").set_value("").run())
+
+
+def test_a_hub_is_refused_by_name():
+    app = open_page("chordal", shape="star", variables=40, max_parents=5)
+    assert "'X1' (39 neighbours)" in problems(app)[0]
+
+
+AWKWARD = pd.DataFrame(
+    {"0": [0, 1, 1, 0] * 15, "a, <b>": list("xyyx") * 15, "same": "k", "z": ["p", "r", "q"] * 20}
+)
+
+
+@pytest.mark.parametrize("view", ["Sampled DAGs", "Clique by clique"])
+@pytest.mark.parametrize("columns", [1, 4])
+def test_any_uploaded_table_works_with_no_further_input(columns, view):
+    app = open_page("chordal", data="upload", view=view)
+    upload(app, "table", AWKWARD.iloc[:, -columns:].to_csv(index=False))
+    assert problems(app) == []
+    assert "After 48 rounds" in answer(app)
+
+
+def test_awkward_names_survive_editing_and_uploading_a_skeleton():
+    app = upload(open_page("chordal", data="upload"), "table", AWKWARD.to_csv(index=False))
+    proposed = answer(app)
+    assert answer(app.selectbox(key="chordal:skeleton").select("typed").run()) == proposed
+    app.selectbox(key="chordal:skeleton").select("uploaded").run()
+    assert "over 4 orientations" in answer(upload(app, "edges", 'from,to\n0,Z\nz,"a, <b>"\n'))

@@ -1,0 +1,160 @@
+"""Everything that the Chordal page computes, cut to what can be shown within a few seconds."""
+
+from collections.abc import Hashable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import networkx as nx
+import numpy as np
+
+from core import AddAlpha, Dags, InputError, Orientations, learn_network, play_rounds
+from core.arrays import Floats, Ints
+from core.networks.cells import Cells
+from core.networks.chordal_truths import equivalent_shares
+from core.networks.divergence import Estimate
+from core.networks.experts import experts_for
+from core.networks.history import History, history
+from core.networks.mixture import NetworkMixture
+from core.networks.rounds import NetworkRun
+from core.structures.chordal import CliqueTree, clique_tree
+
+from .cache import cached
+from .chordal_rows import Truth, chordal_rows
+from .data_picker import Picked
+from .figures.graphs import node_positions
+from .network_study import Learner, Rows, checkpoints
+from .scene import frame_rounds
+
+MOST_PARENTS = 5
+MOST_WORK = 400_000
+MOST_CELLS = 4_000_000  # × a grid's steps
+MOST_DAG_VARIABLES, MOST_RIVAL_CELLS = 8, 200_000
+TREES, DAGS = "Trees", "All DAGs"
+
+
+@dataclass(frozen=True)
+class Skeleton:
+    """A graph on the columns, in a form that the cache can hash."""
+
+    names: tuple[Hashable, ...]
+    edges: tuple[tuple[int, int], ...]
+    code: str  # an expression of the public API that gives it
+    notes: tuple[str, ...]
+
+    @classmethod
+    def of(cls, graph: nx.Graph, code: str, notes: tuple[str, ...] = ()) -> "Skeleton":
+        return cls(
+            tuple(graph), tuple(nx.convert_node_labels_to_integers(graph).edges), code, notes
+        )
+
+    def graph(self) -> nx.Graph:
+        graph = nx.empty_graph(self.names)
+        graph.add_edges_from((self.names[u], self.names[v]) for u, v in self.edges)
+        return graph
+
+
+@dataclass(frozen=True, eq=False)
+class ChordalStudy:
+    rows: Rows
+    run: NetworkRun
+    past: History
+    arrows: Ints  # (edges, 2): each edge the way that the truth, or else the last round, has it
+    decidable: list[bool] | None  # by any amount of data; known on the truth's own skeleton
+    positions: Floats
+    cliques: CliqueTree
+    checked: Ints  # the rounds at which the curves are judged
+    curves: dict[str, list[Estimate]]
+    notes: list[str]
+
+    @property
+    def forward(self) -> Floats:
+        """(frames, edges): the probability that each edge points as in `arrows`."""
+        return self.past.edges[:, self.arrows[:, 0], self.arrows[:, 1]]
+
+
+@cached
+def chordal_study(
+    data: Picked | Truth, skeleton: Skeleton, limit: int, learner: Learner, seed: int
+) -> ChordalStudy:
+    rows, structures = chordal_rows(data, seed), Orientations(skeleton.graph(), limit)
+    size, notes = len(skeleton.names), []
+    cells = experts_for(rows.train, structures, learner.tables)[0].cells
+    steps = 1 if isinstance(learner.tables, AddAlpha) else learner.tables.steps
+    if cells.total * steps > MOST_CELLS:
+        raise InputError(
+            f"These orientations need tables of {cells.total * steps:,} numbers, and the page "
+            f"takes {MOST_CELLS:,}. Allow fewer parents, or use add-α tables or the API."
+        )
+
+    # Nanoseconds for one round and for one frame, roughly: sums over orientations, then tables.
+    work, states = structures.work(), int(cells.states.sum())
+    scored = int(1e9 // (15 * work + 80 * states * steps + 4000))
+    frames = int(np.clip(1e9 // (40 * work + 150 * cells.total * steps + 50 * size**2), 6, 100))
+    run = play_rounds(rows.train, structures, **vars(learner), scored_rounds=scored)
+    past = history(run, frame_rounds(run.rounds, frames), seed)
+    if isinstance(data, Picked) and run.rounds + rows.judged < len(data.data):
+        notes.append(f"A random {run.rounds:,} of the rows are used; the API takes them all.")
+    if scored < run.rounds:
+        notes.append(f"Regret stops at round {scored:,}, to keep the page quick.")
+    if len(past.rounds) <= run.rounds:
+        notes.append(f"The player shows {len(past.rounds)} of the {run.rounds:,} rounds.")
+
+    graph = nx.convert_node_labels_to_integers(structures.skeleton)
+    true_arrows = rows.truth.edges if rows.truth else []
+    ranks = past.edges[-1].copy()
+    for arrow in true_arrows:
+        ranks[arrow] = 2
+    arrows = [(u, v) if ranks[u, v] >= ranks[v, u] else (v, u) for u, v in skeleton.edges]
+    decidable = None
+    if rows.truth and set(arrows) == set(true_arrows):
+        shares = equivalent_shares(rows.truth)
+        decidable = [shares[arrow] > 1 - 1e-9 for arrow in arrows]
+    checked = checkpoints(run.rounds, min(10, frames // 2))
+    return ChordalStudy(
+        rows,
+        run,
+        past,
+        np.array(arrows, dtype=int).reshape(-1, 2),
+        decidable,
+        node_positions(size, skeleton.edges),
+        clique_tree(graph),
+        checked,
+        _curves(rows, run, checked, structures, steps),
+        notes,
+    )
+
+
+def _curves(
+    rows: Rows, run: NetworkRun, checked: Ints, structures: Orientations, steps: int
+) -> dict[str, list[Estimate]]:
+    """The judge's verdict on the orientations and on their rivals, after each checked round."""
+    trees = learn_network(rows.train, seed=rows.seed)
+    # The best η keeps η × rows about constant, up to η = 1.
+    tree_etas = np.minimum(trees.eta * run.rounds / checked, 1)
+    learners = {
+        "EWA": (run.experts, np.full(len(checked), run.eta)),
+        TREES: (trees.experts, tree_etas),
+    }
+    # The yardstick is all DAGs or, if the limit is too small for the truth, the truth's own limit.
+    schema, needed = run.experts.schema, max(map(len, rows.truth.parent_nodes)) if rows.truth else 0
+    with suppress(InputError):  # It is left out if it is too large.
+        name, space = DAGS, None
+        if needed > structures.max_parents:
+            roomier = Orientations(structures.skeleton, needed)
+            roomier.check_size(MOST_WORK)
+            name, space = f"{needed} parents", roomier.over(schema.columns)
+        elif len(schema.columns) <= MOST_DAG_VARIABLES:
+            space = Dags(structures.max_parents).over(schema.columns)
+        if (
+            space
+            and (cells := Cells(space.families, schema.sizes)).total * steps <= MOST_RIVAL_CELLS
+        ):
+            learners[name] = (replace(run.experts, space=space, cells=cells), learners["EWA"][1])
+    judge, curves = rows.judge(run), {}
+    for name, (experts, etas) in learners.items():
+        counts = (each for part in experts.counts_after(run.codes, checked) for each in part)
+        curves[name] = [
+            judge(NetworkMixture(experts, each, eta))
+            for each, eta in zip(counts, etas, strict=True)
+        ]
+    return curves
