@@ -58,7 +58,7 @@ class ChordalStudy:
     rows: Rows
     run: NetworkRun
     past: History
-    arrows: Ints  # (edges, 2): each edge the way that the truth, or else the last round, has it
+    arrows: Ints  # (edges, 2): as in the truth, on its skeleton; else as in the last round
     decidable: list[bool] | None  # by any amount of data; known on the truth's own skeleton
     positions: Floats
     cliques: CliqueTree
@@ -100,15 +100,11 @@ def chordal_study(
         notes.append(f"The player shows {len(past.rounds)} of the {run.rounds:,} rounds.")
 
     graph = nx.convert_node_labels_to_integers(structures.skeleton)
-    true_arrows = rows.truth.edges if rows.truth else []
-    ranks = past.edges[-1].copy()
-    for arrow in true_arrows:
-        ranks[arrow] = 2
-    arrows = [(u, v) if ranks[u, v] >= ranks[v, u] else (v, u) for u, v in skeleton.edges]
+    arrows = [(u, v) if past.edges[-1, u, v] >= 0.5 else (v, u) for u, v in skeleton.edges]
     decidable = None
-    if rows.truth and set(arrows) == set(true_arrows):
+    if rows.truth and nx.utils.edges_equal(rows.truth.edges, skeleton.edges):
         shares = equivalent_shares(rows.truth)
-        decidable = [shares[arrow] > 1 - 1e-9 for arrow in arrows]
+        arrows, decidable = list(shares), [share > 1 - 1e-9 for share in shares.values()]
     checked = checkpoints(run.rounds, min(10, frames // 2))
     return ChordalStudy(
         rows,

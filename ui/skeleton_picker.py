@@ -19,6 +19,7 @@ from .chordal_rows import MOST_COLUMNS, Truth, chordal_rows
 from .chordal_study import MOST_PARENTS, MOST_WORK, Skeleton
 from .data_picker import Picked, pick_upload
 from .figures.chordal import repair_scene
+from .links import read_option
 from .page import Page
 from .player import play
 
@@ -46,7 +47,7 @@ def pick_skeleton(
         make = partial(_typed, data, seed, text)
     elif source == "uploaded" and (picked := pick_upload("edges", "Your edge list")):
         make = partial(_given, data, seed, picked.data, picked.code)
-    if page.value("complete", False, "1".__eq__):
+    if page.value("complete", False, partial(read_option, options=(False, True))):
         st.button("Undo the added chords", on_click=page.change, args=({"complete": "0"},))
         return lambda: _completed(make())
     return make
@@ -55,7 +56,8 @@ def pick_skeleton(
 def check_skeleton(page: Page, skeleton: Skeleton, limit: int) -> None:
     """Refuse a skeleton that can't be learned on, with a picture and a remedy if there is one."""
     graph = skeleton.graph()
-    cycle, chords = chordless_cycle(graph), completion(graph)
+    cycle = chordless_cycle(graph)
+    chords = completion(graph) if cycle else []
     completed = nx.compose(graph, nx.Graph(chords))
     needed = parents_needed(completed)
     if not cycle and needed <= limit:
@@ -73,7 +75,7 @@ def check_skeleton(page: Page, skeleton: Skeleton, limit: int) -> None:
     if needed <= MOST_PARENTS:
         label = " and ".join(remedies).capitalize()
         st.button(label, on_click=page.change, args=(settings,), type="primary", key="remedy")
-    Orientations(graph, limit)
+    Orientations(graph, limit)  # It refuses, in words.
 
 
 @cached
@@ -108,7 +110,7 @@ def _completed(skeleton: Skeleton) -> Skeleton:
     chords = completion(graph)
     graph.add_edges_from(chords)
     listed = ", ".join(f"{one} – {other}" for one, other in chords[:8]) + ", …" * (len(chords) > 8)
-    notes = [f"Added to make the skeleton chordal: {listed}."] if chords else []
+    notes = [f"Chords were added, which can sway the other arrows too: {listed}."] if chords else []
     return Skeleton.of(graph, f"complete_skeleton({skeleton.code})", (*skeleton.notes, *notes))
 
 

@@ -13,8 +13,8 @@ def preset(name):
 
 
 def final_values(app):
-    """Where each curve of the last panel ends."""
-    traces = scenes(app)[0]["panels"][-1]["figure"]["data"]
+    """Where each curve of the loss panel ends."""
+    traces = scenes(app)[0]["panels"][4]["figure"]["data"]
     return {trace["name"]: trace["y"][-1] for trace in traces if trace["name"]}
 
 

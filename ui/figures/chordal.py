@@ -60,7 +60,11 @@ def chordal_scene(study: ChordalStudy) -> Scene:
     )
     drawn = past.drawn[:, arrows[:, 0], arrows[:, 1]]
     radius = node_radius(names, small=True)
-    marks = [drawn_arrows(names, positions, arrows, drawn, radius, 2.5 if len(kept) <= FEW_EDGES else 1.2)]
+    marks = [
+        drawn_arrows(
+            names, positions, arrows, drawn, radius, 2.5 if len(kept) <= FEW_EDGES else 1.2
+        )
+    ]
     if truth and len(truth.edges) <= FEW_EDGES:
         true = edge_marks(
             names,
@@ -87,7 +91,7 @@ def chordal_scene(study: ChordalStudy) -> Scene:
     return Scene(
         panels,
         layout=["graph cliques drawn", f"{'arrows' if few else 'graph'} regret loss"],
-        columns=[1.3 if few else 1.8, 1.05, 1.1],
+        columns=[1.3 if few else 1.6, 1.1, 1.1],
         rows=[1.1, 1],
         captions=[
             f"Round {at:,}: {text}" for at, text in zip(past.rounds, settled(study), strict=True)

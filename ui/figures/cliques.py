@@ -122,7 +122,7 @@ def _orders_panel(names: Sequence[Hashable], choices: Sequence[CliqueChoice]) ->
         shown[-1] = max(shown[-1], choice.chosen)
         chances[2 * step : 2 * step + 2, : len(shown)] = choice.probabilities[shown]
         picked[2 * step + 1, shown.index(choice.chosen)] = 1
-        length = 32 // len(choice.orders[0]) - 1
+        length = 35 // len(choice.orders[0]) - 1
         labels = [
             " → ".join(shortened(names[node], length) for node in choice.orders[index])
             + f":  {choice.probabilities[index]:.2f}"
