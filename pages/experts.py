@@ -38,7 +38,8 @@ with st.sidebar:
                 rest = round(1 - a, 12)
                 b = page.slider("b", "Chance of B", 0.0, rest, min(0.17, rest), step=0.01)
             truth = a, b, round(rest - b, 12)
-    rounds = page.ladder("rounds", "Rounds", ROUNDS, ROUNDS[-1] if picked else 100)
+    label, default = ("Rounds, at most", ROUNDS[-1]) if picked else ("Rounds", 100)
+    rounds = page.ladder("rounds", label, ROUNDS, default)
     eta = page.ladder("eta", "Learning rate η", ETAS, 1.0, help="A weight is exp(−η × total loss).")
     with st.expander("Grid, clipping and RWM"):
         steps = page.slider("steps", "Grid steps", 4, 30, 20)

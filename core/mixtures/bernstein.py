@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import gammaln
 
-from ..arrays import Floats
+from ..arrays import Floats, chunks
 from ..errors import InputError, whole_number
 from .mixture import Mixture
 
@@ -59,13 +59,12 @@ def frequencies(mixture: Mixture, tosses: int) -> Floats:
     biases, weights = mixture.points[order], mixture.weights[order]
     # By Hoeffding's inequality, counts this far from a coin's mean underflow to 0.
     reach = np.sqrt(373 * tosses)
-    step = max(1, BLOCK_CELLS // (tosses + 1))
     total = np.zeros(tosses + 1)
-    for start in range(0, len(biases), step):
-        block = biases[start : start + step]
+    for part in chunks(len(biases), tosses + 1, BLOCK_CELLS):
+        block = biases[part]
         low = max(0, int(block[0] * tosses - reach))
         heads = np.arange(low, min(tosses, int(block[-1] * tosses + reach)) + 1)
-        total[heads] += np.exp(log_binomial(heads, tosses, block)) @ weights[start : start + step]
+        total[heads] += np.exp(log_binomial(heads, tosses, block)) @ weights[part]
     return total / total.sum()
 
 

@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints, log_sum_exp
+from ..arrays import Floats, Ints, chunks, log_sum_exp
 from ..errors import InputError
 
 BLOCK_CELLS = 1 << 16
@@ -60,8 +60,7 @@ class Experts:
 
     def blocks(self, histories: int) -> Iterator[slice]:
         """Runs of histories whose weights fit in the processor's cache."""
-        step = max(1, BLOCK_CELLS // len(self.probabilities))
-        return (slice(start, start + step) for start in range(0, histories, step))
+        return chunks(histories, len(self.probabilities), BLOCK_CELLS)
 
 
 def distributions(name: str, values: ArrayLike) -> Floats:
