@@ -120,9 +120,13 @@ def settle(
         total = np.append(20 * state[:k], np.zeros(len(state) - k))
         return np.vstack([body.reshape(-1, len(state)), total])
 
-    fits = []
+    fits = []  # the loss is a smoothed Tran, so that one poor projection does not drag the rest
     for _ in range(SETTLE_STARTS):
         start = k_means(assembled, k, rng)
         state = np.append(np.sqrt(start.weights + 1e-4), start.points @ basis.T)
-        fits.append(least_squares(residuals, state, jacobian, max_nfev=40, ftol=1e-4))
+        fits.append(
+            least_squares(
+                residuals, state, jacobian, loss="soft_l1", f_scale=0.01, max_nfev=50, ftol=1e-4
+            )
+        )
     return Mixture(*unpack(min(fits, key=lambda fit: fit.cost).x))

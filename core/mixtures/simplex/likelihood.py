@@ -13,6 +13,7 @@ from .starts import cluster_start, line_start, tensor_start
 
 STARTS = 10
 CLUSTERED_DOCUMENTS = 3000
+FEW_DOCUMENTS = 2000
 PILOT_DOCUMENTS = 3000
 PILOT_PAIRS = 2000  # for each letter: enough to bring the noise down to about 0.05
 CLEAR = 1.5  # times the noise
@@ -45,8 +46,8 @@ def likeliest_topics(
 ) -> tuple[Polished, Slice]:
     """k topics that span as many dimensions as `space`, or fewer, and the axes that they use.
 
-    One start is enough if its topics account for the second moments. Otherwise the likeliest of
-    several is kept.
+    With many documents, one start is enough if its topics account for the second moments.
+    Otherwise the likeliest of several is kept.
     """
     fits = []
     for start in _starts(pilot, space, k, starts, rng):
@@ -58,7 +59,10 @@ def likeliest_topics(
         if faint and explained < UNEXPLAINED and space.dimension > 1:
             # The last axis was a fluke, and the freedom to follow it only fits noise.
             return likeliest_topics(corpus, pilot, space.leading(-1), k, rng, starts)
-        if explained > EXPLAINED - space.noise / space.variances[-1] / 2:
+        if (
+            len(corpus) > FEW_DOCUMENTS
+            and explained > EXPLAINED - space.noise / space.variances[-1] / 2
+        ):
             break
     return best, space
 
