@@ -19,7 +19,7 @@ from core.networks.rounds import NetworkRun
 from core.structures.chordal import CliqueTree, clique_tree
 
 from .cache import cached
-from .chordal_rows import Truth, chordal_rows
+from .chordal_rows import MOST_COLUMNS, Truth, chordal_rows
 from .data_picker import Picked
 from .figures.graphs import node_positions
 from .network_study import Learner, Rows, checkpoints
@@ -73,6 +73,15 @@ class ChordalStudy:
 
 
 @cached
+def default_limit(data: Picked | Truth) -> int:
+    """Two parents, unless the columns have so many states that the page can't hold the tables."""
+    if isinstance(data, Truth):
+        return 2
+    states = data.data.iloc[:, :MOST_COLUMNS].nunique(dropna=False).to_numpy(float)
+    return 2 if 4 * (states**3).sum() <= MOST_CELLS else 1
+
+
+@cached
 def chordal_study(
     data: Picked | Truth, skeleton: Skeleton, limit: int, learner: Learner, seed: int
 ) -> ChordalStudy:
@@ -83,7 +92,7 @@ def chordal_study(
     if cells.total * steps > MOST_CELLS:
         raise InputError(
             f"These orientations need tables of {cells.total * steps:,} numbers, and the page "
-            f"takes {MOST_CELLS:,}. Allow fewer parents, or use add-α tables or the API."
+            f"takes {MOST_CELLS:,}. Allow fewer parents, or use the API."
         )
 
     # Nanoseconds for one round and for one frame, roughly: sums over orientations, then tables.

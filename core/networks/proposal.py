@@ -21,6 +21,7 @@ MOST_ROWS = 20_000
 _PARTNERS = 12  # a column's parents are sought among those that say most about it alone
 _WORK_A_COLUMN = 3_000
 _MOST_CELLS = 3_000_000
+_FEW_NEIGHBOURS = 3
 _LARGEST_TABLE = 20_000
 _MOST_SWEEPS = 8
 _TABLES = [AddAlpha(alpha, balanced=True) for alpha in (1, 4, 16, 64)]
@@ -43,7 +44,7 @@ def propose_skeleton(table: pd.DataFrame, max_parents: int = 2) -> nx.Graph:
     search = _Search(codes, schema.sizes, limit)
     most_neighbours = len(codes)
     while not search.run(most_neighbours):
-        most_neighbours = search.busiest * 2 // 3
+        most_neighbours = search.busiest - max(search.busiest // 3, 1)
     return nx.relabel_nodes(search.skeleton, dict(enumerate(schema.columns)))
 
 
@@ -79,7 +80,8 @@ class _Search:
                 cells = Cells(space.families, self.sizes).total
             except InputError:
                 return False
-            if cells > _MOST_CELLS:
+            # Large tables with no hub are slow, but cutting their edges would cost far more.
+            if cells > _MOST_CELLS and self.busiest > _FEW_NEIGHBOURS:
                 return False
             families = space.families
             listed = [

@@ -148,3 +148,8 @@ def test_a_proposed_skeleton_beats_the_best_tree_on_a_truth_that_is_no_tree():
     train, test = truth.sample(2000), truth.sample(2000, seed=1)
     mix = learn_network(train, Orientations(propose_skeleton(train)))
     assert mix.log_prob(test).mean() > chow_liu(train).log_prob(test).mean() + 0.1
+
+
+def test_a_proposal_keeps_a_chain_of_many_states_whole():
+    truth = generate_network("chain", 30, states=50, strength=0.9)
+    assert nx.is_connected(propose_skeleton(truth.sample(2000)))
