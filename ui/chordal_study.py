@@ -86,7 +86,7 @@ def chordal_study(
     data: Picked | Truth, skeleton: Skeleton, limit: int, learner: Learner, seed: int
 ) -> ChordalStudy:
     rows, structures = chordal_rows(data, seed), Orientations(skeleton.graph(), limit)
-    size, notes = len(skeleton.names), []
+    size, notes = len(skeleton.names), list(rows.notes)
     cells = experts_for(rows.train, structures, learner.tables)[0].cells
     steps = 1 if isinstance(learner.tables, AddAlpha) else learner.tables.steps
     if cells.total * steps > MOST_CELLS:

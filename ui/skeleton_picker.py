@@ -15,7 +15,7 @@ from core.structures.chordal import chordless_cycle, completion, parents_needed
 from core.structures.skeletons import skeleton_from_edges
 
 from .cache import cached
-from .chordal_rows import MOST_COLUMNS, Truth, chordal_rows
+from .chordal_rows import Truth, chordal_rows
 from .chordal_study import MOST_PARENTS, MOST_WORK, Skeleton
 from .data_picker import Picked, pick_upload
 from .figures.chordal import repair_scene
@@ -37,8 +37,6 @@ def pick_skeleton(
     """Draw the controls. The skeleton is made later, so that its faults show on the page."""
     options = list(SOURCES)[isinstance(data, Picked) :]
     source = page.choice("skeleton", "Skeleton", options, format_func=SOURCES.get)
-    if isinstance(data, Picked) and data.data.shape[1] > MOST_COLUMNS:
-        st.caption(f"Only the first {MOST_COLUMNS} columns are used; the API takes more.")
     known = source != "proposed" and isinstance(data, Truth)
     make: Callable[[], Skeleton] = partial(_own, data, known, limit, seed)
     if source == "typed":
@@ -98,11 +96,19 @@ def _typed(data: Picked | Truth, seed: int, text: str) -> Skeleton:
         return _given(data, seed, [], "[]")
     reading = inspect_file(io.StringIO(text), "edges", encoding="utf-8", header=False)
     skeleton = _given(data, seed, reading.data, "")
-    return replace(skeleton, code=repr(list(skeleton.graph().edges)), notes=reading.notes)
+    return replace(
+        skeleton, code=repr(list(skeleton.graph().edges)), notes=skeleton.notes + reading.notes
+    )
 
 
 def _given(data: Picked | Truth, seed: int, edges: list[tuple[str, str]], code: str) -> Skeleton:
-    return Skeleton.of(skeleton_from_edges(edges, _columns(data, seed)), code)
+    used = _columns(data, seed)
+    graph = skeleton_from_edges(edges, list(data.data) if isinstance(data, Picked) else used)
+    graph.remove_nodes_from(set(graph) - set(used))
+    if lost := len(edges) - len(graph.edges):
+        note = f"Edges at columns that are left out are left out too: {lost:,}."
+        return Skeleton.of(graph, repr(list(graph.edges)), (note,))
+    return Skeleton.of(graph, code)
 
 
 def _completed(skeleton: Skeleton) -> Skeleton:

@@ -16,12 +16,13 @@ from math import comb
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csc_array, csr_array
+from scipy.sparse import csc_array
 
 from ..arrays import Floats, Ints, draw
 from ..errors import InputError, whole_number
 from .batches import in_batches, log_average
 from .space import NO_PARENT, Families, Space
+from .subsets import level_of, over_subsets, spread
 
 MOST_NODES = 12
 _CELLS = 500_000
@@ -50,17 +51,6 @@ class Dags:
         return DagSpace(len(nodes), min(self.max_parents, len(nodes) - 1))
 
 
-@dataclass(frozen=True)
-class _Level:
-    """All sets S of one size, with a term for each non-empty T ⊆ S."""
-
-    sets: Ints
-    members: Ints  # (size, sets)
-    subsets: Ints  # (1 + terms a set, sets), the empty set first
-    signs: Floats  # (terms a set,)
-    factors: csr_array  # (terms a set × sets, values): the values whose logs add up to a term
-
-
 class DagSpace(Space):
     """Values are stored as (n + 1, 2ⁿ, batch): ln A_v(U) for each v, and then ln Z(S)."""
 
@@ -76,7 +66,7 @@ class DagSpace(Space):
         self.families = Families(np.array([child for child, _ in listed]), np.array(padded))
         self._masks = np.array([sum(1 << node for node in parents) for _, parents in listed])
         self._bits = 1 << np.arange(size)
-        self._levels = [self._level(count) for count in range(1, size + 1)]
+        self._levels = [level_of(size, count) for count in range(1, size + 1)]
         self._batch = max(4, _CELLS // (3**size + (size << size)))
 
     def count(self) -> int:
@@ -117,7 +107,7 @@ class DagSpace(Space):
         steps = []
         for level in reversed(self._levels):
             rests = everything ^ level.sets
-            terms = _over_subsets(logs[-1, rests], logs[level.members, rests], np.add)[1:]
+            terms = over_subsets(logs[-1, rests], logs[level.members, rests], np.add)[1:]
             targets = rests | level.subsets[1:]
             signed = level.signs[:, None] * np.exp(terms - logs[-1, targets])
             cells = (signed.ravel(), targets.ravel(), np.arange(targets.size + 1))
@@ -129,26 +119,11 @@ class DagSpace(Space):
             means = np.zeros((everything + 1, batch))
             means[0] = 1
             for members, rests, scatter in steps:
-                products = _over_subsets(means[rests], by_node[members, rests], np.multiply)
+                products = over_subsets(means[rests], by_node[members, rests], np.multiply)
                 means += scatter @ products[1:].reshape(-1, batch)
             return means[-1]
 
         return log_average(self, log_weights, average, max(self._batch, 16))
-
-    def _level(self, count: int) -> _Level:
-        members = np.array(list(combinations(range(self.size), count)))
-        sets = self._bits[members].sum(axis=1)
-        chosen = np.arange(1, 1 << count)[:, None] >> np.arange(count) & 1
-        rests = sets - chosen @ self._bits[members].T
-        # Each term has the A_v(S∖T) of its sinks, and Z(S∖T).
-        owners = np.pad(members, [(0, 0), (0, 1)], constant_values=self.size)
-        used = np.pad(chosen, [(0, 0), (0, 1)], constant_values=1).repeat(len(sets), axis=0) > 0
-        cells = ((owners << self.size) + rests[..., None]).reshape(used.shape)[used]
-        starts = np.append(0, used.sum(axis=1).cumsum())
-        shape = (len(used), self.size + 1 << self.size)
-        factors = csr_array((np.ones(len(cells)), cells, starts), shape=shape)
-        subsets = np.pad(sets - rests, [(1, 0), (0, 0)])
-        return _Level(sets, members.T, subsets, chosen.sum(axis=1) % 2 * 2.0 - 1, factors)
 
     def _centred(self, columns: Floats) -> tuple[Floats, Floats]:
         """Small logarithms keep more digits of the weights."""
@@ -161,7 +136,7 @@ class DagSpace(Space):
         values = np.full((self.size + 1, 1 << self.size, columns.shape[1]), -np.inf)
         values[self.families.children, self._masks] = columns
         values[-1, 0] = 0
-        _spread(values[:-1], combine)
+        spread(values[:-1], combine)
         return values
 
     def _sum_up(self, columns: Floats) -> tuple[Floats, list[Floats]]:
@@ -191,7 +166,7 @@ class DagSpace(Space):
         possible = slopes[:-1] > 0
         logs = np.log(slopes[:-1], out=np.full(possible.shape, -np.inf), where=possible)
         logs = np.ascontiguousarray((logs - values[:-1])[:, ::-1])
-        _spread(logs, np.logaddexp)
+        spread(logs, np.logaddexp)
         return np.exp(np.minimum(columns + logs[:, ::-1][self.families.children, self._masks], 0))
 
     def _sample(self, columns: Floats, count: int, rng: np.random.Generator) -> Ints:
@@ -206,7 +181,7 @@ class DagSpace(Space):
         clear = np.ones((3**self.size, batch))
         for level, terms in zip(self._levels, self._sum_up(columns)[1], strict=True):
             signed = np.concatenate([np.ones_like(terms[:1]), -level.signs[:, None, None] * terms])
-            _spread(signed.reshape(1, len(signed), -1), np.add)
+            spread(signed.reshape(1, len(signed), -1), np.add)
             clear[place[level.sets] + place[level.subsets]] = signed
 
         rounds = np.tile(np.arange(batch), count)[:, None]
@@ -246,22 +221,6 @@ class DagSpace(Space):
         fits = self._masks[:, None] & ~allowed[self.families.children] == 0
         by_node = np.where(fits, columns, -np.inf).reshape(self.size, -1, len(rounds))
         return by_node.argmax(axis=1) + nodes * by_node.shape[1]
-
-
-def _spread(values: Floats, combine: np.ufunc) -> None:
-    """Replace each (i, set, j) of a contiguous array by the combination over the set's subsets."""
-    for bit in range(values.shape[1].bit_length() - 1):
-        halves = values.reshape(-1, 2, values.shape[2] << bit)
-        combine(halves[:, 0], halves[:, 1], out=halves[:, 1])
-
-
-def _over_subsets(start: Floats, items: Floats, combine: np.ufunc) -> Floats:
-    """`start` combined with each subset of the items, along a new first axis."""
-    result = np.empty((1 << len(items), *start.shape))
-    result[0] = start
-    for bit, item in enumerate(items):
-        combine(result[: 1 << bit], item, out=result[1 << bit : 2 << bit])
-    return result
 
 
 def _log_where(chances: Floats, allowed: NDArray[np.bool_]) -> Floats:

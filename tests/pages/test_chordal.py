@@ -93,4 +93,6 @@ def test_awkward_names_survive_editing_and_uploading_a_skeleton():
     proposed = answer(app)
     assert answer(app.selectbox(key="chordal:skeleton").select("typed").run()) == proposed
     app.selectbox(key="chordal:skeleton").select("uploaded").run()
-    assert "over 4 orientations" in answer(upload(app, "edges", 'from,to\n0,Z\nz,"a, <b>"\n'))
+    assert "over 4 orientations" in answer(
+        upload(app, "edges", 'from,to\n0,Z\nz,"a, <b>"\nsame,z\n')
+    )
