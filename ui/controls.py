@@ -135,7 +135,8 @@ class Controls:
         def read(text: str) -> Any:
             return read_number(text, min(options), max(options), whole=isinstance(default, int))
 
-        rungs = sorted({*options, self.value(name, default, read)})
+        linked: Number = self.value(name, default, read)
+        rungs = sorted({*options, linked})
         more.setdefault("format_func", lambda x: f"{x:,}" if isinstance(x, int) else as_text(x))
         return self._control(
             st.select_slider, name, default, read, label=label, options=rungs, **more

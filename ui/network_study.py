@@ -20,7 +20,7 @@ from .page import Page
 TABLE_EXAMPLES = {"house_votes_1984": "House votes, 1984", "titanic": "Titanic"}
 ROUNDS = [20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000]
 ETAS = [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0]
-ALPHAS = [0.01, 0.1, 0.3, 0.5, 1.0, 2.0, 5.0, 10.0, 30.0]
+ALPHAS = [0.01, 0.1, 0.3, 0.5, 1.0, 2.0, 5.0, 10.0, 30.0, 100.0, 300.0, 1000.0]
 
 
 @dataclass(frozen=True)
@@ -35,13 +35,13 @@ class Learner:
         return f"tables={self.tables}, eta={self.eta}, rwm_eta={self.rwm_eta}"
 
 
-def learner_controls(page: Page, balanced: bool = False) -> Learner:
+def learner_controls(page: Page, balanced: bool = False, alpha: float = 1.0) -> Learner:
     eta = page.ladder("eta", "Learning rate η", ETAS, 1.0, help="A weight is exp(−η × total loss).")
     with st.expander("Tables and RWM"):
         kinds = {"alpha": "Add-α", "grid": "Grid"}
         tables: AddAlpha | Grid
         if page.buttons("tables", "Tables", list(kinds), format_func=kinds.get) == "alpha":
-            alpha = page.ladder("alpha", "Pseudocount α", ALPHAS, 1.0)
+            alpha = page.ladder("alpha", "Pseudocount α", ALPHAS, alpha)
             why = "Gives equal weight to DAGs that no data can tell apart."
             tables = AddAlpha(alpha, page.toggle("balanced", "Balanced prior", balanced, help=why))
         else:

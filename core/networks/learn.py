@@ -16,7 +16,7 @@ from .tables import AddAlpha, Tables
 FOLDS = 5
 # The search starts where η × rows is this, and moves in powers of two.
 FIRST_EVIDENCE = 256
-ALPHA_POWERS = range(-4, 7)
+ALPHA_POWERS = range(-4, 13)
 # Held-out rows × families for each setting tried, within the limits on rows.
 HELD_OUT_WORK, FEWEST_HELD_OUT, MOST_HELD_OUT = 10**7, 40, 2000
 

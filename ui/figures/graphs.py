@@ -33,10 +33,19 @@ def node_positions(size: int, edges: Iterable[tuple[int, int]]) -> Floats:
             u: {v: hops**0.85 for v, hops in row.items()}
             for u, row in nx.all_pairs_shortest_path_length(graph)
         }
-        points = np.array(list(nx.kamada_kawai_layout(graph, dist=apart).values()))
+        points = np.array(list(nx.kamada_kawai_layout(graph, apart, _rough_layout(apart)).values()))
         points = points @ np.linalg.svd(points - points.mean(axis=0))[2].T
     spans = np.ptp(points, axis=0)
     return np.where(spans > 1e-6, (points - points.min(axis=0)) / np.maximum(spans, 1e-6), 0.5)
+
+
+def _rough_layout(apart: dict[int, dict[int, float]]) -> dict[int, Floats]:
+    """Classical scaling, as a start with few crossings. The nudge parts twins, such as leaves."""
+    squares = np.array([[row[v] ** 2 for v in apart] for row in apart.values()])
+    centre = np.eye(len(apart)) - 1 / len(apart)
+    values, vectors = np.linalg.eigh(-centre @ squares @ centre / 2)
+    nudge = np.random.default_rng(0).normal(0, 0.05, (len(apart), 2))
+    return dict(enumerate(vectors[:, -2:] * values[-2:].clip(0) ** 0.5 + nudge))
 
 
 def edge_key(u: int, v: int) -> str:
