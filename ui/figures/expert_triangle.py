@@ -6,7 +6,7 @@ from core.arrays import Ints
 
 from ..marks import Boxes, Curves, Dots, Labels
 from ..scene import Axis, Panel
-from ..theme import ERROR, INK, MUTED, TRUTH
+from ..theme import ERROR, INK, MUTED, TRUTH, faded
 from .expert_frames import Frames, hover_links, leader_marks, pick_ring, ruin_signs, tallies_text
 from .triangle import on_triangle, triangle_panel
 
@@ -18,11 +18,13 @@ def grid_panel(frames: Frames) -> Panel:
     panel = triangle_panel("Each dot is a guess. The less it has lost, the bluer", study.states)
     x, y = on_triangle(frames.run.experts)
     size = min(26, 290 / study.game.steps)
-    colors = [ERROR if unclipped else MUTED for unclipped in frames.unclipped]
+    colors = [faded(ERROR if unclipped else MUTED, 0.2) for unclipped in frames.unclipped]
     ruin = ruin_signs(frames, x, y)
     panel.add(
-        Dots(x, y, size, color=colors, opacity=0.2, keys=frames.keys, tips=frames.names),
-        Dots(x, y, size, opacity=frames.shades, **hover_links(frames, np.arange(len(x)))),
+        Dots(x, y, size, color=colors, keys=frames.keys, tips=frames.names),
+        Dots(
+            x, y, size, opacity=frames.shades, snap=True, **hover_links(frames, np.arange(len(x)))
+        ),
         pick_ring(*on_triangle(frames.picks[:, None]), size + 5),
     )
     if study.kind == "adversary":
@@ -69,5 +71,8 @@ def curves_panel(frames: Frames, heaviest: Ints) -> Panel:
     panel = Panel("Their weights over time", frames.axis, Axis(format=".0%"))
     rounds = np.where(frames.rounds > 0, frames.rounds, np.nan if frames.axis.log else 0)
     opacity = np.linspace(1, 0.35, len(heaviest))
-    curves = Curves(rounds, weights.T, 1.8, opacity=opacity, **hover_links(frames, heaviest))
+    # With no value to show on hover, the player draws these once.
+    links = hover_links(frames, heaviest)
+    del links["value"]
+    curves = Curves(rounds, weights.T, 1.8, opacity=opacity, **links)
     return panel.add(curves).cursor(frames.rounds)
