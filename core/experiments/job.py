@@ -1,0 +1,152 @@
+"""A sweep under way. It hands out work only while someone waits, so an abandoned one stops."""
+
+import math
+import threading
+import time
+from collections import deque
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from functools import partial
+from pickle import PicklingError
+from queue import Empty, SimpleQueue
+from typing import Any
+
+import pandas as pd
+
+from ..errors import InputError, whole_number
+from .plan import Plan
+from .workers import POOL, Outcome, all_cores, describe, run_batch
+
+BATCH_SECONDS = 0.1  # long beside the cost of sending it, and short enough to stop
+TRIAL_PERIOD = 0.3  # of work in this process, before judging whether others would pay
+POOL_START = 3.0  # the seconds left that make it worth starting them
+EXECUTOR_WORKERS = 128  # an executor doesn't say how many it has
+DIED = "The worker process died, perhaps for lack of memory."
+
+
+class Job:
+    """Starts on a thread of this process, and moves to the shared pool if it proves long.
+
+    Any number of threads may advance and read the same job.
+    """
+
+    def __init__(self, plan: Plan, workers: int | None = None, executor: Executor | None = None):
+        if executor is not None and not isinstance(executor, Executor):
+            raise InputError(
+                f"executor must be a concurrent.futures.Executor, not {executor!r:.60}. "
+                "For Dask, give client.get_executor()."
+            )
+        self.plan, self._local, self._executor = plan, executor is None, executor
+        self._workers = None if workers is None else whole_number("workers", workers, 1)
+        self._thread = ThreadPoolExecutor(1)
+        self._waiting = deque(plan.order())
+        self._suspects: deque[int] = deque()  # were running when a process died
+        self._alone: Future[Any] | None = None
+        self._sent: dict[Future[Any], list[int]] = {}
+        self._returned: SimpleQueue[Future[Any]] = SimpleQueue()
+        self._outcomes: dict[int, Outcome] = {}
+        self._lock = threading.Lock()
+        self._worked = self._waited = 0.0  # seconds inside trials, and inside `advance`
+
+    @property
+    def done(self) -> int:
+        return len(self._outcomes)
+
+    @property
+    def finished(self) -> bool:
+        return self.done == len(self.plan)
+
+    def __str__(self) -> str:
+        count = f"{self.done:,} of {len(self.plan):,} trials"
+        if self.finished or not self.done:
+            return count
+        left = math.ceil(self._seconds_left())
+        return f"{count}, about {f'{left} s' if left < 100 else f'{left / 60:,.0f} min'} left"
+
+    def advance(self, seconds: float) -> None:
+        """Work for about this long, or to the end."""
+        end = time.monotonic() + seconds
+        if not self._lock.acquire(timeout=seconds):
+            return
+        try:
+            while not self.finished and (start := time.monotonic()) < end:
+                self._hand_out()
+                with suppress(Empty):
+                    self._collect(self._returned.get(timeout=min(end - start, 0.1)))
+                self._waited += time.monotonic() - start
+        finally:
+            self._lock.release()
+        if self.finished:
+            self._thread.shutdown(wait=False)
+
+    def pause(self) -> None:
+        """Take back the work that has not started. `advance` hands it out again."""
+        for future in self._sent.copy():
+            future.cancel()
+
+    def table(self) -> pd.DataFrame:
+        """The trials done so far, in the plan's order."""
+        outcomes = sorted(self._outcomes.copy().items())
+        settings = [self.plan.settings(number) for number, _ in outcomes]
+        measures = pd.DataFrame([{} if isinstance(each, str) else each for _, each in outcomes])
+        errors = pd.Series(
+            [each if isinstance(each, str) else "" for _, each in outcomes], dtype=str
+        )
+        return pd.DataFrame(settings, columns=[*self.plan.axes]).join(measures).assign(error=errors)
+
+    def _seconds_left(self) -> float:
+        return self._waited / max(self.done, 1) * (len(self.plan) - self.done)
+
+    def _hand_out(self) -> None:
+        if self._local and self._workers != 1 and self._waited > TRIAL_PERIOD:
+            self._local = not POOL.warm(self._width()) and self._seconds_left() < POOL_START
+        if self._suspects or self._alone in self._sent:
+            if not self._sent:
+                self._alone = self._send([self._suspects.popleft()])
+            return
+        # Two batches a worker, so that none waits for the next.
+        room = 1 if self._local else 2 * self._width()
+        while self._waiting and len(self._sent) < room:
+            quick = BATCH_SECONDS * self.done / max(self._worked, 1e-9)
+            size = max(int(min(quick, self.done, len(self._waiting) / room)), 1)
+            self._send([self._waiting.popleft() for _ in range(size)])
+
+    def _width(self) -> int:
+        self._workers = self._workers or (EXECUTOR_WORKERS if self._executor else all_cores())
+        return self._workers
+
+    def _send(self, numbers: list[int]) -> Future[Any]:
+        executor = self._thread if self._local else self._executor
+        call = partial(run_batch, self.plan.trial, list(map(self.plan.settings, numbers)))
+        try:
+            future = executor.submit(call) if executor else POOL.submit(self._width(), call)
+        except BrokenExecutor as error:  # the caller's, which we can't replace
+            future = Future()
+            future.set_exception(error)
+        self._sent[future] = numbers
+        future.add_done_callback(self._returned.put)
+        return future
+
+    def _collect(self, future: Future[Any]) -> None:
+        numbers = self._sent.pop(future)
+        if future.cancelled():
+            self._waiting.extendleft(reversed(numbers))
+            return
+        match future.exception():
+            case None:
+                outcomes, seconds = future.result()
+                self._worked += seconds
+            case BrokenProcessPool() if self._executor is None and future is not self._alone:
+                self._suspects += numbers
+                return
+            case BrokenProcessPool():
+                outcomes = [DIED] * len(numbers)
+            case PicklingError():
+                raise InputError(
+                    "The trial or a setting can't be pickled, so other processes can't run it. "
+                    "Open files and connections inside the trial, or give workers=1."
+                ) from future.exception()
+            case error:
+                outcomes = [describe(error)] * len(numbers)
+        self._outcomes.update(zip(numbers, outcomes, strict=True))

@@ -1,0 +1,63 @@
+"""Try a learner on every combination of some settings, for each of some seeds."""
+
+import warnings
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import Executor
+from typing import Any
+
+import pandas as pd
+
+from ..errors import InputError
+from .job import Job
+from .plan import plan_sweep
+from .workers import one_thread
+
+
+def sweep(
+    trial: str | Callable[..., Any],
+    vary: Mapping[str, Iterable[Any]],
+    /,
+    *,
+    seeds: int | Iterable[int] = 5,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[Job], object] | None = None,
+    **fixed: Any,
+) -> pd.DataFrame:
+    """One row for each trial: the settings that `vary`, `seed`, each measure, and `error`.
+
+    `trial` is "experts", "trees", "chordal", "dags", "coins", "topics" or "slice", on generated
+    data or on `data=`. Or it is any function that takes the settings and `seed` by name, and
+    returns a number or a dictionary of numbers. Other keywords are settings that stay fixed.
+
+    A sweep that would outlast starting processes uses every core, or `workers` of them, or any
+    `executor`. The results are the same. A failing trial leaves its message in `error`, and
+    Ctrl-C returns what is done. `progress=print` reports the time left every second.
+
+    >>> results = sweep(lambda x, power, seed: x**power + seed, {"x": [2, 3]}, seeds=2, power=2)
+    >>> results.drop(columns="error")
+       x  seed  value
+    0  2     0    4.0
+    1  2     1    5.0
+    2  3     0    9.0
+    3  3     1   10.0
+    """
+    job = Job(plan_sweep(trial, vary, seeds, fixed), workers, executor)
+    try:
+        with one_thread():  # for the whole sweep, as threads share the limit
+            while not job.finished:
+                job.advance(seconds=1)
+                if progress:
+                    progress(job)
+    except KeyboardInterrupt:
+        warnings.warn(f"Stopped after {job.done:,} of {len(job.plan):,} trials.", stacklevel=2)
+    finally:
+        job.pause()
+    results = job.table()
+    errors = results["error"][results["error"] != ""]
+    if len(errors) == len(job.plan):
+        raise InputError(f"Every trial failed. The first: {errors.iloc[0]}")
+    if len(errors):
+        message = f"{len(errors):,} of {len(results):,} trials failed. The first: {errors.iloc[0]}"
+        warnings.warn(message, stacklevel=2)
+    return results
