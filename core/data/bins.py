@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -39,8 +39,9 @@ def equal_count_edges(numbers: Floats, bins: int) -> list[float]:
 
 def _round_edge(ordered: Floats, rank: int, slack: int) -> float:
     """The number of fewest digits with `rank` values below it, give or take `slack`."""
-    for digits in range(1, 17):
-        edge = float(f"{ordered[rank]:.{digits}g}")
+    near = ordered[rank], ordered[rank - 1] / 2 + ordered[rank] / 2
+    for digits, number in product(range(1, 17), near):
+        edge = float(f"{number:.{digits}g}")
         below = np.searchsorted(ordered, edge)
         if abs(below - rank) <= slack and 0 < below < len(ordered):
             return edge

@@ -9,32 +9,22 @@ import pyarrow.compute as pc
 
 from ..arrays import Floats
 from ..errors import InputError, whole_number
+from .coin_columns import (
+    COIN_NAMES,
+    TOSSES,
+    add_named_roles,
+    refuse_bare_histogram,
+    roles_by_place,
+    toss_columns,
+)
 from .delimited import first_lines
 from .grid import Grid, Layout, load_content, read_grid
 from .headers import NUMERAL, VALUE
-from .numerals import MAX_COUNT, is_numeric, read_amounts
+from .numerals import MAX_COUNT, read_amounts
 from .reading import Reading, counted
 from .sources import Source
 from .states import listing, name_key
 
-# The words that mark each column, surest first: "n" is the count if "tosses" is there too.
-ROLES = {
-    "heads": ["heads", "head", "successes", "success", "hits", "wins", "boys", "h", "x"],
-    "tails": ["tails", "tail", "failures", "failure", "misses", "losses", "girls"],
-    "tosses": ["tosses", "trials", "flips", "throws", "attempts", "bats", "size", "total", "n"],
-    "count": [
-        "count",
-        "counts",
-        "frequency",
-        "freq",
-        "weight",
-        "weights",
-        "coins",
-        "families",
-        "n",
-    ],
-}
-TOSSES = r'[ht][ht\s,;"]*'
 NUMBER_OR_TOSSES = re.compile(f"{NUMERAL}|{TOSSES}", re.IGNORECASE)
 
 
@@ -46,7 +36,7 @@ def read_coins(
     count: str | None = None,
     **layout: Unpack[Layout],
 ) -> pd.DataFrame:
-    """Read coins as the columns heads, tosses and count, with a row for each row of the file.
+    """Read coins as the columns heads, tosses and count.
 
     `heads`, `tosses` and `count` name the file's columns, where their headings don't tell;
     `tosses` may instead be the one number of tosses of every coin.
@@ -77,15 +67,20 @@ def inspect_coins(
     asked = {"heads": heads, "tosses": tosses, "count": count}
     roles = {role: grid.find(name)[0] for role, name in asked.items() if isinstance(name, str)}
     every = None if isinstance(tosses, str | None) else whole_number("tosses", tosses, 1, MAX_COUNT)
-    sequences = [] if heads else _toss_columns(grid)
-    _add_named_roles(grid, roles, sequences, needs_tosses=not (every or sequences))
+    sequences = [] if heads else toss_columns(grid)
+    add_named_roles(grid, roles, sequences, needs_tosses=not (every or sequences))
 
     if sequences:
         roles = {role: name for role, name in roles.items() if role == "count"}
-        successes, trials = _count_tosses(grid, sequences)
+        owners = [name for name in grid.columns if name_key(name) in COIN_NAMES]
+        if owners and not roles and owners[0] not in sequences:
+            roles["coin"] = owners[0]
+        successes, trials = _count_tosses(grid, sequences, roles.get("coin"))
     else:
-        if "heads" not in roles and (not roles or isinstance(tosses, str) or every):
-            roles |= _roles_by_place(grid, roles, every, notes)
+        if "heads" not in roles and (roles.keys() <= {"count"} or tosses is not None):
+            roles |= roles_by_place(grid, roles, every, notes)
+        if tosses is None and roles.keys() == {"heads", "tosses"}:
+            refuse_bare_histogram(grid, roles["heads"], roles["tosses"])
         successes, trials = _heads_and_tosses(grid, roles, every, notes)
     weights = np.ones(len(trials))
     if "count" in roles:
@@ -104,23 +99,8 @@ def inspect_coins(
     return Reading(frame, size, grid.origin, tuple(notes), meanings, grid.sheets)
 
 
-def _toss_columns(grid: Grid) -> list[str]:
-    """The columns that spell out tosses, as H and T or as 1 and 0."""
-    letters, bits, runs = [], [], []
-    for name, column in grid.columns.items():
-        cells = [cell.strip() for cell in column.slice(0, 200).to_pylist() if cell.strip()]
-        if 2 * sum(bool(re.fullmatch(TOSSES, cell, re.IGNORECASE)) for cell in cells) > len(cells):
-            letters.append(name)
-        elif set(cells) <= {"0", "1"}:
-            bits.append(name)
-        elif not "".join(cells).strip("01") and any(re.match("0.|.{5}", cell) for cell in cells):
-            runs.append(name)
-    named = any(_has_word(name, word) for name in grid.columns for word in ROLES["heads"][:6])
-    # Two or three columns of bits could as well be heads, tosses and count.
-    return letters or ([] if named else runs or (bits if len(bits) > 3 else []))
-
-
-def _count_tosses(grid: Grid, names: list[str]) -> tuple[Floats, Floats]:
+def _count_tosses(grid: Grid, names: list[str], owner: str | None) -> tuple[Floats, Floats]:
+    """Heads and tosses of each row, or of each coin if the column `owner` names the coins."""
     heads, tails = np.zeros((2, len(grid.rows)))
     for name in names:
         cells = grid.columns[name]
@@ -133,49 +113,10 @@ def _count_tosses(grid: Grid, names: list[str]) -> tuple[Floats, Floats]:
             )
         heads += pc.count_substring_regex(cells, "[Hh1]").to_numpy()
         tails += pc.count_substring_regex(cells, "[Tt0]").to_numpy()
+    if owner:
+        coins = pd.factorize(pc.utf8_trim_whitespace(grid.columns[owner]).to_numpy())[0]
+        heads, tails = (np.bincount(coins, side).astype(float) for side in (heads, tails))
     return heads, heads + tails
-
-
-def _has_word(name: str, word: str) -> bool:
-    key = name_key(name)
-    return key == word or (len(word) > 1 and word in re.findall(r"[^\W\d]+", key))
-
-
-def _add_named_roles(
-    grid: Grid, roles: dict[str, str], sequences: list[str], needs_tosses: bool
-) -> None:
-    for role, words in ROLES.items():
-        if role in roles or (role == "tosses" and not needs_tosses):
-            continue
-        free = [name for name in grid.columns if name not in [*roles.values(), *sequences]]
-        for word in words:
-            found = [name for name in free if name_key(name) == word]
-            found = found or [name for name in free if _has_word(name, word)]
-            if len(found) > 1:
-                raise InputError(f"Columns {listing(found)} could each be the {role}. Choose one.")
-            if found:
-                roles[role] = found[0]
-                break
-
-
-def _roles_by_place(
-    grid: Grid, known: dict[str, str], every: int | None, notes: list[str]
-) -> dict[str, str]:
-    """With no heading to go by, the numbers are heads, tosses and count, in that order."""
-    names = [name for name in grid.columns if name not in known.values() and is_numeric(grid, name)]
-    order = ["heads", "count"] if every else ["heads", "tosses", "count"]
-    order = [role for role in order if role not in known]
-    if len(names) > len(order):
-        return {}
-    if len(names) == 2 and order[1] == "tosses":
-        first, second = (read_amounts(grid, name, [], whole=False) for name in names)
-        if len(first) > 2 and (np.diff(first) == 1).all() and np.ptp(second) > 0:
-            raise InputError(
-                f"Column {names[1]!r} could be each coin's tosses or a histogram's counts. Choose "
-                "it as the tosses, or give the number of tosses of every coin."
-            )
-    notes.append(f"By their order, the columns of numbers are {', '.join(order[: len(names)])}.")
-    return dict(zip(order, names, strict=False))
 
 
 def _heads_and_tosses(

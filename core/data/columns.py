@@ -4,7 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
@@ -13,7 +13,7 @@ import pandas as pd
 from ..arrays import Floats, Ints
 from ..errors import InputError
 from .bins import DEFAULT_BINS, bin_labels, equal_count_edges, lower_edge
-from .states import BLANK, is_gap, is_number, key_of, listing, name_key, state_of
+from .states import BLANK, amount_of, is_gap, is_number, key_of, listing, name_key, state_of
 
 MAX_TEXT_STATES = 255
 MAX_WHOLE_STATES = 32
@@ -38,17 +38,16 @@ def encode_column(name: Hashable, cells: pd.Series, bins: int | None = None) -> 
     """Find a column's states. `bins` forces binning."""
     if isinstance(cells.dtype, pd.CategoricalDtype):
         return _categories(name, cells.array)
+    numeric = cells.dtype.kind in "iuf"
     # The first rows settle most columns, and spare hashing a million measurements.
-    if cells.dtype.kind in "iuf" and len(pd.unique(cells.array[:1000])) > MAX_WHOLE_STATES + 1:
-        numbers = cells.to_numpy(float, na_value=np.nan)
-        others = [BLANK] if np.isnan(numbers).any() else []
-        column = _measurements(name, numbers, others, np.zeros(len(cells), np.uint8), bins)
-    else:
+    if not (numeric and len(pd.unique(cells.array[:1000])) > MAX_WHOLE_STATES + 1):
         column = encode_values(name, *distinct_values(cells), bins=bins)
+        if not (numeric and column.kind == "binned"):
+            return column
+    numbers = cells.to_numpy(float, na_value=np.nan)
     # A nullable dtype outlives slicing, so held-out rows may hold the only blank.
-    if column.kind == "binned" and cells.dtype == "Float64" and BLANK not in column.states:
-        return replace(column, states=(*column.states, BLANK))
-    return column
+    others = [BLANK] if cells.dtype == "Float64" or np.isnan(numbers).any() else []
+    return _measurements(name, numbers, others, np.zeros(len(cells), np.uint8), bins)
 
 
 def distinct_values(cells: pd.Series) -> tuple[Ints, list[Any]]:
@@ -76,8 +75,8 @@ def encode_values(
             tally[state] += count
 
     if not keep and (bins or _continuous(tally)):
-        numbers = np.array([state if is_number(state) else np.nan for state in states], float)
-        words = {state: n for state, n in tally.items() if not (is_number(state) or is_gap(state))}
+        numbers = np.array([*map(amount_of, states)])
+        words = {s: n for s, n in tally.items() if math.isnan(amount_of(s)) and not is_gap(s)}
         spelling, _ = merge_spellings(name, words)
         spelling |= {state: BLANK for state in tally if is_gap(state)}
         others, lookup = number_states(states, spelling)
@@ -110,10 +109,10 @@ def _categories(name: Hashable, cells: pd.Categorical) -> Column:
 
 def _continuous(tally: dict[Any, int]) -> bool:
     """Whether these are measurements (or serial numbers), rather than a few numbered states."""
-    numbers = [state for state in tally if is_number(state)]
+    numbers = [state for state in tally if not math.isnan(amount_of(state))]
     if len(tally) - len(numbers) > min(FEW_STATES, len(numbers) // 2):
         return False
-    fractional = any(isinstance(number, float) for number in numbers)
+    fractional = not all(amount_of(number).is_integer() for number in numbers)
     rarely_repeated = 2 * len(numbers) > sum(tally[number] for number in numbers)
     most = [MAX_WHOLE_STATES, FEW_STATES, DEFAULT_BINS][fractional + rarely_repeated]
     return len(numbers) > most
@@ -152,9 +151,9 @@ def _serial(name: Hashable, numbers: Floats) -> bool:
 def _reason_to_leave_out(name: Hashable, tally: dict[Any, int]) -> str | None:
     size = len(tally) - (BLANK in tally)
     filled = sum(tally.values()) - tally.get(BLANK, 0)
-    if (size >= IDENTIFIER_ROWS and size > 0.8 * filled) or (
-        size == filled > 2 and name_key(name) in IDENTIFIER_NAMES
-    ):
+    named = name_key(name) in IDENTIFIER_NAMES
+    fewest = 3 if named else 6 if IDENTIFIER_ENDING.search(str(name)) else FEW_STATES
+    if size == filled >= fewest or (size >= IDENTIFIER_ROWS and size > 0.8 * filled):
         return f"it is an identifier, with {size:,} different values in {filled:,} rows"
     if size > MAX_TEXT_STATES and len({key_of(state) for state in tally}) > MAX_TEXT_STATES:
         return f"it has {size:,} different values, too many to be states"

@@ -36,7 +36,11 @@ def find_separator(text: bytes) -> str:
 
     if stated := re.match(rb'"?sep=([,;\t|])', text):
         return stated[1].decode()
-    sample = first_lines(text, 8000)
+    lines = [line for line in first_lines(text, 2**18).split("\n") if line.strip()]
+    # A few lines even of a wide table; more would only slow the sniffer.
+    sample = "\n".join(lines[: max(6, 8000 // max(map(len, lines[:50]), default=1))][:200])
+    # Its time grows as the square of a word's length.
+    sample = re.sub(r'([^\s,;|"]{20})[^\s,;|"]+', r"\1", sample)
     dialect = clevercsv.Sniffer().sniff(sample, delimiters=[",", ";", "\t", "|"])
     if dialect and dialect.delimiter:
         return dialect.delimiter
@@ -55,9 +59,12 @@ def split_rows(text: str, separator: str, most: int) -> list[list[str]]:
         ) from None
 
 
-def split_columns(text: bytes, separator: str, width: int, skip: int) -> tuple[pa.Table, Ints]:
+def split_columns(
+    text: bytes, separator: str, width: int, skip: int, notes: list[str]
+) -> tuple[pa.Table, Ints]:
     """The rows after the first `skip`, as `width` columns of text, and their row numbers."""
-    _check_size(text.count(b"\n") + (not text.endswith(b"\n")) - skip, width)
+    lines = text.count(b"\n") + (not text.endswith(b"\n"))
+    _check_size(lines - skip, width)
     _check_quotes(text, separator)
     uneven: dict[int, list[str]] = {}
     faults: list[InputError] = []
@@ -90,6 +97,10 @@ def split_columns(text: bytes, separator: str, width: int, skip: int) -> tuple[p
             faults[0] if faults else InputError("A row is over 8 MB long. Check the file's quotes.")
         ) from None
     numbers = np.arange(1, len(table) + len(uneven) + 1)
+    if len(numbers) < lines:
+        notes.append(
+            f"Quoted cells run over line ends, so {lines:,} lines make {len(numbers):,} rows."
+        )
     if refitted := {number: cells for number, cells in uneven.items() if any(cells)}:
         extra = pa.table(list(map(pa.array, zip(*refitted.values(), strict=True))), names)
         table = pa.concat_tables([table, extra])
@@ -123,8 +134,8 @@ def _fit(row: pyarrow.csv.InvalidRow, separator: str, width: int) -> list[str]:
 def _check_size(rows: int, columns: int) -> None:
     if rows > MAX_ROWS + 1 or columns > MAX_COLUMNS or (rows - 1) * columns > MAX_CELLS:
         raise InputError(
-            f"The file has {rows:,} rows and {columns:,} columns. The limits are {MAX_ROWS:,} "
-            f"rows, {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells. Use a part of it."
+            f"The file has {counted(rows, 'row')} and {counted(columns, 'column')}. The limits are "
+            f"{MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells. Use a part."
         )
 
 

@@ -69,7 +69,7 @@ def count_title_rows(rows: Sequence[Row], value: re.Pattern[str] = VALUE) -> int
         sparse = filled[place] < width and 2 * filled[place] <= width + 1
         short = len(row) < width
         if start == place and (
-            (filled[place] == 1 and row[0].startswith(("# ", "```", "sep=")))
+            (filled[place] == 1 and re.match("# (?!of )|```|sep=", row[0]))
             or (short and (gap or (filled[place] == 1 and width > 2)))
             or (sparse and filled[place] == 1 and width > 2 and odds(place) > 0)
             or (sparse and odds(following) > 1 and odds(place) > -1)

@@ -14,7 +14,7 @@ from ..errors import InputError
 from .bins import bin_labels, edges_of
 from .blocks import Rows, as_bytes, as_frame
 from .columns import code_type, distinct_values
-from .states import BLANK, distinct_names, is_gap, is_number, key_of, listing, name_key, state_of
+from .states import BLANK, amount_of, distinct_names, is_gap, key_of, listing, name_key, state_of
 
 
 @dataclass(frozen=True)
@@ -124,8 +124,8 @@ def _recode(name: Hashable, states: tuple[Any, ...], cells: pd.Series) -> Ints:
         if value in exact:
             return exact[value]
         state = state_of(value)
-        if edges and is_number(state):
-            state = labels[np.searchsorted(edges, float(state), "right")]
+        if edges and not np.isnan(amount := amount_of(state)):
+            state = labels[np.searchsorted(edges, amount, "right")]
         elif edges and is_gap(state):
             state = BLANK
         return tidied.get(state, alike.get(key_of(state), -1))

@@ -15,6 +15,7 @@ BLANK = "(blank)"
 
 # A leading zero marks a code: 007 is not 7, and the bit strings 01 and 001 differ.
 NUMBER = re.compile(r"[-+]?((0|[1-9][0-9]{0,99})(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,3})?")
+AMOUNT = re.compile(r"(?P<sign>-?)([$€£¥] ?(?P<before>\d[\d., ]*)|(?P<after>\d[\d., ]*)[%$€£])")
 # Among measurements these are gaps; among words, "None" and "NA" may be real answers.
 GAPS = {BLANK, "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "–", "--", "."}
 SHORT_WORDS = {"no", "on", "ok", "up", "ja"}
@@ -56,6 +57,23 @@ def is_number(state: object) -> bool:
     return type(state) in (int, float)
 
 
+def amount_of(state: Any) -> float:
+    """A state's size, if it is a number, a price or a percentage; otherwise NaN.
+
+    >>> [amount_of(state) for state in (2, "$1,200.50", "12,5 %", "x")]
+    [2.0, 1200.5, 12.5, nan]
+    """
+    if is_number(state):
+        return float(state)
+    if not (isinstance(state, str) and (match := AMOUNT.fullmatch(state))):
+        return math.nan
+    digits = (match["before"] or match["after"]).replace(" ", "")
+    # Prices have cents, so three digits after a mark are thousands; percentages never are.
+    decimals = r"\d+" if state.endswith("%") or digits[0] == "0" else r"\d{1,2}|\d{4,}"
+    whole, fraction = re.split(rf"(?:[.,]({decimals}))?$", digits)[:2]
+    return float(f"{match['sign']}{re.sub('[.,]', '', whole)}.{fraction or 0}")
+
+
 def is_gap(state: object) -> bool:
     return isinstance(state, str) and state.casefold() in GAPS
 
@@ -66,7 +84,7 @@ def key_of(state: Any) -> Hashable:
     >>> key_of("YES") == key_of("yes"), key_of("Aa") == key_of("aa")
     (True, False)
     """
-    if is_number(state):
+    if is_number(state) and math.isfinite(state):
         return state
     folded = str(state).casefold()
     return folded if len(folded) > 2 or folded in SHORT_WORDS else state

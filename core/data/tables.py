@@ -13,7 +13,7 @@ from .grid import Grid, Layout, clean, load_content, read_grid
 from .numerals import as_numbers, distinct_cells
 from .reading import Reading, counted
 from .sources import Source
-from .states import BLANK, is_gap, listing
+from .states import BLANK, amount_of, is_gap, listing
 
 MAX_BINS = 100
 # Past this many different cells, a column is judged as a whole rather than cell by cell.
@@ -63,7 +63,7 @@ def inspect_table(
     notes, meanings, cells, twins = list(grid.notes), {}, {}, defaultdict(list)
     for name in grid.columns:
         if name in dropped:
-            column = left_out(name, "as asked")
+            column = left_out(name, "by choice")
         else:
             column = _encode(grid, name, notes, bins.get(name), name in kept)
         notes += column.notes
@@ -91,7 +91,7 @@ def _encode(grid: Grid, name: str, notes: list[str], bins: int | None, keep: boo
     if len(cells) > MANY_CELLS and not keep:
         numbers = as_numbers(cells)
         words = cells.filter(np.isnan(numbers)).unique()
-        if len(words) > MANY_CELLS:
+        if len(words) > MANY_CELLS and np.isnan(amount_of(clean(words[1].as_py()))):
             return left_out(name, f"it has {len(words):,} different values, too many to be states")
         if len(words) < MAX_TEXT_STATES and all(
             is_gap(clean(word) or BLANK) for word in words.to_pylist()

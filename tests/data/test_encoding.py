@@ -32,6 +32,11 @@ def states_of(cells, name="x"):
         (["caf\u00e9", "cafe\u0301"], ("café",)),
         (pd.Categorical(["b", None], ["c", "b", "B"]), ("c", "b", "B", BLANK)),
         ([f"person {i}" for i in range(50)], None),
+        (
+            [f"${i:,}" for i in range(0, 4000, 40)],
+            ("< 1000", "1000 to < 2000", "2000 to < 3000", ">= 3000"),
+        ),
+        (["10%", "20%"], ("10%", "20%")),
         (range(1000, 1050), None),
         (np.arange(100) / 10, ("< 2.5", "2.5 to < 5", "5 to < 7.5", ">= 7.5")),
         ([0] * 900 + [i + 0.5 for i in range(100)], ("< 0.5", ">= 0.5")),
@@ -59,6 +64,12 @@ def test_later_rows_use_the_same_edges_in_any_column_order():
     later = pd.DataFrame({"extra": 0, "Y": ["b", "a", "a"], "x": [-50, 2.5, 1e9]})
     assert schema.encode(later).tolist() == [[0, 1, 3], [1, 0, 0]]
     assert schema.encode({"x": "5.1", "y": "b"}).tolist() == [[2], [1]]
+
+
+def test_float32_rows_fall_in_the_same_bins_again():
+    table = np.float32(np.arange(20) / 10 + 0.3).repeat(5)[:, None]
+    schema, codes = encode_table(table)
+    assert (schema.encode(table) == codes).all()
 
 
 def test_unknown_state_and_missing_column_are_named():

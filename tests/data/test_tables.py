@@ -158,6 +158,15 @@ def test_summary_names_all_that_was_changed():
     assert (schema.encode(read(text, keep=["who", "smokes"])) == schema.encode(table)).all()
 
 
+def test_a_wide_table_with_commas_in_its_names():
+    lines = [[f"weight, {i}" for i in range(900)], *[["1,5"] * 900] * 3]
+    assert read("\n".join(map(";".join, lines))).shape == (3, 900)
+
+
+def test_rows_joined_by_stray_quotes_are_reported():
+    assert "5 lines make 3 rows" in notes('a,b\n1,"x\n2,y\n3,"z\n4,w\n')
+
+
 def test_layout_can_be_corrected():
     assert read("a,b\nb,a\na,b\n", header=True).shape == (2, 2)
     assert read("a,b\nx,y\n", header=False).shape == (2, 2)
@@ -197,6 +206,7 @@ def test_long_columns_of_measurements_and_names():
         (b"", "empty"),
         (b" \r\n,,\n", "empty"),
         (b"a,b\n", "no rows"),
+        (b"a" * 10**6, "characters long"),
         (b"a,b,c\n1,2,3\n4,5,6\n7,", "Row 4 has 2 cells.*cut short"),
         (b"a,b\n1,2\n\n3,4,5\n6,7\n", "Row 4 has 3 cells"),
         (b"x\n1,5\n2,5\n", "Row 2 has 2 cells"),
