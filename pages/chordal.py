@@ -4,7 +4,7 @@ import streamlit as st
 
 from ui import chordal_views
 from ui.chordal_rows import truth_controls
-from ui.chordal_study import MOST_PARENTS, TREES, chordal_study, default_limit
+from ui.chordal_study import MOST_PARENTS, TREES, chordal_study, defaults
 from ui.data_picker import pick_data
 from ui.figures.chordal import chordal_scene, orientations, settled
 from ui.network_study import TABLE_EXAMPLES, learner_controls
@@ -18,8 +18,9 @@ page = Page("chordal", "Which way do the arrows point?")
 with st.sidebar:
     data = pick_data(page, "table", TABLE_EXAMPLES) or truth_controls(page)
     skeleton_slot = st.container()
-    limit = page.slider("max_parents", "Most parents allowed", 1, MOST_PARENTS, default_limit(data))
-    learner = learner_controls(page, balanced=True)
+    first_limit, first_alpha = defaults(data)
+    limit = page.slider("max_parents", "Most parents allowed", 1, MOST_PARENTS, first_limit)
+    learner = learner_controls(page, balanced=True, alpha=first_alpha)
     seed = page.seed()
 with skeleton_slot:
     make_skeleton = pick_skeleton(page, data, limit, seed)

@@ -22,7 +22,7 @@ from .cache import cached
 from .chordal_rows import MOST_COLUMNS, Truth, chordal_rows
 from .data_picker import Picked
 from .figures.graphs import node_positions
-from .network_study import Learner, Rows, checkpoints
+from .network_study import ALPHAS, Learner, Rows, checkpoints
 from .scene import frame_rounds
 
 MOST_PARENTS = 5
@@ -73,12 +73,14 @@ class ChordalStudy:
 
 
 @cached
-def default_limit(data: Picked | Truth) -> int:
-    """Two parents, unless the columns have so many states that the page can't hold the tables."""
+def defaults(data: Picked | Truth) -> tuple[int, float]:
+    """The limit on parents and the α to open on. Columns with many states make large tables,
+    which the page may not hold, and among whose cells a balanced α is shared."""
     if isinstance(data, Truth):
-        return 2
+        return 2, 1.0
     states = data.data.iloc[:, :MOST_COLUMNS].nunique(dropna=False).to_numpy(float)
-    return 2 if 4 * (states**3).sum() <= MOST_CELLS else 1
+    alpha = min(ALPHAS, key=lambda alpha: abs(np.log(4 * alpha / states.mean() ** 2)))
+    return 2 if 4 * (states**3).sum() <= MOST_CELLS else 1, alpha
 
 
 @cached

@@ -24,7 +24,7 @@ _MOST_CELLS = 3_000_000
 _FEW_NEIGHBOURS = 3
 _LARGEST_TABLE = 20_000
 _MOST_SWEEPS = 8
-_TABLES = [AddAlpha(alpha, balanced=True) for alpha in (1, 4, 16, 64)]
+_TABLES = [AddAlpha(alpha, balanced=True) for alpha in (1, 4, 16, 128, 1024)]
 
 
 def propose_skeleton(table: pd.DataFrame, max_parents: int = 2) -> nx.Graph:
