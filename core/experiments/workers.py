@@ -15,7 +15,7 @@ from threadpoolctl import ThreadpoolController
 from ..errors import InputError
 from .plan import RESERVED
 
-IDLE_SECONDS = 300
+IDLE_SECONDS = 120
 ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 
 Outcome = dict[str, float] | str  # a trial's measures, or why it failed

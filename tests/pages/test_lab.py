@@ -1,0 +1,166 @@
+import re
+import threading
+from urllib.parse import parse_qsl
+
+import pytest
+from driving import answer, open_page, problems, scenes
+
+from core.experiments import trials
+from ui import lab_views
+from ui.lab_learners import LEARNERS
+from ui.links import presets_of
+
+CLAIMS = {preset.name: preset.settings for preset in presets_of("lab")}
+
+
+def results(app):
+    return app.session_state["lab:job"][1].table()
+
+
+def best_link(app):
+    (link,) = app.get("page_link")
+    return link.proto.page, dict(parse_qsl(link.proto.query_string))
+
+
+def slopes(app):
+    pairs = re.findall(r"(-?[\d.]+) [\w ]+ \(theory (\S+)\)", answer(app).replace("−", "-"))
+    return [(float(measured), float(theory)) for measured, theory in pairs]
+
+
+@pytest.mark.parametrize(
+    ("preset", "theory", "within"),
+    [
+        ("KL ≈ nk²/T", [-1, 2], [0.15, 0.6]),
+        ("ln N against √T", [0, 0.5], [0.15, 0.15]),
+        ("K against Tran", [-1, -0.5], [0.2, 0.2]),
+    ],
+)
+def test_the_talks_slopes_hold_on_other_seeds_too(preset, theory, within):
+    found = slopes(open_page("lab", **CLAIMS[preset], seed=100))
+    assert [expected for _, expected in found] == theory
+    assert all(abs(a - b) < gap for (a, b), gap in zip(found, within, strict=True))
+
+
+def test_no_theory_is_quoted_where_it_does_not_hold():
+    app = open_page("lab", shape="not a tree", seeds=1)
+    assert "theory" not in answer(app)
+    assert "Chow-Liu" in answer(app)
+
+
+@pytest.mark.parametrize(
+    ("settings", "column", "form"),
+    [
+        ({"vary": "eta", "eta_values": "0.05, 0.07", "strength": 0.3}, "kl", ".4g"),
+        ({"vary": "steps", "and": "rounds", "rounds_values": "70, 333"}, "kl", ".4g"),
+        ({"data": "example", "example": "titanic", "vary": "alpha"}, "loss", ".4g"),
+        ({"learner": "experts", "measure": "regret", "vary": "steps"}, "ewa_regret", ".2f"),
+        ({"learner": "experts", "measure": "regret", "states": 3}, "ewa_regret", ".2f"),
+        ({"learner": "chordal", "vary": "max_parents", "skeleton": "proposed"}, "kl", ".4g"),
+        ({"learner": "chordal", "data": "example", "example": "titanic"}, "loss", ".4g"),
+        (
+            {"learner": "coins", "vary": "method", "and": "tosses", "tosses_values": 6},
+            "tran",
+            ".2g",
+        ),
+        ({"learner": "coins", "vary": "k"}, "tran", ".2g"),
+        ({"learner": "topics", "vary": "method", "letters": 30}, "tran", ".3f"),
+        ({"learner": "slice", "vary": "length", "length_values": "5, 20"}, "tran", ".3f"),
+        ({"learner": "dags", "vary": "max_parents", "max_parents_values": 1}, None, None),
+        ({"learner": "experts", "data": "example", "column": "party"}, None, None),
+        ({"learner": "coins", "data": "example", "vary": "k"}, None, None),
+        ({"learner": "topics", "data": "example", "k_values": "2, 4"}, None, None),
+        ({"learner": "slice", "data": "example", "dimension_values": "1"}, None, None),
+    ],
+)
+def test_the_best_setting_opens_in_its_page_with_the_same_result(settings, column, form):
+    lab = open_page("lab", **settings, seeds=1, seed=3)
+    assert problems(lab) == []
+    name, link = best_link(lab)
+    assert name == LEARNERS[settings.get("learner", "trees")].page
+    page = open_page(name, **link)
+    assert problems(page) == []
+    assert page.session_state[f"{name}:seed"] == 3
+    if column:
+        assert f"{results(lab)[column].min():{form}}" in answer(page)
+
+
+def test_an_upload_is_swept_and_carries_over():
+    lab = open_page("lab", data="upload", seeds=1)
+    rows = ["<b>a</b>,b,c"] + [f"{n % 2},{n % 2 ^ (n % 7 == 0)},{n % 3}" for n in range(200)]
+    lab.file_uploader[0].set_value(("mine.csv", "\n".join(rows).encode(), "text/csv")).run()
+    while lab.get("progress"):
+        lab.run()
+    name, link = best_link(lab)
+    page = open_page(name, **link)
+    page.session_state["slot:table"] = lab.session_state["slot:table"]
+    assert f"{results(lab)['loss'].min():.4g}" in answer(page.run())
+
+
+def test_a_failing_cell_is_reported_and_the_rest_are_drawn():
+    app = open_page("lab", learner="chordal", shape="k-tree", vary="max_parents", seeds=2)
+    (warning,) = problems(app)
+    assert "2 of 6 trials failed" in warning
+    assert "d = 1, seed 0" in warning
+    assert best_link(app)[1]["max_parents"] != "1"
+
+
+def test_a_sweep_in_which_everything_fails_says_why():
+    app = open_page("lab", learner="chordal", shape="k-tree", max_parents=1, seeds=1)
+    assert "Raise max_parents" in problems(app)[0]
+    assert answer(app).startswith("No setting")
+    assert not app.get("page_link")
+
+
+def test_stop_keeps_what_is_done_and_resume_finishes(monkeypatch):
+    app, gate, trial = open_page("lab"), threading.Event(), trials.TRIALS["trees"]
+
+    class Held:
+        """The second seed waits at the gate."""
+
+        settings = trial.settings
+
+        def __call__(self, **settings):
+            return (settings["seed"] == 77 or gate.wait(60)) and trial(**settings)
+
+    monkeypatch.setitem(trials.TRIALS, "trees", Held())
+    monkeypatch.setattr("core.experiments.job.TRIAL_PERIOD", 600)
+    monkeypatch.setattr("core.experiments.job.BATCH_SECONDS", 0)
+    monkeypatch.setattr(lab_views, "FIRST_WAIT", 0.2)
+    app.number_input(key="lab:seed").set_value(77).run()
+    while len(results(app)) < 12:
+        app.run()
+    assert re.fullmatch(r"12 of 60 trials, about .* left", app.get("progress")[0].proto.text)
+    app.button(key="stop").click().run()
+    assert not app.get("progress")
+    assert "Over 1 seed," in answer(app)
+    assert scenes(app)
+    assert best_link(app)
+    gate.set()
+    app.button(key="resume").click().run()
+    while app.get("progress"):
+        app.run()
+    assert len(results(app)) == 60
+
+
+@pytest.mark.parametrize(
+    "values", ["1e99", "100, nan", "-5", ",", "1.5", ",".join(map(str, range(20, 2000)))]
+)
+def test_absurd_values_in_a_link_are_ignored(values):
+    app = open_page("lab", rounds_values=values)
+    assert "ignored: rounds_values=" in problems(app)[0]
+    assert len(results(app)) == 60
+
+
+def test_too_many_trials_are_refused_before_any_runs():
+    many = ",".join(map(str, range(9000, 9016)))
+    app = open_page("lab", rounds_values=many, seeds=50)
+    assert "2,400 trials" in problems(app)[0]
+    assert "lab:job" not in app.session_state
+
+
+def test_a_typed_mistake_is_explained_and_another_learner_forgets_it():
+    app = open_page("lab")
+    app.text_input(key="lab:rounds_values").set_value("100, lots").run()
+    assert "can't be “lots”" in problems(app)[0]
+    assert app.text_input(key="lab:rounds_values").value == "100, lots"
+    assert problems(app.selectbox(key="lab:learner").set_value("experts").run()) == []

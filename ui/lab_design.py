@@ -1,0 +1,104 @@
+"""A sweep as the Lab's controls describe it: its arguments, its code, and links to its settings."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from core.experiments.trials import TRIALS
+from core.mixtures.simplex.generators import SLICE_SHAPES
+
+from . import coin_study
+from .cache import cached
+from .data_picker import Picked
+from .lab_learners import LEARNERS, Learner, Measure
+from .lab_settings import Setting
+from .links import as_link
+from .network_study import picked_rows
+
+TRIANGLE = {"a": 0.52, "b": 0.17, "c": 0.31}
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    value: Any
+    key: str
+    source: list[str]  # code that defines `table`
+    notes: tuple[str, ...] = ()
+
+
+@cached
+def usable_data(picked: Picked, most_columns: int | None) -> Data:
+    """A network learner gets the columns that its own page uses."""
+    if not most_columns:
+        return Data(picked.data, picked.key, [f"table = {picked.code}"])
+    rows = picked_rows(picked, most_columns, judged=1, seed=0)
+    return Data(picked.data[rows.train.columns], picked.key, rows.source[:-1], rows.notes)
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    trial: str
+    data: Data | None
+    settings: Mapping[str, Setting]
+    vary: Mapping[str, tuple[Any, ...]]
+    fixed: Mapping[str, Any]  # as the learner's page names them
+    seeds: range
+    measure: Measure
+    origin: Mapping[str, str]  # the settings that choose the same data on that page
+
+    @property
+    def learner(self) -> Learner:
+        return LEARNERS[self.trial]
+
+    def arguments(self) -> dict[str, tuple[Any, str]]:
+        """The fixed arguments of `sweep`, each with its code."""
+        fixed, special = dict(self.fixed), {}
+        if self.data:
+            special["data"] = self.data.value, "table"
+        elif self.trial == "coins":
+            parts = coin_study.TRUTHS[fixed.pop("truth")]
+            special["truth"] = (
+                coin_study.truth_of(*parts),
+                coin_study.Generated(*parts, 1, 1).code(),
+            )
+        elif self.trial == "slice":
+            fixed["dimension"] = SLICE_SHAPES[fixed["truth"]]
+        elif self.trial == "experts":
+            bias = fixed.get("bias", 0.5)
+            coin = round(1 - bias, 12), bias
+            fixed["truth"] = coin if fixed["states"] == 2 else tuple(TRIANGLE.values())
+        if self.learner.most_columns:
+            fixed["judged"] = self._judged()
+        known = TRIALS[self.trial].settings(on_data=bool(self.data))
+        return special | {name: (x, repr(x)) for name, x in fixed.items() if name in known}
+
+    def _judged(self) -> int:
+        """Fewer rows judge a wide table, as each costs a sum over all the structures."""
+        if self.data:
+            size = self.data.value.shape[1]
+        else:
+            size = max(self.vary.get("variables") or [self.fixed["variables"]])
+        return int(np.clip(1_000_000 // size**2, 200, 2000))
+
+    def code(self) -> list[str]:
+        """Lines that define `results`."""
+        vary = {name: list(values) for name, values in self.vary.items()}
+        fixed = [f"    {name}={code}," for name, (_, code) in self.arguments().items()]
+        head = ["results = sweep(", f"    {self.trial!r},", f"    {vary},"]
+        source = self.data.source if self.data else []
+        return [*source, *head, f"    seeds={self.seeds},", *fixed, ")"]
+
+    def link(self, cell: Mapping[str, Any]) -> dict[str, str]:
+        """One cell of the sweep, at its first seed, as the settings of the learner's page."""
+        chosen = {**self.fixed, **cell}
+        values = {name: [value] for name, value in chosen.items()}
+        link = {name: x for name, x in chosen.items() if self.settings[name].applies(values)}
+        if self.data and self.trial != "experts":
+            link.pop("rounds", None)  # those pages learn from all the rows
+        if self.trial == "dags" and not self.data and link["max_parents"] < link["true_parents"]:
+            link["skeleton"] = "proposed"
+        if self.trial == "slice" and self.data:
+            link["model"] = "slice"
+        return {**self.origin, **as_link(link), "seed": str(self.seeds[0])}

@@ -1,0 +1,135 @@
+"""The Lab's running sweep: its progress, its picture and its failures."""
+
+from typing import Any
+
+import streamlit as st
+
+from core.experiments.job import Job
+from core.experiments.plan import plan_sweep
+
+from .cache import cached
+from .figures.lab import lab_scene
+from .lab_design import Design
+from .lab_study import Findings, answer, findings
+from .page import Page
+from .player import play
+from .shell import page_named
+from .text import markdown_literal, shortened
+
+FIRST_WAIT, REDRAW = 1.5, 0.7  # seconds
+FAILURES_SHOWN = 3
+
+
+@cached
+def _shared_job(code: list[str], data_key: str | None, _design: Design) -> Job:
+    """A class that opens one preset shares one sweep. Its code and data say which it is."""
+    fixed = {name: value for name, (value, _) in _design.arguments().items()}
+    return Job(plan_sweep(_design.trial, _design.vary, _design.seeds, fixed))
+
+
+def job_for(design: Design) -> Job:
+    """The session holds on to its job, which a busy cache may drop."""
+    session, key = st.session_state, (design.code(), design.data.key if design.data else None)
+    last_key, job = session.get("lab:job", (None, None))
+    if key != last_key:
+        if job:
+            job.pause()
+        job = _shared_job(*key, design)
+        session["lab:job"], session["lab:stopped"] = (key, job), False
+        job.advance(FIRST_WAIT)
+    elif is_running(job):
+        job.advance(REDRAW / 4)
+    return job
+
+
+def is_running(job: Job) -> bool:
+    return not job.finished and not st.session_state["lab:stopped"]
+
+
+def watch(page: Page, design: Design, job: Job, running: bool) -> Findings:
+    """Show the sweep. A long one goes on in reruns of this part alone, so the controls stay live,
+    and as nothing else drives it, it ends when the user leaves."""
+    drawn: list[Findings] = []
+
+    @st.fragment(run_every=REDRAW if running else None)
+    def live() -> None:
+        again = bool(drawn)
+        if again and is_running(job):
+            job.advance(REDRAW)
+        if again and is_running(job) != running:
+            st.rerun()
+        drawn[:] = [findings(design, job.table())]
+        _show(page, drawn[0], job, running)
+        if again and running:
+            # Browsers slow the timers of hidden tabs, so the timer only starts this loop.
+            st.rerun(scope="fragment")
+
+    live()
+    # What is drawn inside a fragment goes when it runs again.
+    page.footer = (st if running else page.footer).container(
+        horizontal=True, gap="medium", vertical_alignment="center"
+    )
+    return drawn[0]
+
+
+def best_link(page: Page, found: Findings) -> None:
+    if found.best is not None:
+        name = found.design.learner.page
+        page.footer.page_link(
+            page_named(name),
+            label=f"**Open the best setting in {name.title()}**",
+            icon=":material/arrow_forward:",
+            query_params=found.design.link(found.cell(found.best)),
+        )
+
+
+def _show(page: Page, found: Findings, job: Job, running: bool) -> None:
+    page.answer(answer(found))
+    if not job.finished:
+        with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+            stopped = f"Stopped after {job.done:,} of {len(job.plan):,} trials."
+            if running:
+                st.progress(job.done / len(job.plan), str(job))
+            else:
+                st.caption(stopped, width="content")
+            label = "Stop" if running else "Resume"
+            st.button(label, on_click=_stop, args=(job, running), key=label.lower())
+    play(lab_scene(found), "sweep", lambda: found.results)
+    if len(found.failed):
+        st.warning(_failures(found))
+
+
+def _stop(job: Job, stopped: bool) -> None:
+    st.session_state["lab:stopped"] = stopped
+    job.pause()
+
+
+def _failures(found: Findings) -> str:
+    failed = found.failed
+    firsts: list[Any] = failed.drop_duplicates(list(found.design.vary)).to_dict("records")
+    lines = [
+        f"{found.named(row)}, seed {row['seed']}: {shortened(row['error'], 300)}"
+        for row in firsts[:FAILURES_SHOWN]
+    ]
+    head = f"{len(failed):,} of {len(found.results):,} trials failed. The CSV has every message."
+    return "  \n".join(map(markdown_literal, [head, *lines]))
+
+
+def table(found: Findings) -> None:
+    """Every setting, best first."""
+    rows = found.main.sort_values("mean")
+    names = {name: found.design.settings[name].title for name in found.design.vary}
+    digits = st.column_config.NumberColumn(format="%.5g")
+    config = names | dict.fromkeys(["mean", "low", "high"], digits)
+    st.dataframe(rows, hide_index=True, column_config=config)
+
+
+def notes(design: Design) -> str:
+    said = list(design.data.notes) if design.data else []
+    if design.trial == "dags":
+        said.append("The Chordal page shows all DAGs as a rival, on small networks.")
+    if design.data and design.trial == "experts":
+        said.append("Each seed shuffles the rows; the Experts page plays them in the file's order.")
+    elif design.data:
+        said.append("Each seed holds out a different part of the data, a fifth at most.")
+    return " ".join(said)
