@@ -145,7 +145,7 @@ def _workbook(data: bytes, name: str | None) -> Content:
 
 
 def _check_unpacked_size(data: bytes) -> None:
-    """Refuse from the archive's index and each sheet's stated extent, before unpacking."""
+    """A sheet is held as a full rectangle, so one stray cell can ask for gigabytes."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         size = sum(member.file_size for member in archive.infolist())
         if size > min(MAX_WORKBOOK_BYTES, MAX_WORKBOOK_RATIO * len(data) + 2**24):
@@ -153,17 +153,29 @@ def _check_unpacked_size(data: bytes) -> None:
                 f"The workbook unpacks to {size / 2**20:,.0f} MB. The limit is 400 MB, and "
                 f"{MAX_WORKBOOK_RATIO} times its own size. Save the sheet as CSV."
             )
+        spanned = 0
         for member in archive.namelist():
-            with archive.open(member) as file:
-                extent = re.search(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', file.read(2048))
-            if extent:
-                columns = sum((letter - 64) * 26**i for i, letter in enumerate(extent[1][::-1]))
-                _check_cells(int(extent[2]), columns)
+            if "worksheets/" in member:
+                with archive.open(member) as file:
+                    rows, columns = _extent(file)
+                _check_cells(rows, columns, spanned)
+                spanned += rows * columns
 
 
-def _check_cells(rows: int, columns: int) -> None:
-    if rows * columns > MAX_WORKBOOK_CELLS:
+def _extent(sheet: IO[bytes]) -> tuple[int, int]:
+    """The last filled row and column. A sheet's own statement of them may be missing or stale."""
+    rows, columns = 0, 0
+    while piece := sheet.read(PIECE):
+        cells = re.findall(rb' r="([A-Z]{1,3})(\d{1,9})"[^>/]*>', piece)
+        rows = max([rows, *map(int, {row for _, row in cells})])
+        for name in {name for name, _ in cells}:
+            columns = max(columns, sum((code - 64) * 26**i for i, code in enumerate(name[::-1])))
+    return rows, columns
+
+
+def _check_cells(rows: int, columns: int, spanned: int = 0) -> None:
+    if spanned + rows * columns > MAX_WORKBOOK_CELLS:
         raise InputError(
-            f"A sheet spans {rows:,} rows by {columns:,} columns, past the limit of "
+            f"A sheet spans {rows:,} rows by {columns:,} columns, past the workbook's limit of "
             f"{MAX_WORKBOOK_CELLS:,} cells. Delete stray cells far from the data, or save as CSV."
         )

@@ -5,6 +5,7 @@ import re
 import zipfile
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import given, settings
@@ -37,9 +38,12 @@ def notes(text, **options):
 
 def workbook(**sheets):
     file = io.BytesIO()
-    with pd.ExcelWriter(file) as writer:
-        for name, rows in sheets.items():
-            pd.DataFrame(rows).to_excel(writer, sheet_name=name, header=False, index=False)
+    book = openpyxl.Workbook(write_only=True)  # which states no sheet's extent
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(file)
     return file.getvalue()
 
 
@@ -233,6 +237,14 @@ def test_bad_options_get_a_message(options):
         read("a,b\n1,2\n", **options)
 
 
+def test_formatting_far_from_the_data_is_harmless():
+    file = io.BytesIO()
+    with pd.ExcelWriter(file, engine="openpyxl") as writer:
+        pd.DataFrame(ROWS, columns=HEADER).to_excel(writer)
+        writer.sheets["Sheet1"]["CA1000000"].number_format = "0.00"
+    assert read_table(file).values.tolist() == ROWS
+
+
 def test_limits(monkeypatch, tmp_path):
     with pytest.raises(InputError, match="No such file"):
         read_table(tmp_path / "absent.csv")
@@ -241,12 +253,8 @@ def test_limits(monkeypatch, tmp_path):
         archive.writestr("xl/worksheets/sheet2.xml", b" " * 2**25)
     with pytest.raises(InputError, match="unpacks to 32 MB"):
         read_table(padded)
-    stray = io.BytesIO()
-    with pd.ExcelWriter(stray, engine="openpyxl") as writer:
-        pd.DataFrame(ROWS).to_excel(writer)
-        writer.sheets["Sheet1"]["CA1000000"] = 1
-    with pytest.raises(InputError, match="1,000,000 rows by 79 columns"):
-        read_table(stray)
+    with pytest.raises(InputError, match="2,001 rows by 16,000 columns"):
+        read(workbook(data=[*[[1]] * 2000, [None] * 15_999 + [1]]))
     monkeypatch.setattr(delimited, "MAX_CELLS", 100)
     with pytest.raises(InputError, match="60 rows and 2 columns"):
         read("a,b\n" + "1,2\n" * 60)
