@@ -13,9 +13,10 @@ from ..data.encoding import encode_table
 from ..data.schema import Schema
 from ..errors import InputError, positive_number
 from ..structures.space import NO_PARENT, Families, Space, Structures
+from ..structures.trees import Trees
 from .bayes_net import BayesNet
 from .cells import Cells
-from .tables import Tables
+from .tables import AddAlpha, Tables
 
 MAX_ETA = 100.0
 
@@ -79,6 +80,11 @@ class Experts:
             per_family.T[family],
         )
         return sums
+
+
+def default_tables(structures: Structures) -> AddAlpha:
+    """Balanced wherever arrows are a finding. A tree's only say where its root is."""
+    return AddAlpha(balanced=not isinstance(structures, Trees))
 
 
 def experts_for(

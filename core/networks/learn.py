@@ -9,7 +9,7 @@ import pandas as pd
 from ..arrays import Floats, Ints
 from ..structures.space import Structures
 from ..structures.trees import Trees
-from .experts import Experts, checked_rate, experts_for
+from .experts import Experts, checked_rate, default_tables, experts_for
 from .mixture import NetworkMixture
 from .tables import AddAlpha, Tables
 
@@ -40,7 +40,7 @@ def learn_network(
     [0.0, 1.0, 0.5]
     """
     rate = None if eta is None else checked_rate("eta", eta)
-    start = AddAlpha(balanced=not isinstance(structures, Trees))
+    start = default_tables(structures)
     experts, codes = experts_for(table, structures, tables or start)
     counts = experts.cells.count(codes)
     if tables is not None and rate is not None:

@@ -15,9 +15,9 @@ from ..structures.trees import Trees
 from .average import AverageOfRounds
 from .bayes_net import BayesNet
 from .cells import Block, Cells
-from .experts import Experts, checked_rate, experts_for
+from .experts import Experts, checked_rate, default_tables, experts_for
 from .mixture import NetworkMixture
-from .tables import AddAlpha, Tables
+from .tables import Tables
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -79,13 +79,14 @@ class NetworkRun:
 def play_rounds(
     table: pd.DataFrame,
     structures: Structures = Trees(),
-    tables: Tables = AddAlpha(),
+    tables: Tables | None = None,
     eta: float = 1.0,
     rwm_eta: float | None = None,
     scored_rounds: int | None = None,
 ) -> NetworkRun:
     """Predict each row from those before it. `rwm_eta=None` is the theory's √(8 ln N / T) / R.
 
+    The tables are by default `AddAlpha(1.0)`, balanced unless the structures are `Trees`.
     Each round's losses cost a few sums over all structures. On a long table, `scored_rounds`
     leaves EWA's and RWM's NaN after that many rounds; the weights still learn from every row.
 
@@ -94,7 +95,7 @@ def play_rounds(
     array([0.25 , 0.167, 0.333])
     """
     eta = checked_rate("eta", eta)
-    experts, codes = experts_for(table, structures, tables)
+    experts, codes = experts_for(table, structures, tables or default_tables(structures))
     space, horizon = experts.space, codes.shape[1]
     loss_range = _loss_range(experts, horizon)
     if rwm_eta is None:
