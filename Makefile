@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run test lint bench pictures
 
 run: .venv/.app
 	$(BIN)/hedgerow $(FLAGS)
@@ -16,6 +16,9 @@ lint: .venv/.dev
 
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks $(if $(DATA),--data $(DATA)) $(ONLY)
+
+pictures: .venv/.dev
+	$(BIN)/python -m docs.pictures
 
 .venv/.app: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv

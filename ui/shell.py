@@ -15,11 +15,7 @@ from .text import markdown_literal
 if TYPE_CHECKING:
     from streamlit.navigation.page import StreamlitPage
 
-PAGES = [
-    name
-    for name in ("home", "experts", "trees", "chordal", "coins", "transport", "topics", "lab")
-    if (ROOT / "pages" / f"{name}.py").exists()
-]
+PAGES = ["home", "experts", "trees", "chordal", "coins", "transport", "topics", "lab"]
 
 
 def _plotly(request: Request) -> FileResponse:

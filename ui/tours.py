@@ -46,7 +46,7 @@ def show_stop(tour: str, number: int, presenting: bool) -> None:
             f"<p><b>{number} of {len(stops)}. {html.escape(stop.title)}.</b> "
             f"{html.escape(stop.text)} <b>Try:</b> {html.escape(stop.attempt)}</p>"
         )
-        with st.container(width=90, gap=None):
+        with st.container(width=90):
             if number < len(stops):
                 link_to(stops[number], "Next", ":material/arrow_forward:", presenting)
             else:

@@ -36,7 +36,8 @@ class Panel {
     Object.assign(layout.font, { family: theme.font, size: 12 * theme.zoom });
     for (const axis of [layout.xaxis, layout.yaxis]) axis.title.font = { size: 12 * theme.zoom };
     const view = (this.view = {});
-    return Plotly.react(plot, data, layout, { displayModeBar: false, doubleClick: false }).then(() => {
+    this.plotting = Plotly.react(plot, data, layout, { displayModeBar: false, doubleClick: false });
+    return this.plotting.then(() => {
       if (this.view !== view) return;
       const { xaxis: x, yaxis: y } = plot._fullLayout;
       Object.assign(view, {
@@ -81,7 +82,7 @@ class Panel {
 
   remove() {
     this.view = null;
-    Plotly.purge(this.plot);
+    this.plotting?.then(() => Plotly.purge(this.plot));
     this.element.remove();
   }
 }

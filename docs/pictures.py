@@ -1,0 +1,49 @@
+"""Take the home page's and the README's pictures from the running app: `make pictures`."""
+
+from tests.browsing import PLAYER, ROOT, SCREEN, chromium, serving, visit
+
+# page: its settings, the frame and the panel
+CARDS = {
+    "experts": ({"states": 3, "steps": 14}, 16, 0),
+    "trees": ({}, 55, 0),
+    "chordal": ({}, -1, 0),
+    "coins": ({}, -1, 0),
+    "transport": ({}, 14, 0),
+    "topics": ({"truth": "ring", "length": 60, "method": "auto"}, -1, 0),
+    "lab": ({}, -1, 0),
+}
+# Grey on nothing reads in both themes.
+BARE = """
+*, .hedgerow-player { background: transparent !important; }
+.hedgerow-player { color: #8a8f98 !important; }
+.grid { display: block !important; }
+.panel { position: absolute !important; width: 400px; height: 270px; visibility: hidden; }
+.panel.card { visibility: visible; }
+.panel:not(.card), .infolayer, .gridlayer, .panel text { opacity: 0 !important; }
+"""
+
+
+def main() -> None:
+    with serving() as (address, _), chromium() as browser:
+        tab = browser.new_page(viewport=SCREEN)
+        visit(tab, address, "trees")
+        tab.evaluate(f"{PLAYER}.timeline.seek(55)")
+        tab.screenshot(path=ROOT / "assets/pictures/readme.png")
+        for name, (settings, frame, panel) in CARDS.items():
+            visit(tab, address, name, **settings)
+            tab.evaluate(f"{PLAYER}.timeline.seek({frame % 1000})")
+            card = tab.locator(".panel:not(.waiting)").nth(panel)
+            card.evaluate("panel => panel.classList.add('card')")
+            tab.add_style_tag(content=BARE)
+            tab.evaluate(f"""() => {{
+                for (const {{ figure: {{ layout }} }} of {PLAYER}.scene.panels)
+                    layout.showlegend = layout.xaxis.visible = layout.yaxis.visible = false;
+                {PLAYER}.refresh();
+            }}""")
+            tab.wait_for_timeout(1500)
+            path = ROOT / "assets" / "pictures" / f"{name}.png"
+            card.locator(".stage").screenshot(path=path, omit_background=True)
+
+
+if __name__ == "__main__":
+    main()
