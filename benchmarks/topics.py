@@ -225,18 +225,20 @@ def _growing() -> Iterator[tuple[str, Callable[[int], Callable[[], object]]]]:
 
 def _books(folder: Path) -> Table:
     rows = []
-    for name, column, k in (
-        ("federalist", "author", 3),
-        ("federalist", "author", None),
-        ("austen", "book", 6),
-        ("austen", "book", None),
+    for name, column, k, words in (
+        ("federalist", "author", 3, 500),
+        ("federalist", "author", None, 500),
+        ("federalist", "author", 3, 60),
+        ("austen", "book", 6, 500),
+        ("austen", "book", None, 500),
     ):
         counts = read_counts(folder / f"{name}_counts.csv")
         labels = pd.read_csv(folder / f"{name}_docs.csv", dtype=str, index_col="doc")[column]
         labels = labels[list(counts.labels)].to_numpy()
         known = labels != "disputed_or_joint"
-        fit = learn_topics(counts, k)
-        topics, k_used = fit.memberships(counts).argmax(axis=1), len(fit.weights)
+        common = counts.matrix[:, np.argsort(-counts.matrix.sum(axis=0))[:words]]
+        fit = learn_topics(common, k)
+        topics, k_used = fit.memberships(common).argmax(axis=1), len(fit.weights)
         table = pd.crosstab(topics, labels)
         lines = [
             ", ".join(
@@ -245,13 +247,13 @@ def _books(folder: Path) -> Table:
             )
             for _, row in table.iterrows()
         ]
-        lda = _lda(counts.matrix, k_used, 0)[1].argmax(axis=1)
+        lda = _lda(common, k_used, 0)[1].argmax(axis=1)
         scores = [adjusted_rand_score(labels[known], each[known]) for each in (topics, lda)]
-        rows.append([name, k or f"{k_used}, chosen", *scores, "; ".join(lines)])
+        rows.append([name, words, k or f"{k_used}, chosen", *scores, "; ".join(lines)])
     return Table(
         "Topics beside authors and novels",
         "The adjusted Rand index between labels and likeliest topics: 1 is agreement, 0 is chance. "
         "It leaves out the disputed and joint papers.",
-        ["corpus", "k", "ours", "LDA", "each topic's documents"],
+        ["corpus", "commonest words", "k", "ours", "LDA", "each topic's documents"],
         rows,
     )

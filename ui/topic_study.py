@@ -21,7 +21,6 @@ from core.mixtures.simplex.corpus import Corpus, as_corpus
 from core.mixtures.simplex.generators import SLICE_SHAPES, TOPIC_KINDS
 from core.mixtures.simplex.isotropy import Isotropy, isotropy
 from core.mixtures.simplex.second_moments import Slice, find_slice
-from core.mixtures.simplex.tomography import MAX_SPIKES
 from core.mixtures.transport import Transport
 
 from .cache import cached
@@ -33,8 +32,10 @@ DOCUMENTS = (300, 1000, 3000, 10_000, 30_000, 100_000, 300_000)
 LENGTHS = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 19, 25, 40, 60, 100, 300)
 LETTERS = (10, 30, 100, 300, 1000, 3000)
 MOST_TOPICS = 12
+MOST_SPIKES = 5  # by tomography
 MOST_TOKENS = 3_000_000
-MOST_CELLS = 1_000_000  # non-zero counts of an upload
+MOST_WORK = 6_000_000  # non-zero counts × topics
+MOST_CELLS = 500_000  # non-zero counts of an upload
 MOST_LETTERS = 20_000
 EXTRA_AXES = 4
 
@@ -115,9 +116,8 @@ class TopicStudy:
 def topic_study(data: Picked | Truth, learner: Learner, pca: bool, seed: int) -> TopicStudy:
     documents = _generated(data, seed) if isinstance(data, Truth) else _picked(data)
     counts, truth, notes = documents.counts, documents.truth, [documents.note]
-    most = MAX_SPIKES if isinstance(data, Picked) or data.documents <= 100_000 else 4
-    if learner.method == "tomography" and not learner.dimension and (learner.k or 0) > most:
-        notes.append(f"Tomography's net is too large past k = {most}, so this is by likelihood.")
+    if learner.method == "tomography" and not learner.dimension and (learner.k or 0) > MOST_SPIKES:
+        notes.append(f"The page's tomography stops at k = {MOST_SPIKES}, so this is by likelihood.")
         learner = replace(learner, method="auto")
 
     def run(name: str, by: Learner, seen: sparse.csr_array = counts, source: str = "counts") -> Run:
@@ -159,7 +159,8 @@ def _generated(data: Truth, seed: int) -> Documents:
     else:
         truth = random_topics(k, letters, data.kind, seed)
         code = f'random_topics({k}, {letters}, "{data.kind}", seed={seed})'
-    size = min(data.documents, MOST_TOKENS // data.length)
+    work = k * min(data.length, letters)
+    size = min(data.documents, MOST_TOKENS // data.length, MOST_WORK // work)
     return Documents(
         sample_documents(truth, size, data.length, seed),
         tuple(map(_spelled, range(letters))),

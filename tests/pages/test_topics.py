@@ -56,7 +56,7 @@ def test_many_topics_fall_back_on_likelihood():
 def test_digits_are_drawn_as_pictures(model):
     app = open_page("topics", data="example", model=model, method="auto", view="Documents")
     assert problems(app) == []
-    assert "The topics, as pictures" in titles(app)
+    assert titles(app)[-1].endswith("as pictures")
 
 
 @pytest.mark.parametrize("method", ["tomography", "auto"])

@@ -54,6 +54,17 @@ def test_the_default_is_as_good_as_em_started_at_the_truth(kind, k):
     assert transport_distance(truth, learn_topics(counts, k)) < 1.15 * rival
 
 
+@pytest.mark.parametrize("side", [0, 1])
+def test_the_default_tells_collinear_twins_apart(side):
+    pair = [on_segment(twin, 30) for twin in twins(3)]
+    assert error(pair[side], 100_000, 5, learn_topics, 3) < transport_distance(*pair) / 4
+
+
+def test_a_block_is_those_documents():
+    corpus = as_corpus(sample_documents(random_topics(3, 20), 50, 8))
+    assert (corpus.block(slice(7, 20)).counts.toarray() == corpus.counts.toarray()[7:20]).all()
+
+
 def test_a_rare_topic_is_found():
     truth = random_topics(4, 100, "rare")
     fit = learn_topics(sample_documents(truth, 20_000, 12), 4)
@@ -73,8 +84,11 @@ def test_tomography_is_exact_on_exact_moments(k, collinear):
 
 
 def test_tomography_improves_with_documents():
-    truth = random_topics(3, 30)
-    few, many = (error(truth, size, 5, learn_topics, 3, "tomography") for size in (1000, 100_000))
+    truths = [random_topics(3, 30, seed=seed) for seed in range(4)]
+    few, many = (
+        np.mean([error(truth, size, 5, learn_topics, 3, "tomography") for truth in truths])
+        for size in (1000, 100_000)
+    )
     assert many < few / 3
 
 
@@ -214,7 +228,7 @@ def test_bad_counts_are_refused_by_name(learn, counts, message):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"k": 0}, "number of topics"),
+        ({"k": 0}, "k must be a whole number"),
         ({"k": 4}, "Lower k"),
         ({"k": 7, "method": "tomography"}, "from 1 to 6"),
         ({"method": "lda"}, "auto, tomography"),

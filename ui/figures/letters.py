@@ -31,7 +31,8 @@ def letters_panel(study: TopicStudy, frames: Sequence[int]) -> Panel:
     elif transport:
         truths = transport.source.points[transport.plan.toarray().argmax(axis=0)]
     if shape := _image_shape(letters):
-        return _images(points.reshape(-1, *shape), names, frames)
+        subject = "The slice's edges" if study.learner.dimension else "The topics"
+        return _images(f"{subject}, as pictures", points.reshape(-1, *shape), names, frames)
 
     rows = min(len(points), MOST_TOPICS)
     halves = [
@@ -97,7 +98,7 @@ def _image_shape(letters: Sequence[str]) -> tuple[int, int] | None:
     return None
 
 
-def _images(images: Floats, names: Sequence[str], frames: Sequence[int]) -> Panel:
+def _images(title: str, images: Floats, names: Sequence[str], frames: Sequence[int]) -> Panel:
     count, height, width = images.shape
     columns = math.ceil(math.sqrt(1.3 * count)) if count != 4 else 2
     row, column = np.divmod(np.arange(count), columns)
@@ -106,7 +107,7 @@ def _images(images: Floats, names: Sequence[str], frames: Sequence[int]) -> Pane
     for image, y, x in zip(images, top, left, strict=True):
         sheet[y : y + height, x : x + width] = image / image.max()
     panel = Panel(
-        "The topics, as pictures",
+        title,
         Axis(range=(-0.5, sheet.shape[1]), hidden=True),
         Axis(range=(len(sheet), -0.5), hidden=True),
         square=True,

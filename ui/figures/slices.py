@@ -94,6 +94,8 @@ def result_panel(study: TopicStudy, run: Run, frames: Sequence[int], color: str 
     """A fit over the truth, with the transport plan between them."""
     fit, k = run.fit, len(run.fit.weights)
     title = f"{run.name}: Tran₁ = {run.score}" if run.transport else run.name
+    if study.space.dimension > 2:
+        title += f", on 2 of {study.space.dimension} axes"
     panel = slice_panel(study, title, frames)
     numbered = run is study.main and not study.learner.dimension
     dots = spike_dots(
@@ -113,8 +115,10 @@ def result_panel(study: TopicStudy, run: Run, frames: Sequence[int], color: str 
         moves = np.argsort(-plan.data)[:MOST_MOVES]
         x, y = places(study, study.space.coordinates(truth.points[plan.row[moves]]), "truth")
         x2, y2 = (np.asarray(axis)[plan.col[moves]] for axis in (dots.x, dots.y))
-        width = 0.8 + 12 * plan.data[moves]
-        panel.add(Segments(x, y, x2, y2, width, color=ERROR, opacity=0.7, name="transport plan"))
+        width, strength = 0.8 + 12 * plan.data[moves], 0.75 if len(moves) < 100 else 0.4
+        panel.add(
+            Segments(x, y, x2, y2, width, color=ERROR, opacity=strength, name="transport plan")
+        )
     if numbered:
         numbers = [str(index + 1) for index in range(k)]
         clear = (sizes(fit.weights) * 0.73 + 9) * (1 if study.space.dimension > 1 else -1)

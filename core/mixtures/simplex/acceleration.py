@@ -9,7 +9,6 @@ import numpy as np
 from ...arrays import Floats
 
 MEMORY = 12
-MAX_STEPS = 200
 QUIET_STEPS = 2
 
 
@@ -30,26 +29,28 @@ class Step:
         return self.information * (self.there - self.here)
 
 
-def accelerate(step: Callable[[Floats], Step], start: Floats, tolerance: float) -> Step:
+def accelerate(
+    step: Callable[[Floats], Step], start: Floats, tolerance: float, steps: int
+) -> tuple[Step, bool]:
     """L-BFGS with EM's own step as its first guess (after Jamshidian and Jennrich 1997).
 
-    SciPy's takes no such preconditioner, and needs several times as many passes over the data.
+    Returns the last step, and whether less than `tolerance` nats were left to gain.
     """
     pairs: deque[tuple[Floats, Floats]] = deque(maxlen=MEMORY)
     now, quiet = step(start), 0
-    for _ in range(MAX_STEPS):
+    for _ in range(steps):
         direction = _direction(now, pairs)
         promise = np.vdot(now.gradient, direction)
         quiet = quiet + 1 if promise < tolerance else 0
         if quiet == QUIET_STEPS or promise < tolerance / 100:
-            break
+            return now, True
         for length in (1, 0.3, 0.05) if pairs else (1,):
             trial = step(now.here + length * direction)
             if trial.value > now.value:
                 break
         else:
             if not pairs:
-                break
+                return now, True
             pairs.clear()
             continue
         move, change = trial.here - now.here, now.gradient - trial.gradient
@@ -61,7 +62,7 @@ def accelerate(step: Callable[[Floats], Step], start: Floats, tolerance: float) 
                 )
             pairs.append((move, change))
         now = trial
-    return now
+    return now, False
 
 
 def _direction(now: Step, pairs: Iterable[tuple[Floats, Floats]]) -> Floats:

@@ -9,13 +9,13 @@ import pandas as pd
 from scipy import sparse
 
 from ...arrays import Floats, Ints
-from ...data.counts import Counts as NamedCounts
+from ...data.counts import Counts
 from ...errors import InputError
 
-MAX_LETTERS = 2_000_000
+MAX_LETTERS = 1_000_000
 MAX_COUNT = 10**12
 
-Counts = Any  # documents × letters: an array, a sparse matrix, a DataFrame or a reader's result
+CountsLike = Any  # documents × letters: an array, a sparse matrix, a DataFrame or `Counts`
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +54,15 @@ class Corpus:
         """The documents at increasing positions `rows`."""
         return self if len(rows) == len(self) else Corpus(self.counts[rows], self.repeats[rows])
 
+    def block(self, rows: slice) -> "Corpus":
+        """Consecutive documents, several times quicker than by SciPy's slicing."""
+        if rows.stop - rows.start == len(self):
+            return self
+        starts = self.counts.indptr[rows.start : rows.stop + 1]
+        cells = slice(starts[0], starts[-1])
+        parts = self.counts.data[cells], self.counts.indices[cells], starts - starts[0]
+        return Corpus(sparse.csr_array(parts, (len(starts) - 1, self.letters)), self.repeats[rows])
+
     def sample(self, size: int, rng: np.random.Generator) -> "Corpus":
         """At most `size` of the rows, at random."""
         if size >= len(self):
@@ -61,7 +70,7 @@ class Corpus:
         return self.take(np.sort(rng.choice(len(self), size, replace=False)))
 
 
-def as_corpus(counts: Counts) -> Corpus:
+def as_corpus(counts: CountsLike) -> Corpus:
     """Check the counts and leave out empty documents, which say nothing about the mixture."""
     if isinstance(counts, Corpus):
         return counts
@@ -72,10 +81,10 @@ def as_corpus(counts: Counts) -> Corpus:
     return corpus.take(np.flatnonzero(corpus.lengths > 0))
 
 
-def count_matrix(counts: Counts) -> sparse.csr_array:
+def count_matrix(counts: CountsLike) -> sparse.csr_array:
     """The counts as a sparse matrix of whole numbers, one row for each document given."""
     names = list(counts.columns) if isinstance(counts, pd.DataFrame) else None
-    if isinstance(counts, NamedCounts):
+    if isinstance(counts, Counts):
         counts, names = counts.matrix, list(counts.letters)
     values = counts if sparse.issparse(counts) else _numbers(counts)
     if values.ndim != 2 or 0 in values.shape:
@@ -100,7 +109,7 @@ def count_matrix(counts: Counts) -> sparse.csr_array:
     return sparse.csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
-def _numbers(counts: Counts) -> Any:
+def _numbers(counts: CountsLike) -> Any:
     if isinstance(counts, pd.DataFrame):
         for name, kind in counts.dtypes.items():
             if not pd.api.types.is_numeric_dtype(kind):

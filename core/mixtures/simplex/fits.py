@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Floats, chunks
 from ...errors import InputError
 from ..mixture import Mixture
-from .corpus import Corpus, Counts, count_matrix
+from .corpus import Corpus, CountsLike, count_matrix
 from .isotropy import Isotropy, isotropy, unchanged
 from .polish import log_letters, posterior
 from .second_moments import Slice
@@ -16,7 +16,6 @@ from .tomography import Tomography
 
 METHODS = ("auto", "tomography")
 REDUCTIONS: dict[str, Callable[[Corpus], Isotropy]] = {"isotropic": isotropy, "pca": unchanged}
-MAX_POINT_CELLS = 100_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,17 +31,17 @@ class SimplexFit(Mixture):
     tomography: Tomography | None = field(default=None, repr=False)
     held_out: dict[int, float] = field(default_factory=dict, repr=False)
 
-    def log_prob(self, counts: Counts) -> Floats:
+    def log_prob(self, counts: CountsLike) -> Floats:
         """ln P of each document's letters, in a given order: no multinomial coefficient."""
         matrix, logs = self._checked(counts), log_letters(self.points)
         blocks = (matrix[rows] for rows in chunks(matrix.shape[0], len(self.weights)))
         return np.concatenate([posterior(block, logs, self.weights)[1] for block in blocks])
 
-    def memberships(self, counts: Counts) -> Floats:
+    def memberships(self, counts: CountsLike) -> Floats:
         """The chance that each document came from each point: documents × points."""
         return posterior(self._checked(counts), log_letters(self.points), self.weights)[0].T
 
-    def _checked(self, counts: Counts) -> Counts:
+    def _checked(self, counts: CountsLike) -> CountsLike:
         matrix = count_matrix(counts)
         if matrix.shape[1] != self.points.shape[1]:
             raise InputError(

@@ -12,7 +12,9 @@ from .second_moments import Slice, find_slice
 from .starts import cluster_start, line_start, tensor_start
 
 STARTS = 10
+REPEATS = 3  # of the best fit, after which a better one is unlikely
 CLUSTERED_DOCUMENTS = 3000
+FIRST_STEPS, FINAL_STEPS = 60, 100
 FEW_DOCUMENTS = 2000
 PILOT_DOCUMENTS = 3000
 PILOT_PAIRS = 2000  # for each letter: enough to bring the noise down to about 0.05
@@ -37,34 +39,48 @@ def pilot_slice(
 
 
 def likeliest_topics(
+    corpus: Corpus, pilot: Corpus, space: Slice, k: int, rng: np.random.Generator
+) -> tuple[Polished, Slice]:
+    """k topics that span as many dimensions as `space`, or fewer, and the axes that they use."""
+    fit = best_start(corpus, pilot, space, k, STARTS, FIRST_STEPS, rng)
+    if not fit.converged:
+        fit = polish(corpus, fit, space.dimension, FINAL_STEPS)
+    if space.dimension > 1 and _faint(space) and _explained(fit, space) < UNEXPLAINED:
+        # Axes near the noise were flukes, and the freedom to follow them only fits noise.
+        kept = max(min(space.rank, space.dimension - 1), 1)
+        return likeliest_topics(corpus, pilot, space.leading(kept), k, rng)
+    return fit, space
+
+
+def best_start(
     corpus: Corpus,
     pilot: Corpus,
     space: Slice,
     k: int,
+    starts: int,
+    steps: int,
     rng: np.random.Generator,
-    starts: int = STARTS,
-) -> tuple[Polished, Slice]:
-    """k topics that span as many dimensions as `space`, or fewer, and the axes that they use.
+) -> Polished:
+    """The likeliest of some starts, each polished for at most `steps`.
 
-    With many documents, one start is enough if its topics account for the second moments.
-    Otherwise the likeliest of several is kept.
+    With many documents, the first is enough if its topics account for the second moments.
     """
+    # Noise inflates the variances, so even the true topics leave some unexplained.
+    enough = -1 if _faint(space) else EXPLAINED - space.noise / space.variances[-1] / 2
     fits = []
     for start in _starts(pilot, space, k, starts, rng):
         points = np.maximum(space.lift(start.points), corpus.masses / 20)
-        fits.append(polish(corpus, Mixture(points, start.weights + 1e-3 / k), space.dimension))
+        lifted = Mixture(points, start.weights + 1e-3 / k)
+        fits.append(polish(corpus, lifted, space.dimension, steps))
         best = max(fits, key=lambda fit: fit.log_likelihood)
-        explained = _explained(best, space)
-        faint = space.variances[-1] < CLEAR * space.noise
-        if faint and explained < UNEXPLAINED and space.dimension > 1:
-            # The last axis was a fluke, and the freedom to follow it only fits noise.
-            return likeliest_topics(corpus, pilot, space.leading(-1), k, rng, starts)
-        if (
-            len(corpus) > FEW_DOCUMENTS
-            and explained > EXPLAINED - space.noise / space.variances[-1] / 2
-        ):
+        repeated = sum(fit.log_likelihood > best.log_likelihood - 1 for fit in fits) >= REPEATS
+        if repeated or (len(corpus) > FEW_DOCUMENTS and _explained(best, space) >= enough):
             break
-    return best, space
+    return best
+
+
+def _faint(space: Slice) -> bool:
+    return bool(space.variances[-1] < CLEAR * space.noise)
 
 
 def _starts(

@@ -14,6 +14,7 @@ from .corpus import Corpus
 TINY = 1e-100
 BLOCK_CELLS = 1 << 21
 TOLERANCE = 0.1  # nats
+PER_CELL = 2e-5  # sampling noise is worth half a nat for each topic and letter
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,7 @@ class Polished(Mixture):
 
     tokens: Floats
     log_likelihood: float
+    converged: bool
 
 
 def posterior(counts: sparse.csr_array, logs: Floats, weights: Floats) -> tuple[Floats, Floats]:
@@ -43,12 +45,9 @@ def log_letters(topics: Floats) -> Floats:
     return np.log(topics.T + TINY, order="C")
 
 
-def polish(corpus: Corpus, start: Mixture, rank: int) -> Polished:
+def polish(corpus: Corpus, start: Mixture, rank: int, steps: int) -> Polished:
     """The likeliest topics near `start` among those that span `rank` dimensions."""
-    k, rows = len(start.weights), np.arange(len(corpus))
-    # Each block adds up a table of all letters, so it should hold at least as many documents.
-    parts = chunks(len(rows), k, max(BLOCK_CELLS, k * corpus.letters))
-    blocks = [corpus.take(rows[part]) for part in parts]
+    k = len(start.weights)
 
     def flattened(target: Floats, near: Floats, tokens: Floats) -> Floats:
         return target if rank == k - 1 else _flatten(target, near, tokens, rank)
@@ -58,7 +57,7 @@ def polish(corpus: Corpus, start: Mixture, rank: int) -> Polished:
         # probability negative, and all are about equally well determined.
         weights, topics = _normalised(state[:, 0] ** 2), _normalised(state[:, 1:] ** 2)
         topics = flattened(topics, topics, weights)
-        table, sizes, likelihood = _expected_counts(blocks, topics, weights)
+        table, sizes, likelihood = _expected_counts(corpus, topics, weights)
         tokens = table.sum(axis=1) + TINY
         better = flattened(_normalised(table), topics, tokens)
         here = np.copysign(np.sqrt(np.column_stack([weights, topics])), state)
@@ -68,10 +67,13 @@ def polish(corpus: Corpus, start: Mixture, rank: int) -> Polished:
         return Step(here, there, information, likelihood)
 
     # Where topics are dependent, only faint high moments place them, and each nat counts for more.
-    tolerance = TOLERANCE if rank == k - 1 else TOLERANCE / 10
-    last = accelerate(step, np.sqrt(np.column_stack([start.weights, start.points])), tolerance)
+    tolerance = (TOLERANCE + PER_CELL * start.points.size) / (1 if rank == k - 1 else 10)
+    state = np.sqrt(np.column_stack([start.weights, start.points]))
+    last, converged = accelerate(step, state, tolerance, steps)
     squares = last.there**2
-    return Polished(squares[:, 1:], squares[:, 0], last.information[:, 1] / 4, last.value)
+    return Polished(
+        squares[:, 1:], squares[:, 0], last.information[:, 1] / 4, last.value, converged
+    )
 
 
 def _normalised(values: Floats) -> Floats:
@@ -80,12 +82,14 @@ def _normalised(values: Floats) -> Floats:
 
 
 def _expected_counts(
-    blocks: list[Corpus], topics: Floats, weights: Floats
+    corpus: Corpus, topics: Floats, weights: Floats
 ) -> tuple[Floats, Floats, float]:
     """The E-step: each topic's letters and documents, and the log-likelihood."""
     logs = log_letters(topics)
     table, sizes, likelihood = np.zeros_like(topics), np.zeros_like(weights), 0.0
-    for block in blocks:
+    # Each block adds up a table of all letters, so it should hold at least as many documents.
+    for rows in chunks(len(corpus), len(topics), max(BLOCK_CELLS, topics.size)):
+        block = corpus.block(rows)
         shares, log_probs = posterior(block.counts, logs, weights)
         shares *= block.repeats
         table += (block.transposed @ shares.T).T

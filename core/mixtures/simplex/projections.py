@@ -6,7 +6,9 @@ import numpy as np
 from scipy.special import binom
 
 from ...arrays import Floats
+from ..bernstein import frequencies
 from ..coins import learn_coins
+from ..coins.spikes import prony
 from ..mixture import Mixture
 from .corpus import Corpus
 from .second_moments import Slice
@@ -86,19 +88,24 @@ def letter_biases(space: Slice, direction: Floats) -> Floats:
     return (1 + np.clip(values / reach, -1, 1)) / 2
 
 
+def exact_coins(histogram: Floats) -> Mixture | None:
+    """The k coins with just this histogram of 2k − 1 tosses, if noise has left any."""
+    coins = prony(histogram)
+    if coins and np.abs(frequencies(coins, len(histogram) - 1) - histogram).max() < 1e-12:
+        return coins
+    return None
+
+
 def learn_projection(
     corpus: Corpus, space: Slice, direction: Floats, tosses: int, k: int | None
 ) -> Projection:
     """Learn k coins, or any mixture of coins, along about this direction."""
     biases = letter_biases(space, direction)
     histogram = expected_histogram(corpus, biases, tosses)
-    coins = learn_coins(
-        np.arange(tosses + 1),
-        tosses,
-        histogram * min(corpus.repeats.sum(), 1e12),
-        method="spikes" if k else "npmle",
-        k=k,
-    )
+    coins = exact_coins(histogram) if k and tosses == 2 * k - 1 else None
+    if coins is None:
+        counts = histogram * min(corpus.repeats.sum(), 1e12)
+        coins = learn_coins(np.arange(tosses + 1), tosses, counts, "spikes" if k else "npmle", k)
     slope = space.axes @ biases
     gain = float(np.linalg.norm(slope))
     return Projection(slope / gain, float(space.centre @ biases), gain, histogram, coins)

@@ -4,20 +4,21 @@ import numpy as np
 
 from ...arrays import Seed
 from ...errors import whole_number
-from .corpus import Counts, as_corpus
+from .corpus import CountsLike, as_corpus
 from .deconvolution import deconvolve
-from .fits import MAX_POINT_CELLS, METHODS, REDUCTIONS, SimplexFit, heaviest_first, noise_notes
+from .fits import METHODS, REDUCTIONS, SimplexFit, heaviest_first, noise_notes
 from .generators import check_choice
 from .second_moments import find_slice
 from .starts import k_means
 from .tomography import tomography
 
 MAX_DIMENSION = 3
+MAX_CELLS = 20_000_000  # points × letters
 SHORT = 8  # letters
 
 
 def learn_slice(
-    counts: Counts,
+    counts: CountsLike,
     dimension: int = 2,
     method: str = "auto",
     reduction: str = "isotropic",
@@ -44,7 +45,7 @@ def learn_slice(
         steps = tomography(corpus, space, None if reduction == "pca" else position, None, rng)
         inside = steps.result
     # Each point becomes a row of all the letters, so a large alphabet affords fewer of them.
-    if len(inside.weights) > (most := MAX_POINT_CELLS // 5 // corpus.letters):
+    if len(inside.weights) > (most := MAX_CELLS // corpus.letters):
         inside = k_means(inside, most, rng)
     if (longest := int(corpus.lengths.max())) < SHORT:
         notes.append(

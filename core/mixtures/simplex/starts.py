@@ -4,10 +4,9 @@ import numpy as np
 from scipy.special import binom
 
 from ...arrays import Floats
-from ..coins.spikes import prony
 from ..mixture import Mixture
 from .corpus import Corpus
-from .projections import MAX_TOSSES, expected_histogram, letter_biases, usable_tosses
+from .projections import MAX_TOSSES, exact_coins, expected_histogram, letter_biases, usable_tosses
 from .second_moments import Slice
 
 POWER_STEPS = 25
@@ -76,7 +75,7 @@ def line_start(corpus: Corpus, space: Slice, k: int) -> Mixture | None:
     if tosses > MAX_TOSSES or usable_tosses(corpus, tosses) < tosses:
         return None
     biases = letter_biases(space, np.ones(1))
-    coins = prony(expected_histogram(corpus, biases, tosses))
+    coins = exact_coins(expected_histogram(corpus, biases, tosses))
     if coins is None or coins.weights.min() < 0.01:
         return None
     positions = (coins.points - space.centre @ biases) / (space.axes @ biases)

@@ -36,7 +36,7 @@ def tomography(
     ellipsoid = john_ellipsoid(cube_facets(space, position)) if position else None
     basis = ellipsoid.basis if ellipsoid else np.eye(space.dimension)
     tosses = usable_tosses(corpus, 2 * k - 1 if k else MAX_TOSSES)
-    long_enough = corpus.take(np.flatnonzero(corpus.lengths >= tosses))
+    long_enough = corpus.take(np.flatnonzero(corpus.lengths >= tosses))  # once for all directions
     projections = tuple(
         learn_projection(long_enough, space, direction, tosses, k)
         for direction in direction_net(len(basis)) @ basis

@@ -5,24 +5,25 @@ import numpy as np
 from ...arrays import Floats, Seed
 from ...errors import InputError, whole_number
 from ..mixture import Mixture
-from .corpus import Corpus, Counts, as_corpus
-from .fits import MAX_POINT_CELLS, METHODS, REDUCTIONS, SimplexFit, heaviest_first, noise_notes
+from .corpus import Corpus, CountsLike, as_corpus
+from .fits import METHODS, REDUCTIONS, SimplexFit, heaviest_first, noise_notes
 from .generators import check_choice
 from .isotropy import isotropy
-from .likelihood import likeliest_topics, pilot_slice
+from .likelihood import best_start, likeliest_topics, pilot_slice
 from .polish import log_letters, posterior, smooth
 from .projections import usable_tosses
 from .second_moments import find_slice
 from .tomography import MAX_SPIKES, tomography
 
 MAX_TOPICS = 100
+MAX_CELLS = 5_000_000  # topics × letters
 MAX_CHOSEN = 20
 HELD_OUT = 0.25
 PATIENCE = 2
 
 
 def learn_topics(
-    counts: Counts,
+    counts: CountsLike,
     k: int | None = None,
     method: str = "auto",
     reduction: str = "isotropic",
@@ -44,16 +45,16 @@ def learn_topics(
     check_choice("reduction", reduction, tuple(REDUCTIONS))
     corpus, rng = as_corpus(counts), np.random.default_rng(seed)
     most = MAX_SPIKES if method == "tomography" else MAX_TOPICS
-    most = min(most, MAX_POINT_CELLS // 10 // corpus.letters)
+    most = min(most, MAX_CELLS // corpus.letters)
     held_out: dict[int, float] = {}
     notes = []
     if k is None:
         k, held_out = choose_k(corpus, min(most, MAX_CHOSEN), rng)
         if k == min(most, MAX_CHOSEN):
             notes.append(f"The search for k stops at {k}. More topics may fit better.")
-    k = whole_number("k, the number of topics,", k, 1, most)
+    k = whole_number(f"With {corpus.letters:,} letters and method {method!r}, k", k, 1, most)
     if k > corpus.repeats.sum():
-        raise InputError(f"{k} topics need more than {len(corpus)} documents. Lower k.")
+        raise InputError(f"{k} topics need at least {k} documents, not {len(corpus)}. Lower k.")
     if k == 1:
         return SimplexFit(corpus.masses[None], np.ones(1), tuple(notes), held_out=held_out)
 
@@ -89,7 +90,7 @@ def choose_k(corpus: Corpus, most: int, rng: np.random.Generator) -> tuple[int, 
     Also returns their mean log-probability for each k tried.
     """
     if len(corpus) < 8:
-        raise InputError(f"{len(corpus)} documents are too few to choose k from. Give k.")
+        raise InputError(f"Choosing k takes at least 8 documents, not {len(corpus)}. Give k.")
     order, cut = rng.permutation(len(corpus)), int(HELD_OUT * len(corpus))
     held, training = corpus.take(np.sort(order[:cut])), corpus.take(np.sort(order[cut:]))
     position = isotropy(training)
@@ -108,7 +109,7 @@ def choose_k(corpus: Corpus, most: int, rng: np.random.Generator) -> tuple[int, 
         if found.rank == 0 or k > max(chosen + PATIENCE, found.rank + 1):
             break
         space = found.leading(min(found.rank, k - 1))
-        polished, _ = likeliest_topics(training, training, space, k, rng, starts=2)
+        polished = best_start(training, training, space, k, starts=2, steps=20, rng=rng)
         candidate = scores(smooth(polished, training.masses))
         means[k], gains = float(candidate.mean()), candidate - best
         if gains.sum() > max(gains.std() * np.sqrt(cut), 1):
