@@ -3,8 +3,8 @@
 import streamlit as st
 
 from ui import lab_views
+from ui.lab_answer import code
 from ui.lab_controls import design_controls
-from ui.lab_study import code
 from ui.page import CODE, Page
 
 page = Page("lab", "Which setting is best, and how fast does the error fall?")

@@ -8,19 +8,18 @@ from typing import Any
 
 import streamlit as st
 
-from core import InputError
-
 from .chordal_rows import MOST_VALUES
 from .data_picker import pick_data
 from .lab_design import Data, Design, usable_data
 from .lab_learners import DIMENSION, LEARNERS, ROWS, Learner
+from .lab_limits import check_size
 from .lab_settings import Setting
 from .links import as_text
 from .page import Page
 from .theme import SERIES
 
 MOST_PLACES, MOST_CURVES = 16, len(SERIES)
-MOST_SEEDS, MOST_TRIALS = 50, 2000
+MOST_SEEDS = 50
 NOTHING = "nothing"
 
 Reader = Callable[[], tuple[Any, ...]]
@@ -52,17 +51,15 @@ def design_controls(page: Page) -> Design:
         names = [each.name for each in measures]
         measure = measures[names.index(page.buttons("measure", "Measure", names))]
     with st.expander("Fixed settings"):
-        fixed = _fixed(page, settings, readers)
+        fixed = _fixed(page, settings, readers, bool(data))
         first = page.seed()
 
     vary = {name: read() for name, read in readers.items()}
-    if (trials := math.prod(map(len, vary.values())) * count) > MOST_TRIALS:
-        raise InputError(
-            f"That is {trials:,} trials, and this page runs at most {MOST_TRIALS:,}. "
-            "Use fewer values or seeds, or call sweep from Python."
-        )
-    seeds = range(first, first + count)
-    return Design(trial, data, settings, vary, fixed, seeds, measure, origin)
+    design = Design(
+        trial, data, settings, vary, fixed, range(first, first + count), measure, origin
+    )
+    check_size(design)
+    return design
 
 
 def _settings(trial: str, learner: Learner, data: Data | None) -> list[Setting]:
@@ -114,10 +111,12 @@ def _values(page: Page, setting: Setting, most: int, inherited: bool) -> Reader:
 
 
 def _fixed(
-    page: Page, settings: Mapping[str, Setting], varied: Mapping[str, Any]
+    page: Page, settings: Mapping[str, Setting], varied: Mapping[str, Any], on_data: bool
 ) -> dict[str, Any]:
     """A control for each other setting that has an effect. To vary k is to choose "spikes"."""
     forced = {name: allowed[0] for each in varied for name, allowed in settings[each].needs.items()}
+    if on_data and "rounds" in settings:
+        forced["rounds"] = settings["rounds"].default
     fixed: dict[str, Any] = {}
     for name, setting in settings.items():
         if name not in varied and setting.applies({key: [x] for key, x in fixed.items()}):

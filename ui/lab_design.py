@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -15,7 +17,7 @@ from .data_picker import Picked
 from .lab_learners import LEARNERS, Learner, Measure
 from .lab_settings import Setting
 from .links import as_link
-from .network_study import picked_rows
+from .network_study import ROUNDS, picked_rows
 
 TRIANGLE = {"a": 0.52, "b": 0.17, "c": 0.31}
 
@@ -26,6 +28,11 @@ class Data:
     key: str
     source: list[str]  # code that defines `table`
     notes: tuple[str, ...] = ()
+
+    @cached_property
+    def states(self) -> float:
+        """Of a table's columns, on geometric average."""
+        return float(np.exp(np.log(self.value.nunique(dropna=False)).mean()))
 
 
 @cached
@@ -51,6 +58,11 @@ class Design:
     @property
     def learner(self) -> Learner:
         return LEARNERS[self.trial]
+
+    @cached_property
+    def cells(self) -> list[dict[str, Any]]:
+        """The varied settings' combinations, in the order of the results."""
+        return [dict(zip(self.vary, each, strict=True)) for each in product(*self.vary.values())]
 
     def arguments(self) -> dict[str, tuple[Any, str]]:
         """The fixed arguments of `sweep`, each with its code."""
@@ -95,7 +107,9 @@ class Design:
         chosen = {**self.fixed, **cell}
         values = {name: [value] for name, value in chosen.items()}
         link = {name: x for name, x in chosen.items() if self.settings[name].applies(values)}
-        if self.data and self.trial != "experts":
+        if self.data and self.trial == "experts":
+            link["rounds"] = max(link["rounds"], ROUNDS[0])
+        elif self.data:
             link.pop("rounds", None)  # those pages learn from all the rows
         if self.trial == "dags" and not self.data and link["max_parents"] < link["true_parents"]:
             link["skeleton"] = "proposed"

@@ -45,7 +45,7 @@ class Learner:
     most_columns: int | None = None
 
 
-ROWS = Setting("rounds", "Rows", ROUNDS, 1000, (100, 500, 2000, 10_000), "T", log=True, size=True)
+ROWS = Setting("rounds", "Rows", ROUNDS, 1000, (100, 1000, 10_000), "T", log=True, size=True)
 VARIABLES = Setting(
     "variables", "Variables", range(3, 41), 6, (5, 10, 20), "n", log=True, size=True
 )

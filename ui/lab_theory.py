@@ -41,6 +41,6 @@ def _within_reach(trial: str, cell: Mapping[str, Any]) -> bool:
 def _coin_slopes(cell: Mapping[str, Any]) -> dict[str, float]:
     spikes, betas = TRUTHS[cell["truth"]]
     if cell["method"] != "spikes":
-        return {"tosses": -0.5 if cell["method"] == "plugin" else -1}
+        return {"plugin": {"tosses": -0.5}, "moments": {"tosses": -1.0}}.get(cell["method"], {})
     identified = not betas and cell["k"] == len(spikes) and cell["tosses"] >= 2 * len(spikes) - 1
     return {"coins": -0.5} if identified else {}

@@ -9,8 +9,9 @@ from core.experiments.plan import plan_sweep
 
 from .cache import cached
 from .figures.lab import lab_scene
+from .lab_answer import answer
 from .lab_design import Design
-from .lab_study import Findings, answer, findings
+from .lab_study import Findings, findings
 from .page import Page
 from .player import play
 from .shell import page_named
@@ -79,7 +80,7 @@ def best_link(page: Page, found: Findings) -> None:
             page_named(name),
             label=f"**Open the best setting in {name.title()}**",
             icon=":material/arrow_forward:",
-            query_params=found.design.link(found.cell(found.best)),
+            query_params=found.design.link(found.design.cells[found.best]),
         )
 
 
@@ -106,7 +107,7 @@ def _stop(job: Job, stopped: bool) -> None:
 
 def _failures(found: Findings) -> str:
     failed = found.failed
-    firsts: list[Any] = failed.drop_duplicates(list(found.design.vary)).to_dict("records")
+    firsts: list[Any] = failed.drop_duplicates("error").to_dict("records")
     lines = [
         f"{found.named(row)}, seed {row['seed']}: {shortened(row['error'], 300)}"
         for row in firsts[:FAILURES_SHOWN]

@@ -19,7 +19,8 @@ from .plan import Plan
 from .workers import POOL, Outcome, all_cores, describe, run_batch
 
 BATCH_SECONDS = 0.1  # long beside the cost of sending it, and short enough to stop
-TRIAL_PERIOD = 0.3  # of work in this process, before judging whether others would pay
+SLOW_TRIAL = 1.0
+FIRST_SECONDS = 0.3  # of work in this process, before judging whether others would pay
 POOL_START = 3.0  # the seconds left that make it worth starting them
 EXECUTOR_WORKERS = 128  # an executor doesn't say how many it has
 DIED = "The worker process died, perhaps for lack of memory."
@@ -43,11 +44,13 @@ class Job:
         self._waiting = deque(plan.order())
         self._suspects: deque[int] = deque()  # were running when a process died
         self._alone: Future[Any] | None = None
+        self._greeting: Future[Any] | None = None
         self._sent: dict[Future[Any], list[int]] = {}
         self._returned: SimpleQueue[Future[Any]] = SimpleQueue()
         self._outcomes: dict[int, Outcome] = {}
         self._lock = threading.Lock()
         self._worked = self._waited = 0.0  # seconds inside trials, and inside `advance`
+        self._started = 0.0, 0  # seconds waited and trials done, once the workers were up
 
     @property
     def done(self) -> int:
@@ -96,28 +99,41 @@ class Job:
         return pd.DataFrame(settings, columns=[*self.plan.axes]).join(measures).assign(error=errors)
 
     def _seconds_left(self) -> float:
-        return self._waited / max(self.done, 1) * (len(self.plan) - self.done)
+        waited, done = self._waited - self._started[0], self.done - self._started[1]
+        if waited < 1 or not done:
+            waited, done = self._waited, max(self.done, 1)
+        return waited / done * (len(self.plan) - self.done)
 
     def _hand_out(self) -> None:
-        if self._local and self._workers != 1 and self._waited > TRIAL_PERIOD:
-            self._local = not POOL.warm(self._width()) and self._seconds_left() < POOL_START
+        if self._local and self._greeting is None and self._worth_moving():
+            # An empty batch wakes the pool. Until it is back, the work goes on here.
+            self._greeting = self._send([], None)
         if self._suspects or self._alone in self._sent:
             if not self._sent:
-                self._alone = self._send([self._suspects.popleft()])
+                self._alone = self._send([self._suspects.popleft()], None)
             return
-        # Two batches a worker, so that none waits for the next.
-        room = 1 if self._local else 2 * self._width()
+        executor: Executor | None
+        if self._local:
+            executor, room = self._thread, 1 + (self._greeting is not None)
+        else:
+            # A second batch spares a worker the wait for it, but may be too late to take back.
+            spare = self._worked < SLOW_TRIAL * self.done
+            executor, room = self._executor, self._width() * (1 + spare)
         while self._waiting and len(self._sent) < room:
             quick = BATCH_SECONDS * self.done / max(self._worked, 1e-9)
             size = max(int(min(quick, self.done, len(self._waiting) / room)), 1)
-            self._send([self._waiting.popleft() for _ in range(size)])
+            self._send([self._waiting.popleft() for _ in range(size)], executor)
+
+    def _worth_moving(self) -> bool:
+        if self._workers == 1 or self._waited < FIRST_SECONDS or not self._waiting:
+            return False
+        return POOL.warm(self._width()) or self._seconds_left() > POOL_START
 
     def _width(self) -> int:
-        self._workers = self._workers or (EXECUTOR_WORKERS if self._executor else all_cores())
-        return self._workers
+        return self._workers or (EXECUTOR_WORKERS if self._executor else all_cores())
 
-    def _send(self, numbers: list[int]) -> Future[Any]:
-        executor = self._thread if self._local else self._executor
+    def _send(self, numbers: list[int], executor: Executor | None) -> Future[Any]:
+        """With no executor, to the shared pool."""
         call = partial(run_batch, self.plan.trial, list(map(self.plan.settings, numbers)))
         try:
             future = executor.submit(call) if executor else POOL.submit(self._width(), call)
@@ -130,6 +146,8 @@ class Job:
 
     def _collect(self, future: Future[Any]) -> None:
         numbers = self._sent.pop(future)
+        if future is self._greeting:
+            self._local, self._started = False, (self._waited, self.done)
         if future.cancelled():
             self._waiting.extendleft(reversed(numbers))
             return

@@ -1,6 +1,7 @@
 """Where trials run: the one pool of processes, and what a worker does with a batch."""
 
 import math
+import os
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -21,6 +22,7 @@ ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "
 Outcome = dict[str, float] | str  # a trial's measures, or why it failed
 
 
+@cache
 def all_cores() -> int:
     import loky
 
@@ -51,12 +53,31 @@ class SharedPool:
             if workers in self._executors:
                 with suppress(BrokenProcessPool):
                     return self._executors[workers].submit(call)
-            fresh = loky.ProcessPoolExecutor(workers, timeout=IDLE_SECONDS, env=ONE_THREAD)
+            fresh = loky.ProcessPoolExecutor(
+                workers,
+                timeout=IDLE_SECONDS,
+                initializer=_die_with,
+                initargs=[os.getpid()],
+                env=ONE_THREAD,
+            )
             self._executors[workers] = fresh
             return fresh.submit(call)
 
 
 POOL = SharedPool()
+
+
+def _die_with(parent: int) -> None:
+    """A server that is terminated gets no chance to end its workers."""
+
+    def watch() -> None:
+        while os.getppid() == first:
+            time.sleep(0.5)
+        os._exit(0)
+
+    # On Windows a launcher stands between the two, and the id never changes.
+    first = parent if os.name == "posix" else os.getppid()
+    threading.Thread(target=watch, daemon=True).start()
 
 
 _libraries = cache(ThreadpoolController)

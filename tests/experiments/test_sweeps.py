@@ -25,14 +25,19 @@ TREES = "trees", {"rounds": [50, 400], "eta": [0.1, 1.0]}
 @pytest.fixture
 def pooled(monkeypatch):
     """Every sweep goes straight to the shared pool."""
-    monkeypatch.setattr(jobs, "TRIAL_PERIOD", -1)
-    monkeypatch.setattr(jobs, "POOL_START", -1)
+    begin = Job.__init__
+
+    def begin_away(job, plan, workers=None, executor=None):
+        begin(job, plan, workers, executor)
+        job._local = workers == 1
+
+    monkeypatch.setattr(Job, "__init__", begin_away)
 
 
 @pytest.fixture
 def unhurried(monkeypatch):
     """However busy the machine, a tiny sweep is judged tiny."""
-    monkeypatch.setattr(jobs, "TRIAL_PERIOD", 60)
+    monkeypatch.setattr(jobs, "FIRST_SECONDS", 60)
 
 
 def test_rows_are_the_grid_by_the_seeds_in_order():
@@ -64,7 +69,12 @@ def test_a_tiny_sweep_starts_no_process(unhurried):
 
 
 def test_a_long_sweep_moves_to_other_processes():
-    results = sweep(lambda seed: time.sleep(0.4) or os.getpid(), {}, seeds=12, workers=2)
+    def trial(seed, home):
+        time.sleep(0.2 * (os.getpid() == home))
+        return os.getpid()
+
+    results = sweep(trial, {}, seeds=1000, workers=2, home=os.getpid())
+    assert results["seed"].tolist() == list(range(1000))
     assert len(set(results["value"]) - {os.getpid()}) in (1, 2)
 
 
@@ -95,9 +105,9 @@ def test_a_trial_that_kills_its_process_fails_alone(pooled):
     assert results["value"].sum() == 28 - 5
 
 
-def test_a_trial_that_cannot_be_sent_is_refused(pooled):
+def test_a_trial_that_cannot_be_sent_is_refused():
     with pytest.raises(InputError, match="can't be pickled"):
-        sweep(lambda lock, seed: 1, {}, workers=2, lock=threading.Lock())
+        sweep(lambda lock, seed: time.sleep(0.2), {}, seeds=999, workers=2, lock=threading.Lock())
 
 
 def test_an_interrupted_sweep_returns_what_is_done():
@@ -152,16 +162,17 @@ def test_a_plain_script_needs_no_main_guard(tmp_path):
         "import os, time\n"
         "from hedgerow.core import *\n"
         "print('once')\n"
+        "home = os.getpid()\n"
         "def trial(seed):\n"
-        "    time.sleep(0.5)\n"
+        "    time.sleep(0.5 * (os.getpid() == home))\n"
         "    return {'size': len(generate_network().tables), 'process': os.getpid()}\n"
-        "results = sweep(trial, {}, seeds=9, workers=2)\n"
+        "results = sweep(trial, {}, seeds=400, workers=2)\n"
         "print(results['size'].sum(), (results['process'] != os.getpid()).any())\n"
     )
     done = subprocess.run(
         [sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True
     )
-    assert (done.stdout, done.stderr) == ("once\n90.0 True\n", "")
+    assert (done.stdout, done.stderr) == ("once\n4000.0 True\n", "")
 
 
 @pytest.mark.parametrize(

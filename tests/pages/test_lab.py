@@ -23,7 +23,7 @@ def best_link(app):
 
 
 def slopes(app):
-    pairs = re.findall(r"(-?[\d.]+) [\w ]+ \(theory (\S+)\)", answer(app).replace("−", "-"))
+    pairs = re.findall(r"(-?[\d.]+) in [\w ]+ \(theory (\S+)\)", answer(app).replace("−", "-"))
     return [(float(measured), float(theory)) for measured, theory in pairs]
 
 
@@ -123,13 +123,13 @@ def test_stop_keeps_what_is_done_and_resume_finishes(monkeypatch):
             return (settings["seed"] == 77 or gate.wait(60)) and trial(**settings)
 
     monkeypatch.setitem(trials.TRIALS, "trees", Held())
-    monkeypatch.setattr("core.experiments.job.TRIAL_PERIOD", 600)
+    monkeypatch.setattr("core.experiments.job.FIRST_SECONDS", 600)
     monkeypatch.setattr("core.experiments.job.BATCH_SECONDS", 0)
     monkeypatch.setattr(lab_views, "FIRST_WAIT", 0.2)
     app.number_input(key="lab:seed").set_value(77).run()
-    while len(results(app)) < 12:
+    while len(results(app)) < 9:
         app.run()
-    assert re.fullmatch(r"12 of 60 trials, about .* left", app.get("progress")[0].proto.text)
+    assert re.fullmatch(r"9 of 45 trials, about .* left", app.get("progress")[0].proto.text)
     app.button(key="stop").click().run()
     assert not app.get("progress")
     assert "Over 1 seed," in answer(app)
@@ -139,7 +139,7 @@ def test_stop_keeps_what_is_done_and_resume_finishes(monkeypatch):
     app.button(key="resume").click().run()
     while app.get("progress"):
         app.run()
-    assert len(results(app)) == 60
+    assert len(results(app)) == 45
 
 
 @pytest.mark.parametrize(
@@ -148,7 +148,7 @@ def test_stop_keeps_what_is_done_and_resume_finishes(monkeypatch):
 def test_absurd_values_in_a_link_are_ignored(values):
     app = open_page("lab", rounds_values=values)
     assert "ignored: rounds_values=" in problems(app)[0]
-    assert len(results(app)) == 60
+    assert len(results(app)) == 45
 
 
 def test_too_many_trials_are_refused_before_any_runs():
@@ -164,3 +164,16 @@ def test_a_typed_mistake_is_explained_and_another_learner_forgets_it():
     assert "can't be “lots”" in problems(app)[0]
     assert app.text_input(key="lab:rounds_values").value == "100, lots"
     assert problems(app.selectbox(key="lab:learner").set_value("experts").run()) == []
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"learner": "chordal", "shape": "star", "variables": 40},
+        {"learner": "dags", "variables": 8, "states": 5, "tables": "grid"},
+    ],
+)
+def test_trials_that_would_hold_a_core_are_refused(settings):
+    app = open_page("lab", **settings, max_parents=4)
+    assert "Allow fewer parents" in problems(app)[0]
+    assert "lab:job" not in app.session_state

@@ -49,6 +49,18 @@ def _curves(found: Findings) -> list[tuple[str, str]]:
     return [("", LEARNED)]
 
 
+def _places(found: Findings) -> Floats:
+    """(curves, places). At a name, the curves' bars stand side by side."""
+    (setting, x, _), count = _across(found), len(_curves(found))
+    aside = (np.arange(count) - (count - 1) / 2) * 0.09 * (not setting.numeric)
+    return x + aside[:, None]
+
+
+def _joined(found: Findings) -> bool:
+    setting, x, _ = _across(found)
+    return setting.numeric and len(x) > 1
+
+
 def _grid(found: Findings, means: pd.DataFrame, log: bool) -> Floats:
     """(mean, low and high; curves; places). NaN where there is nothing that can be drawn."""
     grid = means[["mean", "low", "high"]].to_numpy(float).reshape(-1, len(_curves(found)), 3).T
@@ -58,11 +70,10 @@ def _grid(found: Findings, means: pd.DataFrame, log: bool) -> Floats:
     return grid
 
 
-def _draw(panel: Panel, found: Findings, curve: Floats, name: str, color: str) -> None:
+def _draw(panel: Panel, found: Findings, x: Floats, curve: Floats, name: str, color: str) -> None:
     """A mean with its band, or with bars if the settings are names."""
-    (setting, x, _), (mean, low, high) = _across(found), curve
+    (mean, low, high), joined = curve, _joined(found)
     known = ~np.isnan(low + high)
-    joined = setting.numeric and len(x) > 1
     if joined:
         panel.band(x[known], low[known], high[known], color=color)
         if len(_curves(found)) > 2:  # or they pile up into mud
@@ -86,34 +97,36 @@ def _cells(found: Findings, means: pd.DataFrame) -> dict[str, Any]:
 
 def _points(found: Findings, means: pd.DataFrame, grid: Floats) -> Dots:
     """Dots to hover over."""
-    x, colors = _across(found)[1], [color for _, color in _curves(found)]
-    return Dots(
-        x.repeat(len(colors)), grid[0].T.ravel(), 8, color=colors * len(x), **_cells(found, means)
-    )
+    x, colors = _places(found).T, [color for _, color in _curves(found)]
+    return Dots(x.ravel(), grid[0].T.ravel(), 8, color=colors * len(x), **_cells(found, means))
 
 
 def curves_panel(found: Findings) -> Panel:
-    measure, curves, (setting, x, axis) = found.design.measure, _curves(found), _across(found)
+    measure, curves, places = found.design.measure, _curves(found), _places(found)
     title = measure.title + ", with 95% intervals" * (found.seeds > 1)
-    panel, two = Panel(title, axis, Axis(log=measure.log)), len(found.design.vary) > 1
+    panel, two = Panel(title, _across(found)[2], Axis(log=measure.log)), len(found.design.vary) > 1
     for rank, series in enumerate(measure.series[: 2 if two else None]):
         grid = _grid(found, found.means[series.column], measure.log)
-        mode = "lines" if setting.numeric and len(x) > 1 else "markers"
-        for (name, color), curve in zip(curves, grid.swapaxes(0, 1), strict=True):
+        mode = "lines" if _joined(found) else "markers"
+        for (name, color), x, curve in zip(curves, places, grid.swapaxes(0, 1), strict=True):
             name, color = (name, color) if two else (series.name, series.color)
             if series.guide or (two and rank):
                 marker = {"color": color, "symbol": "line-ew-open", "size": 24}
                 style = {"mode": mode, "marker": marker, "connectgaps": True}
                 panel.line(x, curve[0], "" if two else name, color, dashed=True, **style)
             else:
-                _draw(panel, found, curve, name, color)
+                _draw(panel, found, x, curve, name, color)
         if two and rank:
             panel.line([np.nan], [np.nan], series.name, MUTED, dashed=True)
     grid = _grid(found, found.main, measure.log)
     panel.add(_points(found, found.main, grid))
     if found.best is not None:
         place, curve = divmod(found.best, len(curves))
-        panel.add(Dots(x[place], grid[0, curve, place], 18, hollow=True, color=INK, name="best"))
+        panel.add(
+            Dots(
+                places[curve, place], grid[0, curve, place], 18, hollow=True, color=INK, name="best"
+            )
+        )
     return panel
 
 
@@ -123,8 +136,10 @@ def gain_panel(found: Findings) -> Panel:
     panel = Panel("Gain over Chow-Liu, on the same rows", axis, Axis())
     panel.line(axis.range or [], [0, 0], color=MUTED, dashed=True, hoverinfo="skip")
     grid = _grid(found, found.means["gain"], log=False)
-    for (_, color), curve in zip(_curves(found), grid.swapaxes(0, 1), strict=True):
-        _draw(panel, found, curve, "", color)
+    for (_, color), x, curve in zip(
+        _curves(found), _places(found), grid.swapaxes(0, 1), strict=True
+    ):
+        _draw(panel, found, x, curve, "", color)
     return panel.add(_points(found, found.means["gain"], grid))
 
 
@@ -159,19 +174,30 @@ def slopes_panel(found: Findings) -> Panel:
     rows = np.arange(len(slopes))[::-1]
     every = [0, *(value - reach), *(value + reach), *theory]
     low, high = np.nanmin(every), np.nanmax(every)
-    room = 0.2 * (high - low) + 0.05
-    ticks = {int(row): each.label for row, each in zip(rows, slopes, strict=True)}
-    panel = Panel(
-        "Log-log slopes",
-        Axis(range=(low - room, high + room)),
-        Axis(range=(-0.5, len(slopes) - 0.2), ticks=ticks),
+    room = 0.08 * (high - low) + 0.05
+    ticks = dict(
+        zip(
+            rows.tolist(),
+            [each.curve or f"in {each.setting.short}" for each in slopes],
+            strict=True,
+        )
     )
-    color = [each.color or colors.get("".join(each.where.values()), LEARNED) for each in slopes]
+    panel = Panel(
+        f"Log-log slope in {' and '.join(dict.fromkeys(each.setting.short for each in slopes))}",
+        Axis(range=(low - room, high + room)),
+        Axis(range=(-0.5, len(slopes) - 0.5), ticks=ticks),
+    )
+    color = [
+        colors[each.curve] if each.curve and each.curve in colors else each.series.color
+        for each in slopes
+    ]
     if not np.isnan(theory).all():
         panel.add(Dots(theory, rows, 16, "diamond", hollow=True, color=TRUTH, name="theory"))
+    # The numbers go down the right-hand side, where any number of them has room.
     text = [signed(each.value) + f" ± {each.margin:.2f}" * (each.margin > 0.005) for each in slopes]
+    panel.layout["margin"] = {"l": 4, "r": 100, "t": 6, "b": 4}
     return panel.add(
         Segments(value - reach, rows, value + reach, rows, 3, color=color),
         Dots(value, rows, 9, color=color, name="measured"),
-        Labels(value, rows, text, 12, dy=15 if len(slopes) < 4 else 11),
+        Labels(np.full(len(rows), high + room), rows, text, 12, dx=4, anchor="start"),
     )

@@ -1,0 +1,95 @@
+"""Sweeps on one and two workers, beside joblib, and on a local Dask cluster."""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import product
+from pathlib import Path
+from typing import TypeVar
+
+import joblib
+from distributed import Client
+
+from core import sweep
+from core.experiments.trials import TRIALS
+
+from .harness import Table, megabytes, seconds
+
+T = TypeVar("T")
+VARY = {"rounds": [500, 5000], "eta": [0.03, 0.1, 0.3, 1.0]}
+VARIABLES, SEEDS = 20, 6
+trees = partial(sweep, "trees", VARY, variables=VARIABLES)
+
+
+def _timed(job: Callable[[], T]) -> tuple[T, float]:
+    start = time.perf_counter()
+    return job(), time.perf_counter() - start
+
+
+def _calls(seeds: int) -> list[dict[str, float]]:
+    return [
+        {"rounds": rounds, "eta": eta, "seed": seed, "variables": VARIABLES}
+        for rounds, eta, seed in product(*VARY.values(), range(seeds))
+    ]
+
+
+def report(data: Path | None) -> Iterator[Table]:
+    trial, pool = TRIALS["trees"], joblib.Parallel(2)
+    tiny = partial(sweep, "trees", {"eta": [0.1, 1.0]}, variables=VARIABLES // 4)
+    tiny_calls = [
+        {"eta": eta, "seed": seed, "variables": VARIABLES // 4}
+        for eta in (0.1, 1.0)
+        for seed in range(5)
+    ]
+    tiny(workers=1)
+    ours = _timed(tiny)[1]
+    theirs = _timed(lambda: pool(joblib.delayed(trial)(**call) for call in tiny_calls))[1]
+    yield Table(
+        "A first, tiny sweep",
+        "Ten small trials, with no worker started yet.",
+        ["sweep, s", "joblib on two workers, s", "ratio"],
+        [[ours, theirs, theirs / ours]],
+    )
+
+    expected, alone = _timed(partial(trees, seeds=10 * SEEDS, workers=1))
+    places = {"one worker": (expected, alone)}
+    places["two workers, starting them"] = _timed(partial(trees, seeds=10 * SEEDS, workers=2))
+    places["two workers, already started"] = _timed(partial(trees, seeds=10 * SEEDS, workers=2))
+    with Client(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as client:
+        on_dask = partial(trees, executor=client.get_executor())
+        on_dask(seeds=1)
+        places["a local Dask cluster of two, already started"] = _timed(
+            partial(on_dask, seeds=10 * SEEDS)
+        )
+    calls = _calls(10 * SEEDS)
+    loop = _timed(lambda: [trial(**call) for call in calls])[1]
+    peer = _timed(lambda: pool(joblib.delayed(trial)(**call) for call in calls))[1]
+    yield Table(
+        "One sweep, wherever it runs",
+        f"{len(calls)} trials of trees on {VARIABLES} variables. Dask is given as "
+        "`executor=client.get_executor()`. Results are compared bit for bit with one worker's.",
+        ["where", "seconds", "speed-up", "same results"],
+        [
+            *(
+                [name, took, alone / took, str(results.equals(expected))]
+                for name, (results, took) in places.items()
+            ),
+            ["a bare loop over the trials", loop, alone / loop, ""],
+            ["joblib on two workers, already started", peer, alone / peer, ""],
+        ],
+    )
+
+    rows = []
+    for workers, large in (1, alone), (2, places["two workers, already started"][1]):
+        run = partial(trees, workers=workers)
+        usual = seconds(partial(run, seeds=SEEDS))
+        memory = [megabytes(partial(run, seeds=seeds)) for seeds in (SEEDS, 10 * SEEDS)]
+        rows.append([workers, usual, large, large / usual, *memory])
+    yield Table(
+        "A sweep with ten times the trials",
+        f"From {len(calls) // 10} trials to {len(calls)}. Memory is the calling process's peak.",
+        ["workers", "usual, s", "×10, s", "time ratio", "usual, MB", "×10, MB"],
+        rows,
+    )
