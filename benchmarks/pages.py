@@ -50,14 +50,12 @@ def _wait_after_change(tab: Page, picture: str) -> float:
     for change in range(1, CHANGES + 1):
         if (seed := tab.locator("input[aria-label=Seed]")).count():
             seed.evaluate("input => input.closest('details')?.setAttribute('open', '')")
-            seed.fill(str(change))
-            key = "Enter"
+            seed.fill(str(10 * change))
         else:
             tab.locator("textarea").first.fill(f"0.1: 4\n0.55: {change + 2}\n0.9: 4")
             tab.keyboard.down("Control")
-            key = "Enter"
         tab.evaluate(STOPWATCH.format(picture=picture))
-        tab.keyboard.press(key)
+        tab.keyboard.press("Enter")
         tab.keyboard.up("Control")
         waits.append(tab.evaluate("wait"))
         settle(tab)
@@ -125,7 +123,7 @@ def report(data: Path | None) -> Iterator[Table]:
             rows.append([page or "home", took, floor, took / floor])
         yield Table(
             "Launch",
-            f"From starting the server to the first picture, in a new browser context; median of {LAUNCHES}.",
+            f"From starting the server to the first picture, in a new tab; median of {LAUNCHES}.",
             ["page", "Hedgerow, s", "bare app, s", "ratio"],
             rows,
         )

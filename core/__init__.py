@@ -1,11 +1,124 @@
-"""Hedgerow's public API."""
+"""Hedgerow's public API. docs/api.md is its manual."""
 
-from .data import *  # noqa: F403
-from .errors import InputError  # noqa: F401
-from .experiments import *  # noqa: F403
-from .mixtures import *  # noqa: F403
-from .mixtures.coins import *  # noqa: F403
-from .mixtures.simplex import *  # noqa: F403
-from .networks import *  # noqa: F403
-from .online import *  # noqa: F403
-from .structures import *  # noqa: F403
+from .data import (
+    csv_bytes,
+    example_path,
+    inspect_file,
+    read_coins,
+    read_counts,
+    read_edges,
+    read_table,
+    read_text,
+)
+from .errors import InputError
+from .experiments import sweep, sweep_means, sweep_slope
+from .mixtures import (
+    Mixture,
+    approximate_witness,
+    frequencies,
+    optimal_transport,
+    tell_twins,
+    transport_distance,
+    twins,
+)
+from .mixtures.coins import (
+    coin_truth,
+    confidence_band,
+    goodness_of_fit,
+    learn_coins,
+    posterior_bias,
+    toss_coins,
+)
+from .mixtures.simplex import (
+    learn_slice,
+    learn_topics,
+    on_segment,
+    random_slice,
+    random_topics,
+    sample_documents,
+)
+from .networks import (
+    AddAlpha,
+    BayesNet,
+    Grid,
+    chow_liu,
+    generate_chordal_network,
+    generate_network,
+    kl_divergence,
+    learn_network,
+    play_rounds,
+    propose_skeleton,
+    skeleton_of,
+    split_rows,
+    textbook_network,
+    to_bif,
+)
+from .online import (
+    adversarial_stream,
+    clipped_grid,
+    column_stream,
+    iid_stream,
+    play_experts,
+    regret_lemma,
+    switching_stream,
+)
+from .structures import Dags, Orientations, Trees, complete_skeleton
+
+__all__ = [
+    "AddAlpha",
+    "BayesNet",
+    "Dags",
+    "Grid",
+    "InputError",
+    "Mixture",
+    "Orientations",
+    "Trees",
+    "adversarial_stream",
+    "approximate_witness",
+    "chow_liu",
+    "clipped_grid",
+    "coin_truth",
+    "column_stream",
+    "complete_skeleton",
+    "confidence_band",
+    "csv_bytes",
+    "example_path",
+    "frequencies",
+    "generate_chordal_network",
+    "generate_network",
+    "goodness_of_fit",
+    "iid_stream",
+    "inspect_file",
+    "kl_divergence",
+    "learn_coins",
+    "learn_network",
+    "learn_slice",
+    "learn_topics",
+    "on_segment",
+    "optimal_transport",
+    "play_experts",
+    "play_rounds",
+    "posterior_bias",
+    "propose_skeleton",
+    "random_slice",
+    "random_topics",
+    "read_coins",
+    "read_counts",
+    "read_edges",
+    "read_table",
+    "read_text",
+    "regret_lemma",
+    "sample_documents",
+    "skeleton_of",
+    "split_rows",
+    "sweep",
+    "sweep_means",
+    "sweep_slope",
+    "switching_stream",
+    "tell_twins",
+    "textbook_network",
+    "to_bif",
+    "toss_coins",
+    "transport_distance",
+    "twins",
+]

@@ -1,7 +1,10 @@
-"""The one error that bad input raises, and the checks on numbers that many functions share."""
+"""The one error that bad input raises, and the checks on arguments that many functions share."""
 
 import math
+from collections.abc import Collection
 from numbers import Integral, Real
+
+from .words import listing
 
 
 class InputError(ValueError):
@@ -23,3 +26,9 @@ def positive_number(name: str, value: object) -> float:
     if isinstance(value, Real) and 0 < float(value) < math.inf:
         return float(value)
     raise InputError(f"{name} must be a finite number above 0, not {value!r}.")
+
+
+def check_choice(name: str, value: object, choices: Collection[str]) -> None:
+    """Refuse `value` unless it is one of the choices."""
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"{name} must be one of {listing(choices, 12)}, not {value!r}.")

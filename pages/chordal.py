@@ -12,6 +12,7 @@ from ui.network_views import gallery, history_table
 from ui.page import CODE, Page
 from ui.player import play
 from ui.skeleton_picker import check_skeleton, pick_skeleton
+from ui.text import large_count
 
 page = Page("chordal", "Which way do the arrows point?")
 
@@ -30,7 +31,7 @@ check_skeleton(page, skeleton, limit)
 study = chordal_study(data, skeleton, limit, learner, seed)
 rows, run = study.rows, study.run
 page.answer(
-    f"After {run.rounds:,} rounds over {orientations(study)}, "
+    f"After {large_count(run.rounds, 'round')} over {orientations(study)}, "
     f"{settled(study)[-1]}. {rows.measure}: {rows.number(study.curves['EWA'][-1])}; "
     f"the best tree mixture's: {rows.number(study.curves[TREES][-1])}."
 )

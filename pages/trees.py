@@ -10,7 +10,7 @@ from ui.network_study import ROUNDS, TABLE_EXAMPLES, learner_controls
 from ui.network_views import gallery, history_table
 from ui.page import CODE, Page
 from ui.player import play
-from ui.text import large_number
+from ui.text import large_count
 from ui.tree_study import Truth, tree_study
 
 page = Page("trees", "Which tree made these rows?")
@@ -29,7 +29,8 @@ with st.sidebar:
 study = tree_study(data, learner, seed)
 rows, run = study.rows, study.run
 page.answer(
-    f"After {run.rounds:,} rounds over {large_number(run.experts.space.count())} trees, "
+    f"After {large_count(run.rounds, 'round')} over "
+    f"{large_count(run.experts.space.count(), 'tree')}, "
     f"{settled(study)[-1]}. {rows.measure}: {rows.number(study.mixture[-1])}; "
     f"Chow-Liu's: {rows.number(study.chow_liu[-1])}."
 )

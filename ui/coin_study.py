@@ -8,6 +8,7 @@ from core import Mixture, coin_truth, confidence_band, learn_coins, toss_coins
 from core.mixtures.coins.band import Band
 from core.mixtures.coins.learn import CoinFit
 from core.mixtures.coins.snapshots import Snapshots, check_snapshots
+from core.words import counted
 
 from .cache import cached
 from .data_picker import Picked
@@ -63,7 +64,7 @@ class Learner:
 
     @property
     def name(self) -> str:
-        return f"{self.k} spike{'s' * (self.k != 1)}" if self.k else METHOD_NAMES[self.method]
+        return counted(self.k, "spike") if self.k else METHOD_NAMES[self.method]
 
     def code(self) -> str:
         return f"method={self.method!r}" + (f", k={self.k}" if self.k else "")

@@ -7,6 +7,7 @@ import streamlit as st
 
 from core import goodness_of_fit, posterior_bias, transport_distance
 from core.mixtures.coins.learn import CoinFit
+from core.words import counted
 
 from .cache import cached
 from .coin_study import (
@@ -87,11 +88,8 @@ def _learner(method: str, k: int) -> Learner:
 def answer(study: CoinStudy) -> str:
     fit, band, name = study.fits[-1], study.bands[-1], study.learner.name
     fewest, most = int(fit.data.tosses[0]), fit.data.most_tosses
-    tosses = f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
-    text = (
-        f"From {study.sizes[-1]:,.6g}" if study.sizes[-1] < 1e5 else f"From {study.sizes[-1]:,.0f}"
-    )
-    text += f" coin{'s' * int(study.sizes[-1] != 1)} of {tosses} toss{'es' * (most > 1)}, "
+    tosses = f"{fewest:,} to " * (fewest < most) + counted(most, "toss")
+    text = f"From {counted(round(study.sizes[-1], 3), 'coin')} of {tosses}, "
     if study.truth:
         text += f"{name} is {transport_distance(study.truth, fit):.2g} from the truth in Tran"
         if study.rival:

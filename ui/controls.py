@@ -135,11 +135,11 @@ class Controls:
         def read(text: str) -> Any:
             return read_number(text, min(options), max(options), whole=isinstance(default, int))
 
-        linked: Number = self.value(name, default, read)
-        rungs = sorted({*options, linked})
+        linked: float = self.value(name, default, read)
+        rungs: list[float] = [*{*options, linked}]
         more.setdefault("format_func", lambda x: f"{x:,}" if isinstance(x, int) else as_text(x))
         return self._control(
-            st.select_slider, name, default, read, label=label, options=rungs, **more
+            st.select_slider, name, default, read, label=label, options=sorted(rungs), **more
         )
 
     def slider(

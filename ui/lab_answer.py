@@ -2,6 +2,8 @@
 
 import math
 
+from core.words import counted
+
 from .lab_study import Findings, Slope, number_format, signed
 
 
@@ -17,7 +19,7 @@ def _quotes_rival(found: Findings) -> bool:
 
 def answer(found: Findings) -> str:
     measure, form, failed = found.design.measure, number_format(found), len(found.failed)
-    said = [f"{failed:,} trial{'s' * (failed > 1)} failed: see below."] * bool(failed)
+    said = [f"{counted(failed, 'trial')} failed: see below."] * bool(failed)
     if found.best is None:
         begun = "No setting has a finite result." if len(found.results) else "The sweep has begun."
         return " ".join([begun, *said])
@@ -26,7 +28,7 @@ def answer(found: Findings) -> str:
     whose = "EWA's " * measure.series[0].column.startswith("ewa")
     best = found.named(found.design.cells[found.best])
     said.append(
-        f"Over {found.seeds} seed{'s' * (found.seeds > 1)}, {whose}{measure.name} is least at "
+        f"Over {counted(found.seeds, 'seed')}, {whose}{measure.name} is least at "
         f"{best}: {signed(found.main['mean'][found.best], form)}."
     )
     if _quotes_rival(found) and math.isfinite(rival := found.means["chow_liu"]["mean"].min()):

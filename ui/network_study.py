@@ -9,10 +9,10 @@ import streamlit as st
 
 from core import AddAlpha, BayesNet, Grid, split_rows
 from core.arrays import Ints
-from core.data.states import listing
 from core.networks.distribution import Distribution
 from core.networks.divergence import Divergence, Estimate, HeldOut
 from core.networks.rounds import NetworkRun
+from core.words import listing
 
 from .data_picker import Picked
 from .page import Page

@@ -13,6 +13,7 @@ from core import Orientations, inspect_file, propose_skeleton, skeleton_of
 from core.data.encoding import encode_table
 from core.structures.chordal import chordless_cycle, completion, parents_needed
 from core.structures.skeletons import skeleton_from_edges
+from core.words import counted
 
 from .cache import cached
 from .chordal_rows import Truth, chordal_rows
@@ -63,7 +64,7 @@ def check_skeleton(page: Page, skeleton: Skeleton, limit: int) -> None:
         return
     remedies, settings = [], {}
     if chords:
-        remedies.append(f"add {len(chords):,} chord{'s' * (len(chords) > 1)}")
+        remedies.append(f"add {counted(len(chords), 'chord')}")
         settings["complete"] = "1"
     if needed > limit:
         remedies.append(f"allow {needed} parents")

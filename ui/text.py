@@ -4,6 +4,8 @@ import html
 import re
 from decimal import Decimal
 
+from core.words import counted
+
 # Streamlit makes arrows, emoji and links of `->`, `:x:` and addresses even when they are escaped.
 # An invisible word joiner at these places stops it.
 REWRITTEN = re.compile(r"(?<=[-<>~])(?=[->=])|(?<=:)(?=\w+[:/]|//)|(?<=www)(?=\.)|(?=@)", re.I)
@@ -30,12 +32,12 @@ def shortened(text: object, length: int) -> str:
     )
 
 
-def large_number(count: int) -> str:
+def large_count(count: int, noun: str) -> str:
     """In full up to a trillion, then as 1.2 × 10¹⁵."""
     if count < 10**12:
-        return f"{count:,}"
+        return counted(count, noun)
     digits, power = f"{Decimal(count):.1e}".split("e+")
-    return f"{digits} × 10{power.translate(RAISED)}"
+    return f"{digits} × 10{power.translate(RAISED)} {noun}s"
 
 
 def round_number(value: float) -> str:

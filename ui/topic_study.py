@@ -7,7 +7,6 @@ from scipy import sparse
 
 from core import (
     Mixture,
-    SimplexFit,
     learn_slice,
     learn_topics,
     on_segment,
@@ -18,6 +17,7 @@ from core import (
     twins,
 )
 from core.mixtures.simplex.corpus import Corpus, as_corpus
+from core.mixtures.simplex.fits import SimplexFit
 from core.mixtures.simplex.generators import SLICE_SHAPES, TOPIC_KINDS
 from core.mixtures.simplex.isotropy import Isotropy, isotropy
 from core.mixtures.simplex.second_moments import Slice, find_slice

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from core.data.reading import counted
 from core.mixtures.simplex.corpus import as_corpus
 from core.mixtures.simplex.topics import MAX_CHOSEN, choose_k
+from core.words import counted
 
 from .cache import cached
 from .data_picker import Picked

@@ -7,9 +7,11 @@ import numpy as np
 from core import AddAlpha, generate_network, play_rounds
 from core.arrays import Floats, Ints
 from core.networks.chow_liu import chow_liu_of_codes
+from core.networks.dependence import unsupported_edges
 from core.networks.divergence import Estimate
 from core.networks.history import History, history
 from core.networks.rounds import NetworkRun
+from core.words import listing
 
 from .cache import cached
 from .data_picker import Picked
@@ -76,6 +78,12 @@ def tree_study(data: Picked | Truth, learner: Learner, seed: int) -> TreeStudy:
     alpha = learner.tables.alpha if isinstance(learner.tables, AddAlpha) else 1.0
     checked, judge = checkpoints(run.rounds, min(16, frames // 2)), rows.judge(run)
     trees = [chow_liu_of_codes(run.experts.schema, run.codes[:, :at], alpha) for at in checked]
+    if not rows.truth and (idle := unsupported_edges(trees[-1], run.codes)):
+        names = run.experts.schema.columns
+        notes.append(
+            "A tree must join every column, related or not. The rows show no dependence across "
+            f"{listing((f'{names[u]} – {names[v]}' for u, v in idle), most=3)}."
+        )
     return TreeStudy(
         rows,
         run,

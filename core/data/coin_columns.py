@@ -5,9 +5,10 @@ import re
 import numpy as np
 
 from ..errors import InputError
+from ..words import listing
 from .grid import Grid
 from .numerals import is_numeric, read_amounts
-from .states import listing, name_key
+from .states import name_key
 
 # The words that mark each column, surest first: "n" is the count if "tosses" is there too.
 ROLES = {

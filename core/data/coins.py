@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from ..arrays import Floats
 from ..errors import InputError, whole_number
+from ..words import counted, listing
 from .coin_columns import (
     COIN_NAMES,
     TOSSES,
@@ -21,9 +22,9 @@ from .delimited import first_lines
 from .grid import Grid, Layout, load_content, read_grid
 from .headers import NUMERAL, VALUE
 from .numerals import MAX_COUNT, read_amounts
-from .reading import Reading, counted
+from .reading import Reading
 from .sources import Source
-from .states import listing, name_key
+from .states import name_key
 
 NUMBER_OR_TOSSES = re.compile(f"{NUMERAL}|{TOSSES}", re.IGNORECASE)
 

@@ -12,8 +12,9 @@ import pandas as pd
 
 from ..arrays import Floats, Ints
 from ..errors import InputError
+from ..words import listing
 from .bins import DEFAULT_BINS, bin_labels, equal_count_edges, lower_edge
-from .states import BLANK, amount_of, is_gap, is_number, key_of, listing, name_key, state_of
+from .states import BLANK, amount_of, is_gap, is_number, key_of, name_key, state_of
 
 MAX_TEXT_STATES = 255
 MAX_WHOLE_STATES = 32

@@ -10,12 +10,13 @@ from scipy import sparse
 
 from ..arrays import Ints
 from ..errors import InputError
+from ..words import counted, listing
 from .columns import merge_spellings, number_states
 from .grid import Grid, Layout, clean, load_content, read_grid
 from .numerals import is_numeric, read_amounts
-from .reading import Reading, counted
+from .reading import Reading
 from .sources import Source
-from .states import BLANK, listing, name_key, state_of
+from .states import BLANK, name_key, state_of
 
 DOCUMENT = {"doc", "document", "doc id", "docid", "document id", "id", "index"}
 WORD = {"word", "term", "token", "letter", "word id", "wordid", "term id"}

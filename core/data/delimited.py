@@ -11,8 +11,7 @@ import pyarrow.csv
 
 from ..arrays import Ints
 from ..errors import InputError
-from .reading import counted
-from .states import listing
+from ..words import counted, listing
 
 MAX_ROWS = 10_000_000
 MAX_COLUMNS = 20_000

@@ -7,12 +7,13 @@ from itertools import pairwise
 from typing import Unpack
 
 from ..errors import InputError, whole_number
+from ..words import counted, listing
 from .columns import merge_spellings
 from .delimited import split_rows
 from .grid import Layout, clean, load_content
-from .reading import Reading, counted
+from .reading import Reading
 from .sources import Source
-from .states import NUMBER, listing, name_key
+from .states import NUMBER, name_key
 
 Edges = list[tuple[str, str]]
 

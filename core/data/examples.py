@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ..errors import InputError
-from .states import listing
+from ..words import listing
 
 FOLDER = Path(__file__).resolve().parents[2] / "assets" / "examples"
 

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from ..arrays import Ints
 from ..errors import InputError, whole_number
+from ..words import listing
 from .delimited import (
     HEAD_BYTES,
     SEPARATORS,
@@ -24,7 +25,7 @@ from .delimited import (
 from .export import unguard
 from .headers import NUMERAL, VALUE, count_title_rows, header_odds, second_header
 from .sources import SAVE_AS, Content, Source, load
-from .states import distinct_names, listing, name_key, tidy
+from .states import distinct_names, name_key, tidy
 
 HEAD_ROWS = 200
 

@@ -4,14 +4,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from ..errors import InputError
+from ..errors import InputError, check_choice
 from .coins import inspect_coins
 from .counts import inspect_counts
 from .edges import inspect_edges
 from .grid import Layout, load_content, read_grid
 from .reading import Reading
 from .sources import Source
-from .states import listing
 from .tables import inspect_table
 from .text import inspect_text
 
@@ -31,8 +30,7 @@ def inspect_file(source: Source, kind: str = "table", **options: Any) -> Reading
     >>> inspect_file(example_path("saxony12"), "coins").size
     '6,115 coins of 12 tosses, in 13 rows'
     """
-    if kind not in KINDS:
-        raise InputError(f"kind must be one of {listing([*KINDS])}, not {kind!r}.")
+    check_choice("kind", kind, KINDS)
     return KINDS[kind](source, **options)
 
 

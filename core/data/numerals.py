@@ -6,8 +6,9 @@ import pyarrow.compute as pc
 
 from ..arrays import Floats, Ints
 from ..errors import InputError
+from ..words import listing
 from .grid import Grid, clean
-from .states import NUMBER, listing
+from .states import NUMBER
 
 SPACER = "[ '’\u00a0\u202f\u2009]"
 # A number, by the decimal mark that it would need.

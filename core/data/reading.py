@@ -27,11 +27,3 @@ class Reading(Generic[Data]):
     def __str__(self) -> str:
         columns = (f"  {name}: {meaning}" for name, meaning in self.columns.items())
         return "\n".join([self.summary, *columns, *self.notes])
-
-
-def counted(number: float, noun: str) -> str:
-    """
-    >>> counted(1, "row"), counted(2500, "row")
-    ('1 row', '2,500 rows')
-    """
-    return f"{number:,.12g} {noun}{'' if number == 1 else 's'}"

@@ -11,10 +11,11 @@ import pandas as pd
 
 from ..arrays import Ints
 from ..errors import InputError
+from ..words import listing
 from .bins import bin_labels, edges_of
 from .blocks import Rows, as_bytes, as_frame
 from .columns import code_type, distinct_values
-from .states import BLANK, amount_of, distinct_names, is_gap, key_of, listing, name_key, state_of
+from .states import BLANK, amount_of, distinct_names, is_gap, key_of, name_key, state_of
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import IO, Any, TypeAlias
 
 from ..errors import InputError
-from .states import listing
+from ..words import listing
 
 Source: TypeAlias = str | os.PathLike[str] | IO[bytes] | IO[str]
 

@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
 from numbers import Integral, Real
 from typing import Any
 
@@ -117,10 +117,3 @@ def distinct_names(labels: Iterable[Any]) -> tuple[list[Any], list[str]]:
         fault = "has no name" if empty else f"repeats the name {label!r}"
         notes.append(f"Column {place + 1} {fault}, and is called {name!r}.")
     return names, notes
-
-
-def listing(values: Sequence[object], most: int = 8) -> str:
-    """A few values quoted for a message, each cut short if it is long."""
-    quoted = [repr(value) for value in values[:most]]
-    shown = ", ".join(text if len(text) <= 60 else text[:59] + "…" for text in quoted)
-    return shown if len(values) <= most else f"{shown} and {len(values) - most:,} more"

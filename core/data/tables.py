@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError, whole_number
+from ..words import counted, listing
 from .columns import MAX_TEXT_STATES, Column, encode_column, encode_values, left_out
 from .grid import Grid, Layout, clean, load_content, read_grid
 from .numerals import as_numbers, distinct_cells
-from .reading import Reading, counted
+from .reading import Reading
 from .sources import Source
-from .states import BLANK, amount_of, is_gap, listing
+from .states import BLANK, amount_of, is_gap
 
 MAX_BINS = 100
 # Past this many different cells, a column is judged as a whole rather than cell by cell.

@@ -6,9 +6,10 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from ..errors import InputError, whole_number
+from ..words import counted
 from .counts import Counts
 from .delimited import MAX_ROWS
-from .reading import Reading, counted
+from .reading import Reading
 from .sources import Source, load
 
 MAX_TEXT_BYTES = 200 * 2**20

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..errors import InputError, whole_number
+from ..errors import InputError, check_choice, whole_number
 from ..online import adversarial_stream, clipped_grid, column_stream, play_experts
 from ..online.streams import Stream, switching_stream
 
@@ -17,11 +17,10 @@ Problem = tuple[int, Callable[[Floats], Stream]]
 def drawn_stream(
     seed: int, truth: Sequence[float] = (0.3, 0.7), stream: str = "iid", rounds: int = 200
 ) -> Problem:
+    check_choice("stream", stream, ("iid", "switching", "adversary"))
     truths = {"iid": [truth], "switching": [truth, [truth[-1], *truth[:-1]]]}
     if stream == "adversary":
         return len(truth), lambda experts: adversarial_stream(experts, rounds)
-    if stream not in truths:
-        raise InputError(f"stream must be iid, switching or adversary, not {stream!r}.")
     return len(truth), lambda experts: switching_stream(truths[stream], rounds, seed)
 
 

@@ -9,7 +9,6 @@ import numpy as np
 
 from .bayes_net import BayesNet
 
-SAFE = ""
 KEYWORDS = {
     "network",
     "variable",
@@ -43,7 +42,7 @@ def to_bif(network: BayesNet) -> str:
             for new, old in zip(states[node], schema.states[node], strict=True)
         ]
         lines += [
-            f'  property {key} = "{quote(str(old), safe=SAFE)}";'
+            '  property {} = "{}";'.format(key, quote(str(old), safe=""))
             for key, new, old in spellings
             if new != str(old)
         ]

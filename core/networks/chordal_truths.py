@@ -7,7 +7,7 @@ import networkx as nx
 import numpy as np
 
 from ..arrays import Floats
-from ..errors import InputError, whole_number
+from ..errors import InputError, check_choice, whole_number
 from ..structures.orientations import Orientations
 from .bayes_net import BayesNet
 from .generators import network_on
@@ -132,9 +132,7 @@ def _unmarried(skeleton: nx.Graph, parents: tuple[int, ...]) -> set[tuple[int, i
 
 
 def _skeleton(shape: str, size: int, width: int, rng: np.random.Generator) -> nx.Graph:
-    if shape not in CHORDAL_SHAPES:
-        choices = ", ".join(map(repr, CHORDAL_SHAPES))
-        raise InputError(f"shape must be one of {choices}, not {shape!r}.")
+    check_choice("shape", shape, CHORDAL_SHAPES)
     if shape in ("path", "star"):
         return nx.path_graph(size) if shape == "path" else nx.star_graph(size - 1)
     # Each node joins the least busy part of a recent clique, so that no hub grows with the size.

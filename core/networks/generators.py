@@ -6,7 +6,7 @@ import networkx as nx
 import numpy as np
 
 from ..data.schema import Schema
-from ..errors import InputError, whole_number
+from ..errors import InputError, check_choice, whole_number
 from .bayes_net import BayesNet
 
 SHAPES = ("chain", "star", "random tree", "not a tree")
@@ -52,8 +52,7 @@ def network_on(
 
 
 def _parents(shape: str, size: int, rng: np.random.Generator) -> tuple[tuple[int, ...], ...]:
-    if shape not in SHAPES:
-        raise InputError(f"shape must be one of {', '.join(map(repr, SHAPES))}, not {shape!r}.")
+    check_choice("shape", shape, SHAPES)
     if shape == "random tree" and size > 1:
         tree = nx.from_prufer_sequence(rng.integers(size, size=size - 2).tolist())
         above = dict(nx.bfs_predecessors(tree, 0))

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints, Seed
-from ..errors import InputError, positive_number, whole_number
+from ..errors import InputError, check_choice, positive_number, whole_number
 from .bounds import rwm_rate
 from .forecasters import Experts, distributions, ewa_losses, kl_from_losses, rwm_losses
 from .play import check_work, running_counts
@@ -66,8 +66,7 @@ def regret_lemma(
     size, states = panel.probabilities.shape
     if len(truth) != states:
         raise InputError(f"The truth has {len(truth)} states and the experts {states}. Match them.")
-    if algorithm not in LOSSES:
-        raise InputError(f"algorithm must be 'ewa' or 'rwm', not {algorithm!r}.")
+    check_choice("algorithm", algorithm, LOSSES)
     horizon, runs = check_horizon(horizon, states), whole_number("runs", runs, 2)
     check_work(size * horizon * runs)
     best_kl = float(kl_from_losses(truth[:, None], panel.losses.T).min())

@@ -8,10 +8,11 @@ import networkx as nx
 
 from ..arrays import Floats
 from ..errors import InputError, whole_number
+from ..words import listing
 from .chordal import Edge, chordless_cycle, search
 from .orientation_circuit import compile_plan
 from .orientation_plan import Plan, TooLarge
-from .skeletons import listing, skeleton_from_edges
+from .skeletons import skeleton_from_edges
 from .space import Space
 
 MOST_WORK = 5_000_000

@@ -7,9 +7,8 @@ from difflib import get_close_matches
 import networkx as nx
 
 from ..errors import InputError
+from ..words import listing
 from .chordal import Edge, completion
-
-_MOST_LISTED = 12
 
 
 def skeleton_from_edges(
@@ -71,18 +70,6 @@ def _columns_named(
         hint = f"For {unknown[0]!r}, did you mean {spellings[close[0]][0]!r}? " if close else ""
         raise InputError(
             f"The skeleton names {listing(unknown)}, not among the table's variables. "
-            f"{hint}Use only {listing(columns)}."
+            f"{hint}Use only {listing(columns, 12)}."
         )
     return {name: matches[0] for name, matches in found.items()}
-
-
-def listing(names: Sequence[Hashable]) -> str:
-    """Names for a message.
-
-    >>> listing(["a", "b", 3])
-    "'a', 'b' and 3"
-    """
-    shown = [repr(name) for name in list(names)[:_MOST_LISTED]]
-    if len(names) > _MOST_LISTED:
-        shown.append(f"{len(names) - _MOST_LISTED:,} more")
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

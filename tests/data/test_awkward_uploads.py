@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from driving import answer, open_page, problems, scenes
+from scipy.stats import chi2_contingency
 
-from core import chow_liu, csv_bytes, learn_network, read_table
+from core import chow_liu, csv_bytes, generate_network, learn_network, read_table
+from core.networks.dependence import unsupported_edges
 
 BITS = [0, 0, 0, 1] * 10
 TABLES = {
@@ -59,3 +61,18 @@ def test_each_table_gets_an_answer_on_the_page(page):
         assert "40 rows" in app.sidebar.caption[0].value
         assert scenes(app)
         assert not {"nan", "inf"} & set(answer(app).replace(".", " ").replace(";", " ").split())
+
+
+@pytest.mark.parametrize(("name", "said"), [("independent", True), ("identical", False)])
+def test_trees_says_when_a_sure_edge_is_no_dependence(name, said):
+    app = open_page("trees", data="upload")
+    app.file_uploader[0].set_value(("rows.csv", csv_bytes(TABLES[name]), "text/csv")).run()
+    assert any("no dependence" in note.value for note in app.main.caption) == said
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_unsupported_edges_agree_with_scipys_g_test(seed):
+    table = generate_network("chain", 2, 3, strength=0.25, seed=seed).sample(80, seed)
+    network = chow_liu(table)
+    test = chi2_contingency(pd.crosstab(table["A"], table["B"]), lambda_="log-likelihood")
+    assert bool(unsupported_edges(network, network.schema.encode(table))) == (test.pvalue > 0.05)

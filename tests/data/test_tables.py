@@ -146,12 +146,12 @@ def test_summary_names_all_that_was_changed():
     assert list(table["pain"].cat.categories) == ["NA", "None", BLANK]
     for part in [
         "'who' is left out",
-        "'Yes', 'yes' are one state",
-        "'AA', 'Aa', 'aa' are kept apart",
+        "'Yes' and 'yes' are one state",
+        "'AA', 'Aa' and 'aa' are kept apart",
         "'x' is binned",
         "'same' is always 'k'",
         "Blank cells in 'pain'",
-        "'b', 'c' have the same state",
+        "'b' and 'c' have the same state",
     ]:
         assert part in notes(text)
 

@@ -90,6 +90,16 @@ def test_moments_is_as_near_in_l1_as_a_plain_linear_program():
     assert np.abs(frequencies(fit, 12) - counts / 200).sum() == pytest.approx(best, abs=2e-4)
 
 
+@pytest.mark.parametrize("tosses", [24, 32, 64, 300])
+@pytest.mark.parametrize("coins", [10**9, 10**12])
+def test_moments_matches_nearly_exact_frequencies(tosses, coins):
+    truth = coin_truth(betas=[(2, 8, 1), (8, 2, 1)])
+    heads, _, counts = toss_coins(truth, tosses, coins)
+    fit = learn_coins(heads, tosses, counts, "moments")
+    gaps = [np.abs(frequencies(each, tosses) - counts / coins).sum() for each in (fit, truth)]
+    assert gaps[0] <= 1.5 * gaps[1]
+
+
 def test_plugin_is_the_distribution_of_rates():
     fit = learn_coins([1, 2, 0, 5], [2, 4, 3, 5], [1, 2, 1, 0], "plugin")
     assert (fit.points.tolist(), fit.weights.tolist()) == ([0, 0.5], [0.25, 0.75])
@@ -184,7 +194,7 @@ class TestEveryMethod:
         (([], 5), "heads have shape"),
         ((["H"], 5), "must be numbers"),
         (([1], 10**7), "limit is 100,000"),
-        (([1], 5, None, "best"), "no method 'best'"),
+        (([1], 5, None, "best"), "not 'best'"),
         (([1], 5, None, "spikes"), "k, the number of coins"),
     ],
 )

@@ -231,7 +231,7 @@ def test_bad_counts_are_refused_by_name(learn, counts, message):
         ({"k": 0}, "k must be a whole number"),
         ({"k": 4}, "Lower k"),
         ({"k": 7, "method": "tomography"}, "from 1 to 6"),
-        ({"method": "lda"}, "auto, tomography"),
+        ({"method": "lda"}, "'auto' and 'tomography'"),
         ({}, "Give k"),
     ],
 )

@@ -11,7 +11,7 @@ from core.structures.chordal import Edge
 from ..chordal_study import DAGS, TREES, ChordalStudy
 from ..marks import Curves
 from ..scene import Axis, Panel, Scene
-from ..text import large_number
+from ..text import large_count
 from ..theme import BASELINE, ERROR, EXTRA, LEARNED, MUTED, TRUTH
 from .arrows import drawn_arrows, two_way_arrows
 from .cliques import clique_panel
@@ -25,7 +25,7 @@ COLORS = {"EWA": LEARNED, TREES: BASELINE, DAGS: EXTRA}
 
 def orientations(study: ChordalStudy) -> str:
     count = study.run.experts.space.count()
-    return f"{large_number(count)} orientation{'s' * (count > 1)}"
+    return large_count(count, "orientation")
 
 
 def settled(study: ChordalStudy) -> list[str]:

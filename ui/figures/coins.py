@@ -10,6 +10,7 @@ from core import Mixture, goodness_of_fit, transport_distance
 from core.arrays import Floats
 from core.mixtures.coins.learn import CoinFit
 from core.mixtures.coins.npmle import merge_close
+from core.words import counted
 
 from ..coin_study import CoinStudy
 from ..marks import Boxes, Curves, Dots, Segments
@@ -197,7 +198,7 @@ def _heads_axis(tables: Sequence[pd.DataFrame]) -> tuple[Axis, Floats, Floats]:
     )
     ticks = {heads: str(heads) for heads in range(tosses + 1)} if tosses <= 5 else None
     return (
-        Axis(f"heads in {tosses:,} toss{'es' * int(tosses > 1)}", ticks=ticks, grid=False),
+        Axis(f"heads in {counted(tosses, 'toss')}", ticks=ticks, grid=False),
         left,
         right,
     )

@@ -25,6 +25,7 @@ from .snapshots import Snapshots, to_angle, to_bias
 MAX_CELLS = 48
 PROGRAMS = 20
 GRID = 120
+MAX_PIVOTS = 2000  # A program that stalls is passed over, which only widens the band.
 # Slack at this price keeps every program feasible, and the dual polynomials tame.
 MAX_PRICE = 1e4
 
@@ -148,7 +149,7 @@ def _most_up_to(
             A_eq=rows,
             b_eq=np.append(0 * low, 1),
             bounds=bounds,
-            options={"presolve": False},
+            options={"presolve": False, "maxiter": MAX_PIVOTS},
         )
         if result.success:
             prices.append(-result.eqlin.marginals[:-1])

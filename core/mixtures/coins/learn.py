@@ -5,7 +5,7 @@ from functools import cached_property
 
 from numpy.typing import ArrayLike
 
-from ...errors import InputError, whole_number
+from ...errors import check_choice, whole_number
 from ..mixture import Mixture
 from .auto import posterior_median
 from .moments import match_moments
@@ -56,6 +56,7 @@ def learn_coins(
     >>> fit.points.round(3), fit.weights.round(3)
     (array([0.2, 0.8]), array([0.5, 0.5]))
     """
+    check_choice("method", method, METHODS)
     data, gap = check_snapshots(heads, tosses, counts), None
     match method:
         case "plugin":
@@ -68,6 +69,4 @@ def learn_coins(
             mixture = posterior_median(data)
         case "npmle":
             mixture, gap = npmle(data)
-        case _:
-            raise InputError(f"There is no method {method!r}. Use one of {', '.join(METHODS)}.")
     return CoinFit(mixture.points, mixture.weights, method, data, gap)

@@ -1,14 +1,18 @@
 """The slides' learner: the mixture on a fine grid whose frequencies fq are nearest in L1."""
 
 import numpy as np
-from scipy import sparse
-from scipy.optimize import LinearConstraint, milp
+from scipy.optimize import linprog
 
+from ...arrays import Floats
+from ...errors import InputError
 from ..mixture import Mixture
 from .cells import histograms
 from .snapshots import Snapshots, to_bias
 
 MAX_CELLS = 200
+MAX_PIVOTS = 5000
+# The weights sum to this, so that a billion coins' residuals stand clear of the solver's tolerance.
+TOTAL = 1e3
 
 
 def match_moments(data: Snapshots) -> Mixture:
@@ -17,18 +21,24 @@ def match_moments(data: Snapshots) -> Mixture:
     groups = histograms(data, MAX_CELLS)
     coins = data.counts.sum()
     chances = np.vstack([group.chances(grid) * group.counts.sum() / coins for group in groups])
-    observed = np.concatenate([group.counts for group in groups]) / coins
-    # Both vectors sum to one, so the L1 distance is twice the shortfall.
-    rows = sparse.block_array(
-        [
-            [np.where(chances > 1e-9, chances, 0), sparse.eye_array(len(observed))],
-            [[0 * grid + 1], None],
-        ]
-    )
-    result = milp(
-        np.append(0 * grid, np.ones(len(observed))),
-        constraints=LinearConstraint(rows, np.append(observed, 1), np.append(observed + np.inf, 1)),
-        options={"presolve": False},
-    )
-    weights = result.x[: len(grid)]
+    weights = _nearest(chances, np.concatenate([group.counts for group in groups]) / coins)
     return Mixture(grid[weights > 0], weights[weights > 0])
+
+
+def _nearest(chances: Floats, observed: Floats) -> Floats:
+    """Both vectors sum to one, so their L1 distance is twice the shortfall."""
+    is_weight = np.repeat([1.0, 0.0], chances.shape[::-1])
+    # Neighbouring biases are nearly collinear, which now and then stalls one of the solvers.
+    for method in "highs-ds", "highs-ipm":
+        result = linprog(
+            1 - is_weight,
+            A_ub=-np.hstack([np.where(chances > 1e-9, chances, 0), np.eye(len(observed))]),
+            b_ub=-TOTAL * observed,
+            A_eq=is_weight[None],
+            b_eq=[TOTAL],
+            method=method,
+            options={"presolve": False, "maxiter": MAX_PIVOTS},
+        )
+        if result.success:
+            return result.x[: chances.shape[1]]
+    raise InputError('The linear program stalled on these frequencies. Use the method "npmle".')

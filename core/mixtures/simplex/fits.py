@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import Floats, chunks
 from ...errors import InputError
+from ...words import counted
 from ..mixture import Mixture
 from .corpus import Corpus, CountsLike, count_matrix
 from .isotropy import Isotropy, isotropy, unchanged
@@ -65,7 +66,7 @@ def noise_notes(space: Slice, rank: int, wanted: int) -> list[str]:
         ]
     if rank < wanted:
         return [
-            f"The documents vary in {rank} direction{'s' * (rank != 1)}, not {wanted}, so the "
+            f"The documents vary in {counted(rank, 'direction')}, not {wanted}, so the "
             "result does too. A fainter one would take more or longer documents to show."
         ]
     return []

@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.special import gammaln, xlogy
 
 from ...arrays import Floats, Seed
-from ...errors import InputError, whole_number
+from ...errors import InputError, check_choice, whole_number
 from ..mixture import Mixture
 from .corpus import MAX_LETTERS, Corpus
 
@@ -50,7 +50,7 @@ def on_segment(coins: Mixture, letters: int, seed: Seed = 0) -> Mixture:
 
 def random_slice(shape: str, letters: int, seed: Seed = 0, points: int = 300) -> Mixture:
     """A "segment", "ring", three "blobs" or a Dirichlet "cloud" between random topics."""
-    check_choice("shape", shape, tuple(SLICE_SHAPES))
+    check_choice("shape", shape, SLICE_SHAPES)
     letters = whole_number("letters", letters, 3, MAX_LETTERS)
     points = whole_number("points", points, 1, MAX_CELLS // letters)
     rng, steps = np.random.default_rng(seed), (np.arange(points) + 0.5) / points
@@ -126,8 +126,3 @@ def _distributions(mixture: Mixture) -> Floats:
     if points.ndim != 2 or points.min() < 0 or np.abs(points.sum(axis=1) - 1).max() > 1e-4:
         raise InputError("Each point must be a row of letters' probabilities that sums to 1.")
     return points / points.sum(axis=1, keepdims=True)
-
-
-def check_choice(name: str, value: str, choices: tuple[str, ...]) -> None:
-    if value not in choices:
-        raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")

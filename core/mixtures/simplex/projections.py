@@ -104,7 +104,8 @@ def learn_projection(
     histogram = expected_histogram(corpus, biases, tosses)
     coins = exact_coins(histogram) if k and tosses == 2 * k - 1 else None
     if coins is None:
-        counts = histogram * min(corpus.repeats.sum(), 1e12)
+        # Where many mixtures fit alike, the last digit would otherwise choose among them.
+        counts = histogram.round(12) * min(corpus.repeats.sum(), 1e12)
         coins = learn_coins(np.arange(tosses + 1), tosses, counts, "spikes" if k else "npmle", k)
     slope = space.axes @ biases
     gain = float(np.linalg.norm(slope))

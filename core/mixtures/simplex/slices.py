@@ -3,11 +3,10 @@
 import numpy as np
 
 from ...arrays import Seed
-from ...errors import whole_number
+from ...errors import check_choice, whole_number
 from .corpus import CountsLike, as_corpus
 from .deconvolution import deconvolve
 from .fits import METHODS, REDUCTIONS, SimplexFit, heaviest_first, noise_notes
-from .generators import check_choice
 from .second_moments import find_slice
 from .starts import k_means
 from .tomography import tomography
@@ -30,7 +29,7 @@ def learn_slice(
     other arguments are as in `learn_topics`. The longer the documents, the finer the detail.
     """
     check_choice("method", method, METHODS)
-    check_choice("reduction", reduction, tuple(REDUCTIONS))
+    check_choice("reduction", reduction, REDUCTIONS)
     dimension = whole_number("dimension", dimension, 1, MAX_DIMENSION)
     corpus, rng = as_corpus(counts), np.random.default_rng(seed)
     position, steps = REDUCTIONS[reduction](corpus), None

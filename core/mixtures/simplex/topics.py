@@ -3,11 +3,10 @@
 import numpy as np
 
 from ...arrays import Floats, Seed
-from ...errors import InputError, whole_number
+from ...errors import InputError, check_choice, whole_number
 from ..mixture import Mixture
 from .corpus import Corpus, CountsLike, as_corpus
 from .fits import METHODS, REDUCTIONS, SimplexFit, heaviest_first, noise_notes
-from .generators import check_choice
 from .isotropy import isotropy
 from .likelihood import best_start, likeliest_topics, pilot_slice
 from .polish import log_letters, posterior, smooth
@@ -42,7 +41,7 @@ def learn_topics(
            [0. , 0.5, 0.5]]), array([0.75, 0.25]))
     """
     check_choice("method", method, METHODS)
-    check_choice("reduction", reduction, tuple(REDUCTIONS))
+    check_choice("reduction", reduction, REDUCTIONS)
     corpus, rng = as_corpus(counts), np.random.default_rng(seed)
     most = MAX_SPIKES if method == "tomography" else MAX_TOPICS
     most = min(most, MAX_CELLS // corpus.letters)
