@@ -4,7 +4,7 @@ import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from shutil import copytree
 
@@ -15,7 +15,8 @@ from tests.browsing import DRAWN, PLAYER, ROOT, SCREEN, chromium, serving, settl
 from .harness import Table
 
 PAGES = ["experts", "trees", "chordal", "coins", "transport", "topics", "lab"]
-CHANGES, LAUNCHES = 7, 3
+CHANGES, LAUNCHES = 11, 3
+BARE = sys.executable, "-m", "streamlit", "run", "bare.py"
 BARE_APP = """
 import numpy as np, plotly.graph_objects as go, streamlit as st
 seed = st.sidebar.number_input("Seed", 0)
@@ -25,14 +26,15 @@ for index, column in enumerate(st.columns(int(st.query_params.get("charts", 1)))
 """
 # Each reads something that changes once the whole picture is redrawn.
 OUR_PICTURE = f"document.querySelector('{DRAWN}').dataset.drawn"
-BARE_PICTURE = "[...document.querySelectorAll('.js-line')].at(-1).getAttribute('d')"
+BARE_PICTURE = "[...document.querySelectorAll('.js-line')].at(-1)?.getAttribute('d')"
 STOPWATCH = """() => {{
     const before = {picture};
-    window.wait = new Promise((done) => addEventListener("keydown", (event) => {{
-        const check = () => {picture} === before
-            ? requestAnimationFrame(check) : done((performance.now() - event.timeStamp) / 1000);
+    window.wait = null;
+    addEventListener("keydown", (event) => {{
+        const check = () => ({picture} ?? before) === before
+            ? requestAnimationFrame(check) : (wait = (performance.now() - event.timeStamp) / 1000);
         check();
-    }}, {{ once: true, capture: true }}));
+    }}, {{ once: true, capture: true }});
 }}"""
 FRAME_RATE = f"""async () => {{
     const {{ timeline }} = {PLAYER}, frame = () => new Promise(requestAnimationFrame);
@@ -40,40 +42,65 @@ FRAME_RATE = f"""async () => {{
     const start = await frame();
     let frames = 0, now = start;
     while (timeline.playing && now - start < 5000) [now, frames] = [await frame(), frames + 1];
+    timeline.seek(timeline.last);
     return 1000 * frames / (now - start);
 }}"""
 
 
-def _wait_after_change(tab: Page, picture: str) -> float:
-    """The median time from the key that sends a new value to the frame that shows it."""
-    waits = []
-    for change in range(1, CHANGES + 1):
-        if (seed := tab.locator("input[aria-label=Seed]")).count():
-            seed.evaluate("input => input.closest('details')?.setAttribute('open', '')")
-            seed.fill(str(10 * change))
-        else:
-            tab.locator("textarea").first.fill(f"0.1: 4\n0.55: {change + 2}\n0.9: 4")
-            tab.keyboard.down("Control")
-        tab.evaluate(STOPWATCH.format(picture=picture))
-        tab.keyboard.press("Enter")
-        tab.keyboard.up("Control")
-        waits.append(tab.evaluate("wait"))
-        settle(tab)
-    return statistics.median(waits)
+def _wait_after_change(tab: Page, picture: str, change: int) -> float:
+    """The time from the key that sends a new value to the frame that shows it."""
+    if (seed := tab.locator("input[aria-label=Seed]")).count():
+        if (folded := tab.locator("details:not([open])").filter(has=seed)).count():
+            folded.locator("summary").click()
+        seed.fill(str(10 * change))
+    else:
+        tab.locator("textarea").first.fill(f"0.1: 4\n0.55: {change + 2}\n0.9: 4")
+        tab.keyboard.down("Control")
+    tab.evaluate(STOPWATCH.format(picture=picture))
+    tab.keyboard.press("Enter")
+    tab.keyboard.up("Control")
+    wait = tab.wait_for_function("wait").json_value()
+    settle(tab)
+    return wait
 
 
 def _launch(
     browser: Browser, command: tuple[str, ...], folder: Path, path: str, ready: str
 ) -> float:
-    times = []
-    for _ in range(LAUNCHES):
-        tab, start = browser.new_page(viewport=SCREEN), time.perf_counter()
-        with serving(*command, folder=folder) as (address, _):
-            tab.goto(f"{address}/{path}", wait_until="commit")
-            tab.wait_for_function(f"document.querySelector('{ready}')", timeout=120_000)
-            times.append(time.perf_counter() - start)
+    tab, start = browser.new_page(viewport=SCREEN), time.perf_counter()
+    with serving(*command, folder=folder) as (address, _), tab:
+        tab.goto(f"{address}/{path}", wait_until="commit")
+        tab.wait_for_function(f"document.querySelector('{ready}')", timeout=120_000)
+        return time.perf_counter() - start
+
+
+def _medians(pairs: Iterable[tuple[float, float]]) -> list[float]:
+    """Ours, the bare app's and their ratio. The two take turns, so a slow spell hits both."""
+    ours, bare = map(statistics.median, zip(*pairs, strict=True))
+    return [ours, bare, ours / bare]
+
+
+def _pages(browser: Browser, folder: Path) -> list[list[object]]:
+    rows: list[list[object]] = []
+    with serving() as (ours, _), serving(*BARE, folder=folder) as (theirs, _):
+        tab, bare = browser.new_page(viewport=SCREEN), browser.new_page(viewport=SCREEN)
+        for page in PAGES:
+            visit(tab, ours, page)
+            tab.wait_for_timeout(8000 if page == PAGES[0] else 0)  # Libraries load meanwhile.
+            charts = tab.locator(".panel:not(.waiting)").count()
+            rate = tab.evaluate(FRAME_RATE) if tab.evaluate(f"{PLAYER}.timeline.last") else "still"
+            bare.goto(f"{theirs}/?charts={charts}")
+            bare.wait_for_function(f"document.querySelectorAll('.js-line').length == {charts}")
+            waits = (
+                (_wait_after_change(tab, OUR_PICTURE, n), _wait_after_change(bare, BARE_PICTURE, n))
+                for n in range(1, CHANGES + 1)
+            )
+            rows.append([page, charts, *_medians(waits), rate])
+        visit(tab, ours, "trees", variables=12, rounds=2000)
+        rows.append(["trees, 12 variables, 2,000 rounds", 5, "", "", "", tab.evaluate(FRAME_RATE)])
         tab.close()
-    return statistics.median(times)
+        bare.close()
+    return rows
 
 
 def report(data: Path | None) -> Iterator[Table]:
@@ -81,49 +108,27 @@ def report(data: Path | None) -> Iterator[Table]:
         folder = Path(name)
         (folder / "bare.py").write_text(BARE_APP)
         copytree(ROOT / ".streamlit", folder / ".streamlit")
-        bare = sys.executable, "-m", "streamlit", "run", "bare.py"
-        rows, charts = [], {"": 1}
-        with serving() as (ours, _), serving(*bare, folder=folder) as (theirs, _):
-            tab = browser.new_page(viewport=SCREEN)
-            for page in PAGES:
-                visit(tab, ours, page)
-                tab.wait_for_timeout(8000 if page == PAGES[0] else 0)  # Libraries load meanwhile.
-                charts[page] = tab.locator(".panel:not(.waiting)").count()
-                moves = tab.evaluate(f"{PLAYER}.timeline.last")
-                rate = tab.evaluate(FRAME_RATE) if moves else "still"
-                wait = _wait_after_change(tab, OUR_PICTURE)
-                tab.goto(f"{theirs}/?charts={charts[page]}")
-                tab.wait_for_function(
-                    f"document.querySelectorAll('.js-line').length == {charts[page]}"
-                )
-                floor = _wait_after_change(tab, BARE_PICTURE)
-                rows.append([page, charts[page], wait, floor, wait / floor, rate])
-            visit(tab, ours, "trees", variables=12, rounds=2000)
-            rows.append(
-                ["trees, 12 variables and 2,000 rounds", 5, "", "", "", tab.evaluate(FRAME_RATE)]
-            )
-            tab.close()
         yield Table(
             "Pages",
             f"Headless Chromium at 1280 × 720, with no GPU. The wait is the median of {CHANGES} "
-            "uncached changes to each page's default, until the main picture is redrawn. The bare "
-            "page draws as many 200-point lines, with the same Streamlit settings.",
+            "uncached changes to each page's default, until all its linked views are redrawn. The "
+            "bare page draws as many 200-point lines, with the same Streamlit settings.",
             ["page", "charts", "wait, s", "bare page, s", "ratio", "playback, frames a second"],
-            rows,
+            rows := _pages(browser, folder),
         )
-        rows = []
-        for page, ready in [
-            ("", "img[src^=data]"),
-            ("experts", DRAWN),
-            ("trees", DRAWN),
-            ("coins", DRAWN),
-        ]:
-            took = _launch(browser, (), ROOT, page, ready)
-            floor = _launch(browser, bare, folder, f"?charts={charts[page]}", ".js-line")
-            rows.append([page or "home", took, floor, took / floor])
+        charts, launches = {"": 1} | {row[0]: row[1] for row in rows}, []
+        for page in "", "experts", "trees", "coins":
+            times = (
+                (
+                    _launch(browser, (), ROOT, page, DRAWN if page else "img[src^=data]"),
+                    _launch(browser, BARE, folder, f"?charts={charts[page]}", ".js-line"),
+                )
+                for _ in range(LAUNCHES)
+            )
+            launches.append([page or "home", *_medians(times)])
         yield Table(
             "Launch",
             f"From starting the server to the first picture, in a new tab; median of {LAUNCHES}.",
             ["page", "Hedgerow, s", "bare app, s", "ratio"],
-            rows,
+            launches,
         )

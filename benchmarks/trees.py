@@ -38,9 +38,10 @@ def _pgmpy_tree(table: pd.DataFrame) -> None:
 
 
 def _pyagrum_tree(table: pd.DataFrame) -> None:
-    from pyagrum.skbn import BNClassifier
+    from pyagrum.skbn import createBNClassifier
 
-    BNClassifier(learningMethod="Chow-Liu", prior="Smoothing").fit(data=table, targetName="X0")
+    learner = createBNClassifier(learningMethod="Chow-Liu", prior="Smoothing")
+    learner.fit(table.drop(columns="X0"), table["X0"])
 
 
 def _deeprob_tree(data: np.ndarray) -> BinaryCLT:
@@ -73,7 +74,8 @@ def _score_and_sample(variables: int, rows: int = 100_000) -> Iterator[Row]:
     tree = _deeprob_tree(data[:5000])
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder) / "network.bif").write_text(to_bif(network))
-        generator = pyagrum.BNDatabaseGenerator(pyagrum.loadBN(str(path)))
+        loaded = pyagrum.loadBN(str(path))  # The generator does not keep it alive.
+    generator = pyagrum.BNDatabaseGenerator(loaded)
     sampling = {
         "pyAgrum": seconds(lambda: generator.drawSamples(rows)),
         "deeprob-kit": seconds(lambda: tree.sample(np.full_like(data, np.nan))),

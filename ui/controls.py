@@ -136,10 +136,10 @@ class Controls:
             return read_number(text, min(options), max(options), whole=isinstance(default, int))
 
         linked: float = self.value(name, default, read)
-        rungs: list[float] = [*{*options, linked}]
+        rungs: list[float] = [*options, linked]
         more.setdefault("format_func", lambda x: f"{x:,}" if isinstance(x, int) else as_text(x))
         return self._control(
-            st.select_slider, name, default, read, label=label, options=sorted(rungs), **more
+            st.select_slider, name, default, read, label=label, options=sorted(set(rungs)), **more
         )
 
     def slider(

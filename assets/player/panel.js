@@ -35,8 +35,10 @@ class Panel {
     Object.assign(layout, { width: Math.max(plot.clientWidth, 50), height: Math.max(plot.clientHeight, 50) });
     Object.assign(layout.font, { family: theme.font, size: 12 * theme.zoom });
     for (const axis of [layout.xaxis, layout.yaxis]) axis.title.font = { size: 12 * theme.zoom };
-    const view = (this.view = {});
-    this.plotting = Plotly.react(plot, data, layout, { displayModeBar: false, doubleClick: false });
+    const view = (this.view = {}), plotted = JSON.stringify([data, layout]);
+    // New settings often move only the marks.
+    if (plotted !== this.plotted) this.plotting = Plotly.react(plot, data, layout, { displayModeBar: false, doubleClick: false });
+    this.plotted = plotted;
     return this.plotting.then(() => {
       if (this.view !== view) return;
       const { xaxis: x, yaxis: y } = plot._fullLayout;

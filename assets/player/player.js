@@ -1,6 +1,7 @@
 // The player: a grid of panels on one timeline, in the colours of the page around it.
 
 const INK = "#010101", PAPER = "#fefefe"; // As in ui/theme.py.
+const SETTLE_MS = 100;
 
 class Player {
   constructor(parent) {
@@ -15,9 +16,9 @@ class Player {
     const options = { capture: true, signal: this.listening.signal };
     addEventListener("keydown", (event) => this.press(event), options);
     addEventListener("pointerdown", () => (this.tabbing = false), options);
-    addEventListener("resize", () => this.refresh(), options);
+    addEventListener("resize", () => this.refreshSoon(), options);
     // The text above, the sidebar and presenter mode all change the room that is left.
-    this.observer = new ResizeObserver(() => requestAnimationFrame(() => this.refresh()));
+    this.observer = new ResizeObserver(() => this.refreshSoon());
     this.observer.observe(this.element);
     this.observer.observe(parent.closest('[data-testid="stMainBlockContainer"]') ?? parent);
   }
@@ -32,6 +33,12 @@ class Player {
     while (this.panels.length < scene.panels.length) this.panels.push(new Panel(this.grid));
     this.timeline.set(scene);
     this.refresh();
+  }
+
+  // The text above changes just before a new scene comes, and the old one isn't worth plotting again.
+  refreshSoon() {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.refresh(), this.look ? SETTLE_MS : 0);
   }
 
   // Plots again if the scene, the size or the theme has changed.
@@ -89,6 +96,7 @@ class Player {
   remove() {
     this.listening.abort();
     this.observer.disconnect();
+    clearTimeout(this.timer);
     this.timeline.setPlaying(false);
     this.panels.forEach((panel) => panel.remove());
     this.element.remove();

@@ -10,7 +10,7 @@ export default function ({ data, parentElement }) {
   window.hedgerowPlotly.then(() => {
     if (state.removed) return;
     state.player ??= new Player(parentElement);
-    if (state.json === data.scene) return requestAnimationFrame(() => state.player?.refresh());
+    if (state.json === data.scene) return state.player.refreshSoon();
     state.json = data.scene;
     state.player.set({ ...JSON.parse(data.scene), id: ++state.scenes }, data.height);
   });
