@@ -80,10 +80,7 @@ def _score_and_sample(variables: int, rows: int = 100_000) -> Iterator[Row]:
         "pyAgrum": seconds(lambda: generator.drawSamples(rows)),
         "deeprob-kit": seconds(lambda: tree.sample(np.full_like(data, np.nan))),
     }
-    scoring = {
-        "pyAgrum": seconds(generator.log2likelihood),
-        "deeprob-kit": seconds(lambda: tree.log_likelihood(data)),
-    }
+    scoring = {"deeprob-kit": seconds(lambda: tree.log_likelihood(data))}
     jobs = [
         ("score", lambda: network.log_prob(table), scoring),
         ("sample", lambda: network.sample(rows), sampling),
@@ -145,8 +142,9 @@ def report(data: Path | None) -> Iterator[Table]:
     ]
     yield Table(
         "Trees",
-        "Tables are integer DataFrames; deeprob-kit gets the float32 array that it wants, and "
-        "pyAgrum scores rows that it already holds. Where two peers do a job, the faster is shown.",
+        "Tables are integer DataFrames; deeprob-kit gets the float32 array that it wants. "
+        "Sampling shows the faster of pyAgrum and deeprob-kit; pyAgrum has no call that scores a "
+        "table of rows. `slogdet` is a floor, not a rival: on these Laplacians it would cancel.",
         ["job", "Hedgerow, s", "peer", "peer, s", "times as fast"],
         rows,
     )

@@ -21,7 +21,7 @@ from core.structures.chordal import CliqueTree, clique_tree
 from .cache import cached
 from .chordal_rows import MOST_COLUMNS, Truth, chordal_rows
 from .data_picker import Picked
-from .figures.graphs import node_positions
+from .figures.graphs import graph_positions
 from .network_study import ALPHAS, Learner, Rows, checkpoints
 from .scene import frame_rounds
 
@@ -123,7 +123,7 @@ def chordal_study(
         past,
         np.array(arrows, dtype=int).reshape(-1, 2),
         decidable,
-        node_positions(size, skeleton.edges),
+        graph_positions(skeleton.names, skeleton.edges),
         clique_tree(graph),
         checked,
         _curves(rows, run, checked, structures, steps),

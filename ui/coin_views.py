@@ -187,6 +187,9 @@ def rates(page: Page, source: Generated, study: CoinStudy, seed: int) -> None:
         errors = _errors(tuple(sources), _spike_count(source, study), seed)
     scene = rates_scene(errors, across, f"{title}: the median and range of {SEEDS} seeds")
     play(scene, "rates", lambda: errors.drop(columns="name"), height=400)
+    page.note(
+        "Auto can pass the limit that K sets only by assuming that the truth has a simple shape."
+    )
 
 
 def each_coin(page: Page, study: CoinStudy) -> None:

@@ -28,7 +28,7 @@ class Axis:
         """`extent` is the least and greatest value drawn, if any is."""
         axis: dict[str, Any] = {
             "type": "log" if self.log else "linear",
-            "title": {"text": plotly_literal(self.title), "standoff": 4},
+            "title": {"text": plotly_literal(self.title), "standoff": 8},
             "visible": not self.hidden,
             "showgrid": self.grid,
             "gridcolor": faded(MUTED, 0.18),

@@ -15,7 +15,7 @@ from core.words import listing
 
 from .cache import cached
 from .data_picker import Picked
-from .figures.graphs import node_positions
+from .figures.graphs import graph_positions
 from .network_study import Learner, Rows, checkpoints, generated_rows, picked_rows
 from .scene import frame_rounds
 
@@ -88,7 +88,7 @@ def tree_study(data: Picked | Truth, learner: Learner, seed: int) -> TreeStudy:
         rows,
         run,
         past,
-        node_positions(run.experts.space.size, (rows.truth or trees[-1]).edges),
+        graph_positions(run.experts.schema.columns, (rows.truth or trees[-1]).edges),
         checked,
         [judge(run.after(at)) for at in checked],
         [judge(tree) for tree in trees],

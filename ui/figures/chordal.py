@@ -15,7 +15,7 @@ from ..text import large_count
 from ..theme import BASELINE, ERROR, EXTRA, LEARNED, MUTED, TRUTH
 from .arrows import drawn_arrows, two_way_arrows
 from .cliques import clique_panel
-from .graphs import edge_key, edge_marks, graph_panel, node_positions, node_radius
+from .graphs import edge_key, edge_marks, graph_panel, graph_positions, node_radius
 from .networks import loss_panel, regret_panel, rounds_axis
 
 SURE = 0.95
@@ -133,7 +133,7 @@ def repair_scene(graph: nx.Graph, fault: Sequence[Hashable], chords: Sequence[Ed
     number = {name: index for index, name in enumerate(names)}
     edges, added = ([(number[u], number[v]) for u, v in each] for each in (graph.edges, chords))
     wrong = [(number[u], number[v]) for u, v in combinations(fault, 2) if graph.has_edge(u, v)]
-    positions = node_positions(len(names), edges)
+    positions = graph_positions(names, edges)
     what = "a cycle with no chord" if chords else "too large a clique"
     marks = [
         edge_marks(names, positions, edges, color=MUTED),

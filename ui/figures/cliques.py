@@ -13,7 +13,8 @@ from ..scene import Axis, Panel, Scene
 from ..text import shortened
 from ..theme import DRAWN, MUTED, PAPER
 from .arrows import drawn_arrows, two_way_arrows
-from .graphs import graph_panel, node_positions, node_radius
+from .graph_layout import node_positions
+from .graphs import graph_panel, node_radius
 
 MOST_SPELLED, MOST_LETTERED = 6, 14
 MOST_BARS = 6

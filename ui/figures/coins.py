@@ -107,7 +107,7 @@ def _mixture_panel(study: CoinStudy, window: Window) -> Panel:
     middles = (edges[1:] + edges[:-1]) / 2
     for (name, color, _, width), frames in zip(shown, parts, strict=True):
         places, heights, densities = (_rows(part) for part in zip(*frames, strict=True))
-        heights, densities = np.minimum(heights, top), np.minimum(densities, top)[:, None]
+        heights, densities = np.minimum(heights, top), densities[:, None]
         if color == TRUTH:
             outline = np.r_[middles[0], middles, middles[-1]], np.r_[0, densities.ravel(), 0]
             panel.add(Curves(*outline, filled=True, color=color, opacity=0.35))
