@@ -10,6 +10,7 @@ import core
 from core.arrays import Floats
 from core.online.play import ExpertRun
 from core.online.streams import OTHER
+from core.words import counted
 
 from .cache import cached
 from .data_picker import Picked
@@ -104,7 +105,7 @@ def nats(value: float) -> str:
 def verdict(study: ExpertsStudy) -> str:
     run, state = study.run, study.shown_state
     learned = (
-        f"After {study.rounds:,} rounds EWA gives {study.states[state]} "
+        f"After {counted(study.rounds, 'round')} EWA gives {study.states[state]} "
         f"{run.predictions[-1, state]:.3f}"
     )
     if study.truth is not None:

@@ -18,6 +18,7 @@ from .data_picker import Picked
 from .page import Page
 
 TABLE_EXAMPLES = {"house_votes_1984": "House votes, 1984", "titanic": "Titanic"}
+MOST_STATES = 1200  # of all the columns together
 ROUNDS = [20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000]
 ETAS = [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0]
 ALPHAS = [0.01, 0.1, 0.3, 0.5, 1.0, 2.0, 5.0, 10.0, 30.0, 100.0, 300.0, 1000.0]
@@ -102,6 +103,11 @@ def picked_rows(picked: Picked, most_columns: int, judged: int, seed: int) -> Ro
         table = table.iloc[:, :most_columns]
         source.append(f"table = table.iloc[:, :{most_columns}]")
         notes.append(f"Only the first {most_columns} columns are used; the API takes more.")
+    states = table.nunique(dropna=False).sort_values(kind="stable")
+    if crowded := states.index[1:][states.cumsum()[1:] > MOST_STATES].tolist():
+        table = table.drop(columns=crowded)
+        source.append(f"table = table.drop(columns={crowded!r})")
+        notes.append(f"Left out for their many states, which the API takes: {listing(crowded, 4)}.")
     train, test = split_rows(table, judged, seed)
     source.append(f"train, test = split_rows(table, {judged}, seed={seed})")
     return Rows(train, source, judged, seed, test=test, notes=tuple(notes))

@@ -64,7 +64,7 @@ def tree_study(data: Picked | Truth, learner: Learner, seed: int) -> TreeStudy:
     notes = list(rows.notes)
 
     # Nanoseconds for one round and for one frame, roughly: sums over trees, then tables.
-    states = int(rows.train.head(2000).nunique().clip(upper=50).sum())
+    states = int(rows.train.head(2000).nunique().sum())
     steps = 1 if isinstance(learner.tables, AddAlpha) else learner.tables.steps
     scored = int(1.5e9 // (12 * size**3 + 40 * size * states * steps + 4000))
     frames = int(np.clip(1.5e9 // (20 * size**3 + 60 * states**2 * steps), 8, 120))

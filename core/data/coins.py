@@ -58,10 +58,13 @@ def inspect_coins(
     **layout: Unpack[Layout],
 ) -> Reading[pd.DataFrame]:
     content = load_content(source, layout)
-    last_line = first_lines(content.text, 4000).strip().rpartition("\n")[2]
+    head = first_lines(content.text, 4000).strip()
+    last_line = head.rpartition("\n")[2]
     if re.fullmatch(TOSSES, last_line, re.IGNORECASE):
         # Lines such as H,T,T differ in length, so each is read whole.
         layout.setdefault("separator", "")
+        if head == last_line:
+            layout.setdefault("header", False)
     spelled = re.search(r"\b[ht]+\b", last_line, re.IGNORECASE)
     grid = read_grid(content, layout, NUMBER_OR_TOSSES if spelled else VALUE)
     notes = list(grid.notes)

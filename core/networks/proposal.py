@@ -1,7 +1,7 @@
 """A chordal skeleton for a table that comes without one."""
 
 from itertools import combinations
-from math import prod
+from math import log, prod
 
 import networkx as nx
 import numpy as np
@@ -54,6 +54,8 @@ class _Search:
         self.known: dict[Family, float] = {}
         self.skeleton, self.loss, self.busiest = nx.empty_graph(len(sizes)), np.inf, 0
         size = len(sizes)
+        # Each parent is the pick of all the columns, and the luckiest would pass for a finding.
+        self.price = log(size)
         children, parents = np.indices((size, size)).reshape(2, -1)
         parents[parents == children] = NO_PARENT
         cells = Cells(Families(children, parents[:, None]), sizes)
@@ -63,7 +65,7 @@ class _Search:
         self.tables = min(tried, key=lambda kind: tried[kind].reshape(size, -1).min(axis=1).sum())
         losses = tried[self.tables].reshape(size, size)
         gains = losses.diagonal()[:, None] - losses
-        first, second = np.nonzero(np.triu(gains > 0, 1))
+        first, second = np.nonzero(np.triu(gains > self.price, 1))
         order = np.argsort(-gains[first, second], kind="stable")
         self.pairs = list(zip(first[order].tolist(), second[order].tolist(), strict=True))
         self.partners = np.argsort(-gains, axis=1, kind="stable")[:, :_PARTNERS].tolist()
@@ -140,7 +142,7 @@ class _Search:
         return fewer + [each for each in more if prod(self.sizes[list(each)]) <= _LARGEST_TABLE]
 
     def _losses(self, families: list[Family]) -> Floats:
-        """The total loss of each (child, *parents), counted once."""
+        """The total loss of each (child, *parents), counted once, with its parents' price."""
         keys = [(child, *sorted(parents)) for child, *parents in families]
         unknown = [key for key in dict.fromkeys(keys) if key not in self.known]
         for part in chunks(len(unknown), _LARGEST_TABLE, cells=_MOST_CELLS):
@@ -150,7 +152,7 @@ class _Search:
             cells = Cells(Families(padded[:, 0], padded[:, 1:]), self.sizes)
             losses = cells.per_family(self.tables.least_loss, cells.count(self.codes))
             self.known.update(zip(new, losses.tolist(), strict=True))
-        return np.array([self.known[key] for key in keys])
+        return np.array([self.known[key] + self.price * (len(key) - 1) for key in keys])
 
 
 def _has_room(graph: nx.Graph, one: int, other: int, most_neighbours: int) -> bool:

@@ -76,3 +76,12 @@ def test_unsupported_edges_agree_with_scipys_g_test(seed):
     network = chow_liu(table)
     test = chi2_contingency(pd.crosstab(table["A"], table["B"]), lambda_="log-likelihood")
     assert bool(unsupported_edges(network, network.schema.encode(table))) == (test.pvalue > 0.05)
+
+
+def test_a_page_leaves_out_the_columns_with_most_states_and_says_so():
+    codes = np.random.default_rng(0).integers([2, 3, *[200] * 7], size=(3000, 9))
+    table = pd.DataFrame(codes).map("state {}".format).add_prefix("c")
+    app = open_page("trees", data="upload")
+    app.file_uploader[0].set_value(("rows.csv", csv_bytes(table), "text/csv")).run()
+    assert "a tree's 6 edges" in answer(app)
+    assert any("many states" in note.value for note in app.main.caption)

@@ -188,3 +188,8 @@ def test_an_edge_is_not_taken_for_a_header():
 def test_bad_edges(line):
     with pytest.raises(InputError, match="Row 3"):
         parse_edges(f"a,b\n\n{line}\n")
+
+
+@pytest.mark.parametrize("text", [b"HHTH\n", b"H,H,T,H"])
+def test_a_file_of_one_coin_has_no_header(text):
+    assert read_coins(io.BytesIO(text)).values.tolist() == [[3, 4, 1]]

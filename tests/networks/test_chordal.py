@@ -153,3 +153,8 @@ def test_a_proposed_skeleton_beats_the_best_tree_on_a_truth_that_is_no_tree():
 def test_a_proposal_keeps_a_chain_of_many_states_whole():
     truth = generate_network("chain", 30, states=50, strength=0.9)
     assert nx.is_connected(propose_skeleton(truth.sample(2000)))
+
+
+def test_a_skeleton_proposed_from_noise_has_next_to_no_edges():
+    noise = pd.DataFrame(np.random.default_rng(0).integers(3, size=(400, 60)))
+    assert len(propose_skeleton(noise).edges) <= 3

@@ -13,6 +13,7 @@ from ..scene import Axis, Panel, Scene
 from ..theme import BASELINE, DRAWN, EXTRA, LEARNED, MUTED, SERIES
 from .coins import CDF_AXIS, LEAST_DISTANCE, Window, against_truth, bias_axis, cdf_curves, window_of
 
+MOST_LIKELIHOODS = 10**8  # the plug-in has a point for nearly every row
 METHOD_COLORS = dict(zip(METHOD_NAMES, [LEARNED, DRAWN, EXTRA, SERIES[5], BASELINE], strict=True))
 
 
@@ -21,17 +22,19 @@ def methods_scene(fits: Mapping[str, CoinFit], truth: Mixture | None) -> Scene:
     panels = {}
     for name, fit in fits.items():
         window = window_of(fit, truth)
-        score = (
-            f"Tran {transport_distance(truth, fit):.2g}"
-            if truth
-            else f"ln L {fit.log_likelihood:,.1f}"
-        )
-        panel = Panel(f"{name}: {score}", bias_axis(window), Axis(range=CDF_AXIS.range))
+        panel = Panel(name + _score(fit, truth), bias_axis(window), Axis(range=CDF_AXIS.range))
         if truth:
             against_truth(panel, truth, [fit], "")
         curve = Curves(*cdf_curves([fit], window), color=METHOD_COLORS[fit.method])
         panels[fit.method] = panel.add(curve)
     return Scene(panels)
+
+
+def _score(fit: CoinFit, truth: Mixture | None) -> str:
+    if truth:
+        return f": Tran {transport_distance(truth, fit):.2g}"
+    quick = len(fit.points) * len(fit.data.heads) <= MOST_LIKELIHOODS
+    return f": ln L {fit.log_likelihood:,.1f}" if quick else ""
 
 
 def rates_scene(errors: pd.DataFrame, across: str, title: str) -> Scene:

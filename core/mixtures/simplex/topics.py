@@ -105,7 +105,8 @@ def choose_k(corpus: Corpus, most: int, rng: np.random.Generator) -> tuple[int, 
         if asked < k - 1:
             asked = 2 * k
             found = find_slice(training, position, asked)
-        if found.rank == 0 or k > max(chosen + PATIENCE, found.rank + 1):
+        # Rare letters can inflate the rank, so it only lengthens the search.
+        if found.rank == 0 or k > chosen + PATIENCE * (3 if k <= found.rank + 1 else 1):
             break
         space = found.leading(min(found.rank, k - 1))
         polished = best_start(training, training, space, k, starts=2, steps=20, rng=rng)
