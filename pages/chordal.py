@@ -9,10 +9,10 @@ from ui.data_picker import pick_data
 from ui.figures.chordal import chordal_scene, orientations, settled
 from ui.network_study import TABLE_EXAMPLES, learner_controls
 from ui.network_views import gallery, history_table
+from ui.numerals import large_count
 from ui.page import CODE, Page
 from ui.player import play
 from ui.skeleton_picker import check_skeleton, pick_skeleton
-from ui.text import large_count
 
 page = Page("chordal", "Which way do the arrows point?")
 

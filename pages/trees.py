@@ -8,9 +8,9 @@ from ui.data_picker import Picked, pick_data
 from ui.figures.trees import settled, trees_scene
 from ui.network_study import ROUNDS, TABLE_EXAMPLES, learner_controls
 from ui.network_views import gallery, history_table
+from ui.numerals import large_count
 from ui.page import CODE, Page
 from ui.player import play
-from ui.text import large_count
 from ui.tree_study import Truth, tree_study
 
 page = Page("trees", "Which tree made these rows?")

@@ -55,3 +55,9 @@ def test_the_command_serves_from_any_folder_on_loopback_only(installed):
         assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
         with urllib.request.urlopen(f"{address}/player/plotly.js") as script:
             assert b"plotly.js" in script.read(200)
+
+
+def test_the_server_starts_without_waiting_for_the_mathematics():
+    script = "import sys, app; assert not {'core', 'pandas', 'scipy'} & set(sys.modules)"
+    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr

@@ -8,8 +8,9 @@ from typing import Any
 from core import InputError
 
 from .links import as_text, read_number
+from .numerals import round_number
 from .page import Page
-from .text import round_number, shortened
+from .text import shortened
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .marks import Boxes, Cursor, Curves, Dots, Labels, Mark
-from .text import plotly_literal, round_number
+from .numerals import round_number
+from .text import plotly_literal
 from .theme import INK, LEARNED, MUTED, PAPER, faded
 
 

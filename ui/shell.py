@@ -19,7 +19,9 @@ PAGES = ["home", "experts", "trees", "chordal", "coins", "transport", "topics", 
 
 
 def _plotly(request: Request) -> FileResponse:
-    return FileResponse(PLOTLY_JS, media_type="text/javascript")
+    # Compressing it for each visitor would hold up the server for longer than sending it takes.
+    headers = {"Content-Encoding": "identity"}
+    return FileResponse(PLOTLY_JS, headers=headers, media_type="text/javascript")
 
 
 # The prefix lets the app run under `server.baseUrlPath`.

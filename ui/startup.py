@@ -1,6 +1,8 @@
 """Load the slow libraries while the browser is busy, so that no click waits for them."""
 
+import gc
 import importlib
+import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -12,7 +14,12 @@ _importing = threading.Lock()
 
 def load_core() -> None:
     with _importing:
-        importlib.import_module("core")
+        if "core" not in sys.modules:
+            # Modules live for ever, so searching them for garbage is a fifth of the time wasted.
+            gc.disable()
+            importlib.import_module("core")
+            gc.freeze()
+            gc.enable()
 
 
 @asynccontextmanager

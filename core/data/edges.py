@@ -1,6 +1,5 @@
 """A skeleton as a list of edges, from a file or as typed."""
 
-import io
 import re
 from collections import Counter
 from itertools import pairwise
@@ -27,17 +26,13 @@ FINISHES = re.compile(rf"target|dst|destination|to|child|end|head|v|{END}[2b]")
 
 
 def read_edges(source: Source, **layout: Unpack[Layout]) -> Edges:
-    """Read pairs of names, an edge a line: `a,b`, `a b`, `a - b` or `a -> b`."""
-    return inspect_edges(source, **layout).data
+    """Read pairs of names, an edge a line: `a,b`, `a b`, `a - b` or `a -> b`.
 
-
-def parse_edges(text: str) -> Edges:
-    """`read_edges`, for text that was typed.
-
-    >>> parse_edges("rain, wet grass\\nsprinkler -> wet grass\\nrain cloud")
+    >>> import io
+    >>> read_edges(io.BytesIO(b"rain, wet grass\\nsprinkler -> wet grass\\nrain cloud"))
     [('rain', 'wet grass'), ('sprinkler', 'wet grass'), ('rain', 'cloud')]
     """
-    return read_edges(io.StringIO(text), encoding="utf-8") if text.strip() else []
+    return inspect_edges(source, **layout).data
 
 
 def inspect_edges(source: Source, **layout: Unpack[Layout]) -> Reading[Edges]:

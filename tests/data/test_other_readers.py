@@ -6,7 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import InputError, example_path, read_coins, read_counts, read_edges, read_text
-from core.data.edges import parse_edges
+
+
+def parse_edges(text):
+    return read_edges(io.StringIO(text), encoding="utf-8")
 
 
 def file(text, encoding="utf-8"):

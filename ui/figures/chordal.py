@@ -10,8 +10,8 @@ from core.structures.chordal import Edge
 
 from ..chordal_study import DAGS, TREES, ChordalStudy
 from ..marks import Curves
+from ..numerals import large_count
 from ..scene import Axis, Panel, Scene
-from ..text import large_count
 from ..theme import BASELINE, ERROR, EXTRA, LEARNED, MUTED, TRUTH
 from .arrows import drawn_arrows, two_way_arrows
 from .cliques import clique_panel
