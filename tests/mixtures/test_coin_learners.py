@@ -100,6 +100,12 @@ def test_moments_matches_nearly_exact_frequencies(tosses, coins):
     assert gaps[0] <= 1.5 * gaps[1]
 
 
+@pytest.mark.parametrize("method", ["auto", "plugin", "moments", "spikes", "npmle"])
+def test_two_coins_of_many_tosses_are_both_found(method):
+    fit = learn_coins([3000, 7000], 10_000, method=method, k=2)
+    assert transport_distance(fit, Mixture([0.3, 0.7], [1, 1])) < 0.02
+
+
 def test_plugin_is_the_distribution_of_rates():
     fit = learn_coins([1, 2, 0, 5], [2, 4, 3, 5], [1, 2, 1, 0], "plugin")
     assert (fit.points.tolist(), fit.weights.tolist()) == ([0, 0.5], [0.25, 0.75])

@@ -12,7 +12,7 @@ from .laplace import Models, fit_models
 from .npmle import merge_close, npmle
 from .proposals import log_prior, propose
 from .shapes import Kernel
-from .snapshots import Snapshots, to_angle, to_bias
+from .snapshots import FREQUENCIES, Snapshots, to_angle, to_bias
 
 MODEL_ROWS, CHECK_ROWS = 80, 800
 # Past this many coins the models' own roughness would decide between them.
@@ -27,8 +27,7 @@ def posterior_median(data: Snapshots) -> Mixture:
     rates = data.heads / data.tosses
     if np.ptp(rates) == 0:
         return Mixture(rates[:1], data.shares[:1])
-    if data.counts.sum() < 1.5:
-        # Frequencies do not say how many coins there were; take them to be nearly exact.
+    if data.counts.sum() < FREQUENCIES:  # Take them to be nearly exact.
         data = Snapshots(data.heads, data.tosses, data.shares * 1e6)
     pilot, _ = npmle(data, tolerance=0.01 * np.sqrt(data.counts.sum()))
 

@@ -56,6 +56,8 @@ class Band:
 
 def confidence_band(fit: CoinFit, level: float = 0.95) -> Band:
     """The band for the data that `fit` was learned from, whatever its method."""
+    if not isinstance(fit, CoinFit):
+        raise InputError("The band needs the data. Give the fit that learn_coins returns.")
     if not 0 < level < 1:
         raise InputError(f"The level must be between 0 and 1, such as 0.95, not {level!r}.")
     data, groups = fit.data, by_tosses(fit.data)

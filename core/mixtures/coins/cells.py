@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import bdtr
 
 from ...arrays import Floats, Ints
-from .snapshots import Snapshots, to_angle
+from .snapshots import MAX_TOSSES, Snapshots, to_angle
 
 MAX_THINNING_CELLS = 2_000_000
 
@@ -36,11 +36,11 @@ def by_tosses(data: Snapshots) -> list[Snapshots]:
     return [Snapshots(data.heads[rows], data.tosses[rows], data.counts[rows]) for rows in groups]
 
 
-def histograms(data: Snapshots, cells: int) -> list[Cells]:
+def histograms(data: Snapshots, cells: int, most_tosses: int = MAX_TOSSES) -> list[Cells]:
     """One histogram for each group of toss counts, with about `cells` cells in all at most."""
     groups = []
     for group in by_tosses(data):
-        tosses = int(group.tosses[0])
+        tosses = min(int(group.tosses[0]), most_tosses)
         if tosses < group.most_tosses:
             tosses = min(tosses, max(8, MAX_THINNING_CELLS // len(group.heads)))
         groups.append(group.thinned(tosses))

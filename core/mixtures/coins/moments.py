@@ -7,10 +7,11 @@ from ...arrays import Floats
 from ...errors import InputError
 from ..mixture import Mixture
 from .cells import histograms
-from .snapshots import Snapshots, to_bias
+from .snapshots import FREQUENCIES, MAX_TOSSES, Snapshots, to_bias
 
 MAX_CELLS = 200
 MAX_PIVOTS = 5000
+FEW_COINS, FEWEST_TOSSES = 1000, 20
 # The weights sum to this, so that a billion coins' residuals stand clear of the solver's tolerance.
 TOTAL = 1e3
 
@@ -18,8 +19,11 @@ TOTAL = 1e3
 def match_moments(data: Snapshots) -> Mixture:
     """Minimise ‖fq(mixture) − observed fq‖₁, a linear program."""
     grid = to_bias(np.linspace(0, np.pi, 2 * max(100, int(2 * np.sqrt(data.most_tosses))) + 1))
-    groups = histograms(data, MAX_CELLS)
     coins = data.counts.sum()
+    # A few coins of many tosses leave most cells empty, and then L1 no longer sees how far apart
+    # two biases are. Fewer of their tosses fill the cells.
+    few = FREQUENCIES < coins < FEW_COINS
+    groups = histograms(data, MAX_CELLS, max(int(coins), FEWEST_TOSSES) if few else MAX_TOSSES)
     chances = np.vstack([group.chances(grid) * group.counts.sum() / coins for group in groups])
     weights = _nearest(chances, np.concatenate([group.counts for group in groups]) / coins)
     return Mixture(grid[weights > 0], weights[weights > 0])

@@ -15,6 +15,7 @@ from ..mixture import Mixture
 
 MAX_TOSSES = 100_000
 MAX_COINS = 10**15
+FREQUENCIES = 1.5  # Counts that sum to less are shares, of no one knows how many coins.
 # Likelihoods are raised to this, so that their products neither vanish nor turn subnormal and slow.
 LOG_FLOOR = -230.0
 
