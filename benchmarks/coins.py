@@ -171,6 +171,12 @@ def _unequal(coins: int) -> tuple[np.ndarray, np.ndarray]:
     return rng.binomial(tosses, rng.beta(2, 5, coins)), tosses
 
 
+def _has_mixsqp() -> bool:
+    if not shutil.which("Rscript"):
+        return False
+    return subprocess.run(["Rscript", "-e", "library(mixsqp)"], capture_output=True).returncode == 0
+
+
 def peers() -> Table:
     saxony, hill = pd.read_csv(example_path("saxony12")), coin_truth(betas=[(2, 5, 1)])
     histograms = {
@@ -183,7 +189,7 @@ def peers() -> Table:
     for name, sample in histograms.items():
         theirs = _clarabel(*sample)
         cases.append((name, sample, "Clarabel", seconds(partial(_clarabel, *sample)), theirs))
-    if shutil.which("Rscript"):
+    if _has_mixsqp():
         heads, tosses = _unequal(20_000)
         with tempfile.TemporaryDirectory() as folder:
             script, file = Path(folder, "fit.R"), Path(folder, "coins.csv")
@@ -202,7 +208,7 @@ def peers() -> Table:
     return Table(
         "Coins: the certified NPMLE beside its peers",
         "The peers work on a grid of 300 biases. Clarabel is called through cvxpy. mixsqp runs if "
-        "`Rscript` is on the path, and its time leaves out building the likelihood matrix.",
+        "`Rscript` can load it, and its time leaves out building the likelihood matrix.",
         ["data", "peer", "peer, s", "Hedgerow, s", "times faster", "log-likelihood gained"],
         rows,
     )
