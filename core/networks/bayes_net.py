@@ -1,8 +1,9 @@
 """One Bayesian network."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
+from math import prod
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,8 @@ from ..arrays import Floats, Ints, Seed
 from ..data.schema import Schema
 from ..errors import InputError, whole_number
 from .distribution import Distribution
+
+JOINED_CELLS = 4096
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -84,26 +87,38 @@ class BayesNet(Distribution):
 
     def _cell(self, codes: Ints, nodes: Sequence[int]) -> Ints:
         """The flat position of each data row in a table whose axes are `nodes`."""
-        if not nodes:
-            return np.zeros(codes.shape[1], dtype=np.intp)
-        index = codes[nodes[0]].astype(np.intp)
-        for node in nodes[1:]:
-            index *= len(self.schema.states[node])
-            index += codes[node]
+        sizes = [len(self.schema.states[node]) for node in nodes]
+        index = np.zeros(codes.shape[1], dtype=np.min_scalar_type(prod(sizes)))
+        for node, size in zip(nodes, sizes, strict=True):
+            index *= size
+            np.add(index, codes[node], out=index, casting="unsafe")
         return index
 
     def log_prob_of_codes(self, codes: Ints) -> Floats:
         total = np.zeros(codes.shape[1])
-        with np.errstate(divide="ignore"):
-            for node, parents in enumerate(self.parent_nodes):
-                total += np.log(self.tables[node]).take(self._cell(codes, (*parents, node)))
+        for nodes, logs in self._joined_tables(min(JOINED_CELLS, codes.shape[1] // 16)):
+            total += logs.take(self._cell(codes, nodes))
         return total
+
+    def _joined_tables(self, most_cells: int) -> Iterator[tuple[list[int], Floats]]:
+        """Log tables with their axes. Small ones are added into one, to share one look-up a row."""
+        nodes: list[int] = []
+        logs = np.zeros(1)
+        for node, (parents, table) in enumerate(zip(self.parent_nodes, self.tables, strict=True)):
+            if nodes and logs.size * table.size > most_cells:
+                yield nodes, logs
+                nodes, logs = [], np.zeros(1)
+            with np.errstate(divide="ignore"):
+                logs = np.add.outer(np.log(table), logs).ravel()
+            nodes = [*parents, node, *nodes]
+        yield nodes, logs
 
     def sample_codes(self, count: int, seed: Seed) -> Ints:
         rng, codes = np.random.default_rng(seed), self._blank_codes(whole_number("count", count))
         for node in TopologicalSorter(dict(enumerate(self.parent_nodes))).static_order():
             table = self.tables[node]
-            rows, luck = self._cell(codes, self.parent_nodes[node]), rng.random(codes.shape[1])
+            rows = self._cell(codes, self.parent_nodes[node]).astype(np.intp)
+            luck = rng.random(codes.shape[1])
             for threshold in table.reshape(-1, table.shape[-1]).cumsum(axis=1).T[:-1]:
                 codes[node] += luck >= threshold.take(rows)
         return codes

@@ -124,3 +124,16 @@ def test_awkward_names_survive_bif(tmp_path):
 def test_bad_networks_are_refused(parents, table, message):
     with pytest.raises(InputError, match=message):
         BayesNet.from_tables({"a": [0, 1], "b": [0, 1]}, parents, {"a": table, "b": table})
+
+
+@pytest.mark.parametrize("states", [2, 3, 16])
+def test_many_rows_score_as_the_product_of_their_table_entries(states):
+    network = generate_network("not a tree", 9, states)
+    codes = network.sample_codes(70_000, 0)
+    entries = [
+        table[tuple(codes[[*parents, node]])]
+        for node, (parents, table) in enumerate(
+            zip(network.parent_nodes, network.tables, strict=True)
+        )
+    ]
+    assert np.allclose(network.log_prob_of_codes(codes), np.log(entries).sum(axis=0), rtol=1e-12)
