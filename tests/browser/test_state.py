@@ -20,11 +20,11 @@ def test_controls_and_presets_write_a_link_that_reproduces_the_page(new_tab, add
     tab = new_tab()
     visit(tab, address, "trees")
     tab.get_by_text("Weak edges").click()
-    expect(tab.locator(".answer")).to_contain_text("After 200 rounds", timeout=60_000)
+    expect(tab.locator(".answer")).to_contain_text("After 100 rounds", timeout=60_000)
     tab.get_by_test_id("stNumberInputStepUp").click()
     tab.wait_for_url("**seed=1*")
     settle(tab)
-    assert link(tab) == {"strength": "0.2", "rounds": "200", "seed": "1"}
+    assert link(tab) == {"strength": "0.2", "rounds": "100", "seed": "1"}
     other = new_tab()
     visit(other, address, "trees", **link(tab))
     assert other.locator(".answer").inner_text() == tab.locator(".answer").inner_text()
