@@ -3,6 +3,7 @@ import pytest
 from scipy import stats
 
 from core import (
+    InputError,
     Mixture,
     coin_truth,
     confidence_band,
@@ -88,3 +89,9 @@ def test_a_beta_prior_gives_a_beta_posterior():
 
 def test_a_coin_that_the_prior_rules_out_still_gets_a_bias():
     assert posterior_bias(Mixture([1.0], [1]), [2], 5)["mean"].tolist() == [1.0]
+
+
+@pytest.mark.parametrize("diagnose", [confidence_band, goodness_of_fit])
+def test_a_mixture_with_no_data_is_refused(diagnose):
+    with pytest.raises(InputError, match="the fit that learn_coins returns"):
+        diagnose(Mixture([0.5], [1]))

@@ -18,7 +18,7 @@ from ...arrays import Floats
 from ...errors import InputError
 from ..mixture import Mixture
 from .cells import Cells, by_tosses, histograms
-from .learn import CoinFit
+from .learn import CoinFit, data_of
 from .npmle import npmle
 from .snapshots import Snapshots, to_angle, to_bias
 
@@ -56,11 +56,10 @@ class Band:
 
 def confidence_band(fit: CoinFit, level: float = 0.95) -> Band:
     """The band for the data that `fit` was learned from, whatever its method."""
-    if not isinstance(fit, CoinFit):
-        raise InputError("The band needs the data. Give the fit that learn_coins returns.")
+    data = data_of(fit)
     if not 0 < level < 1:
         raise InputError(f"The level must be between 0 and 1, such as 0.95, not {level!r}.")
-    data, groups = fit.data, by_tosses(fit.data)
+    groups = by_tosses(data)
     biases = to_bias(np.linspace(0, np.pi, 1500 + int(30 * np.sqrt(data.most_tosses))))
     region = _region(data, 1 - level)
     if region.plausible or len(groups) == 1:

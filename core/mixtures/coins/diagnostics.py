@@ -11,7 +11,7 @@ from ...arrays import Floats, log_sum_exp
 from ..bernstein import check_coins
 from ..mixture import Mixture
 from .cells import histograms
-from .learn import CoinFit
+from .learn import CoinFit, data_of
 from .npmle import merge_close
 from .snapshots import Snapshots, check_rows
 
@@ -37,7 +37,7 @@ class Goodness:
 def goodness_of_fit(fit: CoinFit) -> Goodness:
     """Compare the frequencies that were seen with the fit's."""
     tables, chi_square, freedom = [], 0.0, 0
-    for group in histograms(fit.data, MAX_CELLS):
+    for group in histograms(data_of(fit), MAX_CELLS):
         expected = group.counts.sum() * group.chances(fit.points) @ fit.weights
         columns = {
             "tosses": group.tosses,

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from numpy.typing import ArrayLike
 
-from ...errors import check_choice, whole_number
+from ...errors import InputError, check_choice, whole_number
 from ..mixture import Mixture
 from .auto import posterior_median
 from .moments import match_moments
@@ -32,6 +32,13 @@ class CoinFit(Mixture):
     def log_likelihood(self) -> float:
         """ln P(all the coins' heads), binomial coefficients included."""
         return self.data.log_likelihood(self)
+
+
+def data_of(fit: CoinFit) -> Snapshots:
+    """What a fit was learned from. Any other mixture is refused."""
+    if not isinstance(fit, CoinFit):
+        raise InputError("This needs the data too. Give the fit that learn_coins returns.")
+    return fit.data
 
 
 def learn_coins(
