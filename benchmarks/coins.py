@@ -3,7 +3,6 @@
 import shutil
 import subprocess
 import tempfile
-import time
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -25,7 +24,7 @@ from core import (
 )
 from core.mixtures.coins.learn import METHODS
 
-from .harness import Table, growth, seconds
+from .harness import Table, growth, seconds, timed
 
 X = (np.arange(2000) + 0.5) / 2000
 GRID = np.linspace(0, 1, 300)
@@ -104,9 +103,7 @@ def accuracy() -> Table:
             (tosses, coins) for tosses in (5, 10, 30) for coins in (10**3, 10**5)
         ):
             sample = toss_coins(truth, tosses, coins, rng)
-            start = time.perf_counter()
-            auto = learn_coins(*sample)
-            took = time.perf_counter() - start
+            auto, took = timed(partial(learn_coins, *sample))
             rivals = (
                 learn_coins(*sample, "npmle"),
                 _stopped_em(*sample),

@@ -1,6 +1,5 @@
 """Test log-likelihood of the default mixture of trees, against Chow-Liu, on real data."""
 
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,7 +7,7 @@ import pandas as pd
 
 from core import chow_liu, learn_network
 
-from .harness import Table
+from .harness import Table, timed
 
 SETS = ["nltcs", "plants", "jester", "baudio", "bnetflix", "accidents", "dna", "pumsb_star"]
 
@@ -20,9 +19,7 @@ def _row(folder: Path, name: str) -> list[object]:
         )
         for part in ("train", "test")
     )
-    start = time.perf_counter()
-    mixture = learn_network(train)
-    took = time.perf_counter() - start
+    mixture, took = timed(lambda: learn_network(train))
     models = chow_liu(train), mixture, learn_network(train.sample(frac=0.1, random_state=0))
     scores = [f"{model.log_prob(test).mean():.3f}" for model in models]
     return [

@@ -4,6 +4,9 @@ import time
 import tracemalloc
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -27,13 +30,17 @@ def _cell(value: object) -> str:
     return f"{value:,}" if isinstance(value, int) else str(value)
 
 
+def timed(job: Callable[[], T]) -> tuple[T, float]:
+    """One run's result and wall time."""
+    start = time.perf_counter()
+    return job(), time.perf_counter() - start
+
+
 def seconds(job: Callable[[], object], budget: float = 1.0) -> float:
     """The least wall time of up to ten runs, stopping once `budget` seconds are spent."""
     times: list[float] = []
     while len(times) < 10 and sum(times) < budget:
-        start = time.perf_counter()
-        job()
-        times.append(time.perf_counter() - start)
+        times.append(timed(job)[1])
     return min(times)
 
 

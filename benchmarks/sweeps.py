@@ -1,11 +1,9 @@
 """Sweeps on one and two workers, beside joblib, and on a local Dask cluster."""
 
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import TypeVar
 
 import joblib
 from distributed import Client
@@ -13,17 +11,11 @@ from distributed import Client
 from core import sweep
 from core.experiments.trials import TRIALS
 
-from .harness import Table, megabytes, seconds
+from .harness import Table, megabytes, seconds, timed
 
-T = TypeVar("T")
 VARY = {"rounds": [500, 5000], "eta": [0.03, 0.1, 0.3, 1.0]}
 VARIABLES, SEEDS = 20, 6
 trees = partial(sweep, "trees", VARY, variables=VARIABLES)
-
-
-def _timed(job: Callable[[], T]) -> tuple[T, float]:
-    start = time.perf_counter()
-    return job(), time.perf_counter() - start
 
 
 def _calls(seeds: int) -> list[dict[str, float]]:
@@ -42,8 +34,8 @@ def report(data: Path | None) -> Iterator[Table]:
         for seed in range(5)
     ]
     tiny(workers=1)
-    ours = _timed(tiny)[1]
-    theirs = _timed(lambda: pool(joblib.delayed(trial)(**call) for call in tiny_calls))[1]
+    ours = timed(tiny)[1]
+    theirs = timed(lambda: pool(joblib.delayed(trial)(**call) for call in tiny_calls))[1]
     yield Table(
         "A first, tiny sweep",
         "Ten small trials, with no worker started yet.",
@@ -51,21 +43,21 @@ def report(data: Path | None) -> Iterator[Table]:
         [[ours, theirs, theirs / ours]],
     )
 
-    expected, alone = _timed(partial(trees, seeds=10 * SEEDS, workers=1))
+    expected, alone = timed(partial(trees, seeds=10 * SEEDS, workers=1))
     places = {"one worker": (expected, alone)}
-    places["two workers, starting them"] = _timed(partial(trees, seeds=10 * SEEDS, workers=2))
-    places["two workers, already started"] = _timed(partial(trees, seeds=10 * SEEDS, workers=2))
+    places["two workers, starting them"] = timed(partial(trees, seeds=10 * SEEDS, workers=2))
+    places["two workers, already started"] = timed(partial(trees, seeds=10 * SEEDS, workers=2))
     with Client(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
     ) as client:
         on_dask = partial(trees, executor=client.get_executor())
         on_dask(seeds=1)
-        places["a local Dask cluster of two, already started"] = _timed(
+        places["a local Dask cluster of two, already started"] = timed(
             partial(on_dask, seeds=10 * SEEDS)
         )
     calls = _calls(10 * SEEDS)
-    loop = _timed(lambda: [trial(**call) for call in calls])[1]
-    peer = _timed(lambda: pool(joblib.delayed(trial)(**call) for call in calls))[1]
+    loop = timed(lambda: [trial(**call) for call in calls])[1]
+    peer = timed(lambda: pool(joblib.delayed(trial)(**call) for call in calls))[1]
     yield Table(
         "One sweep, wherever it runs",
         f"{len(calls)} trials of trees on {VARIABLES} variables. Dask is given as "

@@ -1,6 +1,5 @@
 """The simplex learners beside multinomial EM and scikit-learn's LDA."""
 
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -24,7 +23,7 @@ from core import (
 from core.mixtures.simplex.corpus import as_corpus
 from core.mixtures.simplex.generators import SLICE_SHAPES, exact_documents
 
-from .harness import Table, growth, megabytes, seconds
+from .harness import Table, growth, megabytes, seconds, timed
 
 SEEDS = (11, 12, 13)
 DOCUMENTS = 30_000
@@ -74,8 +73,7 @@ def _lda(counts: sparse.csr_array, k: int, seed: int) -> tuple[np.ndarray, np.nd
 
 
 def _judged(truth: Mixture, learn: Callable[[], Mixture]) -> tuple[float, float]:
-    start = time.perf_counter()
-    fit, taken = learn(), time.perf_counter() - start
+    fit, taken = timed(learn)
     return transport_distance(truth, fit), taken
 
 

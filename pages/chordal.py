@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.words import counted
 from ui import chordal_views
 from ui.chordal_rows import truth_controls
 from ui.chordal_study import MOST_PARENTS, TREES, chordal_study, defaults
@@ -9,7 +10,6 @@ from ui.data_picker import pick_data
 from ui.figures.chordal import chordal_scene, orientations, settled
 from ui.network_study import TABLE_EXAMPLES, learner_controls
 from ui.network_views import gallery, history_table
-from ui.numerals import large_count
 from ui.page import CODE, Page
 from ui.player import play
 from ui.skeleton_picker import check_skeleton, pick_skeleton
@@ -31,7 +31,7 @@ check_skeleton(page, skeleton, limit)
 study = chordal_study(data, skeleton, limit, learner, seed)
 rows, run = study.rows, study.run
 page.answer(
-    f"After {large_count(run.rounds, 'round')} over {orientations(study)}, "
+    f"After {counted(run.rounds, 'round')} over {orientations(study)}, "
     f"{settled(study)[-1]}. {rows.measure}: {rows.number(study.curves['EWA'][-1])}; "
     f"the best tree mixture's: {rows.number(study.curves[TREES][-1])}."
 )

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.networks.generators import SHAPES
+from core.words import counted
 from ui import tree_views
 from ui.data_picker import Picked, pick_data
 from ui.figures.trees import settled, trees_scene
@@ -29,7 +30,7 @@ with st.sidebar:
 study = tree_study(data, learner, seed)
 rows, run = study.rows, study.run
 page.answer(
-    f"After {large_count(run.rounds, 'round')} over "
+    f"After {counted(run.rounds, 'round')} over "
     f"{large_count(run.experts.space.count(), 'tree')}, "
     f"{settled(study)[-1]}. {rows.measure}: {rows.number(study.mixture[-1])}; "
     f"Chow-Liu's: {rows.number(study.chow_liu[-1])}."

@@ -3,10 +3,13 @@
 import html
 import json
 import re
+import subprocess
+import sys
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from ui.assets import ROOT
 from ui.links import as_link, presets_of
 from ui.shell import PAGES
 
@@ -49,3 +52,13 @@ def answer(app):
 
 def scenes(app):
     return [json.loads(json.loads(each.proto.json)["scene"]) for each in app.get("bidi_component")]
+
+
+def printed_by(script, folder):
+    """What a user's script prints in a fresh process. It must not fail or warn."""
+    (folder / "hedgerow").symlink_to(ROOT)
+    (folder / "script.py").write_text(script, encoding="utf-8")
+    command = sys.executable, "-W", "error::UserWarning", "script.py"
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=600)
+    assert done.returncode == 0, done.stderr
+    return done.stdout

@@ -1,10 +1,9 @@
 """The manual's examples run as written, and it names all of the public API."""
 
 import re
-import subprocess
-import sys
 
 import pytest
+from driving import printed_by
 
 import core
 from ui.assets import ROOT
@@ -17,16 +16,7 @@ WITH_EXAMPLES = [page for page in PAGES if "```python" in TEXTS[page]]
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path):
     script = "\n".join(re.findall(r"```python\n(.*?)```", TEXTS[page], re.S))
-    (tmp_path / "hedgerow").symlink_to(ROOT)
-    (tmp_path / "example.py").write_text(script, encoding="utf-8")
-    done = subprocess.run(
-        [sys.executable, "-W", "error::UserWarning", "example.py"],
-        cwd=tmp_path,
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0, done.stderr
-    assert done.stdout
+    assert printed_by(script, tmp_path)
 
 
 def test_every_public_name_is_in_the_manual():

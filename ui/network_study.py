@@ -93,7 +93,8 @@ def generated_rows(truth: BayesNet, code: str, rounds: int, judged: int, seed: i
 
 def picked_rows(picked: Picked, most_columns: int, judged: int, seed: int) -> Rows:
     table, source, notes = picked.data, [f"table = {picked.code}"], []
-    varied = table.nunique(dropna=False) > 1
+    states = table.nunique(dropna=False)
+    varied = states > 1
     if 1 < varied.sum() < len(varied):
         # A constant is a free parent for any unrelated column: a sure edge that means nothing.
         constant, table = table.columns[~varied].tolist(), table.loc[:, varied]
@@ -103,7 +104,7 @@ def picked_rows(picked: Picked, most_columns: int, judged: int, seed: int) -> Ro
         table = table.iloc[:, :most_columns]
         source.append(f"table = table.iloc[:, :{most_columns}]")
         notes.append(f"Only the first {most_columns} columns are used; the API takes more.")
-    states = table.nunique(dropna=False).sort_values(kind="stable")
+    states = states[table.columns].sort_values(kind="stable")
     if crowded := states.index[1:][states.cumsum()[1:] > MOST_STATES].tolist():
         table = table.drop(columns=crowded)
         source.append(f"table = table.drop(columns={crowded!r})")

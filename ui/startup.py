@@ -15,11 +15,13 @@ _importing = threading.Lock()
 def load_core() -> None:
     with _importing:
         if "core" not in sys.modules:
-            # Modules live for ever, so searching them for garbage is a fifth of the time wasted.
+            # Modules live for ever, so searching them for garbage is time wasted.
             gc.disable()
-            importlib.import_module("core")
-            gc.freeze()
-            gc.enable()
+            try:
+                importlib.import_module("core")
+                gc.freeze()
+            finally:
+                gc.enable()
 
 
 @asynccontextmanager

@@ -1,14 +1,11 @@
 """What every page promises, checked on each of its presets."""
 
 import re
-import subprocess
-import sys
 
 import plotly.graph_objects as go
 import pytest
-from driving import LESSONS, PRESETS, answer, open_page, problems, scenes
+from driving import LESSONS, PRESETS, answer, open_page, printed_by, problems, scenes
 
-from ui.assets import ROOT
 from ui.links import presets_of
 from ui.page import CODE
 
@@ -33,14 +30,9 @@ def test_a_preset_opens_from_its_link_on_valid_figures(name, preset):
 @pytest.mark.parametrize(("name", "preset"), PRESETS)
 def test_the_code_gives_the_pages_numbers(name, preset, tmp_path):
     app = open_page(name, **{**preset.settings, "view": CODE})
-    (tmp_path / "hedgerow").symlink_to(ROOT)
-    (tmp_path / "snippet.py").write_text(app.code[-1].value, encoding="utf-8")
-    done = subprocess.run(
-        [sys.executable, "snippet.py"], cwd=tmp_path, capture_output=True, text=True, timeout=600
-    )
-    assert done.returncode == 0, done.stderr
-    assert numbers_in(done.stdout)
-    assert numbers_in(done.stdout) <= numbers_in(answer(app))
+    printed = numbers_in(printed_by(app.code[-1].value, tmp_path))
+    assert printed
+    assert printed <= numbers_in(answer(app))
 
 
 @pytest.mark.parametrize("name", LESSONS)
