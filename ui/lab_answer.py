@@ -27,8 +27,9 @@ def answer(found: Findings) -> str:
         said.append(f"The slope is {' and '.join(map(str, slopes))}.")
     whose = "EWA's " * measure.series[0].column.startswith("ewa")
     best = found.named(found.design.cells[found.best])
+    over = f"Over {counted(found.seeds, 'seed')}" if found.seeds else "So far"
     said.append(
-        f"Over {counted(found.seeds, 'seed')}, {whose}{measure.name} is least at "
+        f"{over}, {whose}{measure.name} is least at "
         f"{best}: {signed(found.main['mean'][found.best], form)}."
     )
     if _quotes_rival(found) and math.isfinite(rival := found.means["chow_liu"]["mean"].min()):

@@ -39,7 +39,7 @@ class Slope:
 class Findings:
     design: Design
     results: pd.DataFrame  # every trial done
-    seeds: int  # that the means are over
+    seeds: int  # that every cell has had
     means: dict[str, pd.DataFrame]  # by column, with a row for each cell in order, done or not
     slopes: list[Slope]
 
@@ -72,7 +72,7 @@ def findings(design: Design, results: pd.DataFrame) -> Findings:
         for column in [*(each.column for each in design.measure.series), "gain"]
     }
     slopes = list(_slopes(design, used)) if design.measure.log else []
-    return Findings(design, results, used["seed"].nunique(), means, slopes)
+    return Findings(design, results, results["seed"][whole].nunique(), means, slopes)
 
 
 def _slopes(design: Design, results: pd.DataFrame) -> Iterator[Slope]:

@@ -55,13 +55,13 @@ def watch(page: Page, design: Design, job: Job, running: bool) -> Findings:
     @st.fragment(run_every=REDRAW if running else None)
     def live() -> None:
         again = bool(drawn)
-        if again and is_running(job):
-            job.advance(REDRAW)
         if again and is_running(job) != running:
             st.rerun()
         drawn[:] = [findings(design, job.table())]
         _show(page, drawn[0], job, running)
         if again and running:
+            # Work after drawing, as a rerun drops whatever has not been sent yet.
+            job.advance(REDRAW)
             # Browsers slow the timers of hidden tabs, so the timer only starts this loop.
             st.rerun(scope="fragment")
 

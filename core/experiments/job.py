@@ -3,6 +3,7 @@
 import math
 import threading
 import time
+from bisect import bisect
 from collections import deque
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -50,7 +51,7 @@ class Job:
         self._outcomes: dict[int, Outcome] = {}
         self._lock = threading.Lock()
         self._worked = self._waited = 0.0  # seconds inside trials, and inside `advance`
-        self._started = 0.0, 0  # seconds waited and trials done, once the workers were up
+        self._progress = [(0.0, 0)]  # seconds waited and trials done, after each batch
 
     @property
     def done(self) -> int:
@@ -78,6 +79,8 @@ class Job:
                 with suppress(Empty):
                     self._collect(self._returned.get(timeout=min(end - start, 0.1)))
                 self._waited += time.monotonic() - start
+                if self.done > self._progress[-1][1]:
+                    self._progress.append((self._waited, self.done))
         finally:
             self._lock.release()
         if self.finished:
@@ -99,10 +102,10 @@ class Job:
         return pd.DataFrame(settings, columns=[*self.plan.axes]).join(measures).assign(error=errors)
 
     def _seconds_left(self) -> float:
-        waited, done = self._waited - self._started[0], self.done - self._started[1]
-        if waited < 1 or not done:
-            waited, done = self._waited, max(self.done, 1)
-        return waited / done * (len(self.plan) - self.done)
+        """At the pace of the later half: the earlier paid for imports and starting workers."""
+        since, before = self._progress[bisect(self._progress, (self._waited / 2, math.inf)) - 1]
+        pace = (self._waited - since) / max(self.done - before, 1)
+        return pace * (len(self.plan) - self.done)
 
     def _hand_out(self) -> None:
         if self._local and self._greeting is None and self._worth_moving():
@@ -147,7 +150,7 @@ class Job:
     def _collect(self, future: Future[Any]) -> None:
         numbers = self._sent.pop(future)
         if future is self._greeting:
-            self._local, self._started = False, (self._waited, self.done)
+            self._local = False
         if future.cancelled():
             self._waiting.extendleft(reversed(numbers))
             return

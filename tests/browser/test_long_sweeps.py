@@ -6,23 +6,38 @@ import pytest
 from browsing import DRAWN, serving, settle, visit
 from playwright.sync_api import expect
 
-LONG = "lab?learner=coins&and=coins&seeds=50"
+# Minutes of work on the two cores that it is given, however quick the machine.
+LONG = (
+    "lab?learner=topics&vary=length&length_values=15,19,25,40,60&and=k&k_values=5,6,7,8,9,10,11,12"
+)
+TRIALS = 2000
 
 
 @pytest.fixture(scope="module")
 def app(browser):
-    with serving() as (address, server):
-        yield address, psutil.Process(server.pid)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LOKY_MAX_CPU_COUNT", "2")
+        with serving() as (address, server):
+            yield address, psutil.Process(server.pid)
 
 
 def trials_done(tab):
-    return int(re.search(r"(\d+) of 750 trials", tab.get_by_test_id("stMain").inner_text())[1])
+    said = re.search(rf"([\d,]+) of {TRIALS:,} trials", tab.get_by_test_id("stMain").inner_text())
+    return int(said[1].replace(",", "")) if said else 0
+
+
+def goes_past(tab, trials):
+    for _ in range(450):
+        if trials_done(tab) > trials:
+            return
+        tab.wait_for_timeout(200)
+    pytest.fail(f"The sweep stays at {trials} trials: {tab.get_by_test_id('stMain').inner_text()}")
 
 
 def start(tab, address, seed):
-    tab.goto(f"{address}/{LONG}&seed={seed}")
+    tab.goto(f"{address}/{LONG}&documents=30000&seeds=50&seed={seed}")
     tab.wait_for_selector(DRAWN)
-    tab.get_by_text(re.compile(r"Over [2-9] seeds")).wait_for()
+    goes_past(tab, max(trials_done(tab), 10))
 
 
 def falls_idle(tab, server):
@@ -31,12 +46,22 @@ def falls_idle(tab, server):
     def work():
         return sum(sum(each.cpu_times()[:2]) for each in [server, *server.children(recursive=True)])
 
-    for _ in range(15):
+    for _ in range(60):
         before = work()
         tab.wait_for_timeout(1000)
         if work() - before < 0.05:
             return True
     return False
+
+
+def test_each_update_of_a_running_sweep_arrives_whole(tab, app):
+    """Streamlit drops what a run has not sent when the next one starts."""
+    frames = []
+    tab.on("websocket", lambda socket: socket.on("framereceived", lambda got: frames.append(got)))
+    start(tab, app[0], seed=3)
+    while (begun := sum(b'class="answer"' in frame for frame in frames)) < 15:
+        goes_past(tab, trials_done(tab))
+    assert sum(b"download-sweep.csv" in frame for frame in frames) >= begun - 2
 
 
 def test_stop_keeps_the_results_and_frees_the_cores(tab, app):
@@ -48,12 +73,11 @@ def test_stop_keeps_the_results_and_frees_the_cores(tab, app):
     with tab.expect_download() as download:
         tab.get_by_role("button", name="CSV").click()
     saved = pd.read_csv(download.value.path())
-    assert list(saved.columns) == ["tosses", "coins", "seed", "tran", "error"]
-    assert 30 <= len(saved) == trials_done(tab) < 750
+    assert list(saved.columns) == ["length", "k", "seed", "tran", "error"]
+    assert saved["tran"].between(0, 2).all()
+    assert 10 < len(saved) == trials_done(tab) < TRIALS
     tab.get_by_role("button", name="Resume").click()
-    tab.wait_for_selector("[data-testid=stProgress]")
-    while trials_done(tab) == len(saved):
-        tab.wait_for_timeout(200)
+    goes_past(tab, len(saved))
 
 
 def test_leaving_or_closing_the_page_frees_the_cores(new_tab, app):
@@ -63,6 +87,7 @@ def test_leaving_or_closing_the_page_frees_the_cores(new_tab, app):
     leaving.get_by_role("link", name="Home").click()
     closing.close()
     assert falls_idle(leaving, app[1])
+    start(leaving, app[0], seed=1)  # so it was idle with work left
 
 
 def test_one_click_opens_the_best_setting_on_the_same_upload(tab, app):
