@@ -8,7 +8,7 @@ from ui.chordal_rows import truth_controls
 from ui.chordal_study import MOST_PARENTS, TREES, chordal_study, defaults
 from ui.data_picker import pick_data
 from ui.figures.chordal import chordal_scene, orientations, settled
-from ui.network_study import TABLE_EXAMPLES, learner_controls
+from ui.network_study import EWA, TABLE_EXAMPLES, learner_controls
 from ui.network_views import gallery, history_table
 from ui.page import CODE, Page
 from ui.player import play
@@ -32,8 +32,8 @@ study = chordal_study(data, skeleton, limit, learner, seed)
 rows, run = study.rows, study.run
 page.answer(
     f"After {counted(run.rounds, 'round')} over {orientations(study)}, "
-    f"{settled(study)[-1]}. {rows.measure}: {rows.number(study.curves['EWA'][-1])}; "
-    f"the best tree mixture's: {rows.number(study.curves[TREES][-1])}."
+    f"{settled(study)[-1]}. {rows.measure}: {rows.number(study.verdicts.last(EWA))}; "
+    f"the best tree mixture's: {rows.number(study.verdicts.last(TREES))}."
 )
 play(chordal_scene(study), "chordal", lambda: history_table(run, study.past))
 page.note(" ".join([*skeleton.notes, *study.notes]))

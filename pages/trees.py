@@ -7,12 +7,12 @@ from core.words import counted
 from ui import tree_views
 from ui.data_picker import Picked, pick_data
 from ui.figures.trees import settled, trees_scene
-from ui.network_study import ROUNDS, TABLE_EXAMPLES, learner_controls
+from ui.network_study import EWA, ROUNDS, TABLE_EXAMPLES, learner_controls
 from ui.network_views import gallery, history_table
 from ui.numerals import large_count
 from ui.page import CODE, Page
 from ui.player import play
-from ui.tree_study import Truth, tree_study
+from ui.tree_study import CHOW_LIU, Truth, tree_study
 
 page = Page("trees", "Which tree made these rows?")
 
@@ -32,8 +32,8 @@ rows, run = study.rows, study.run
 page.answer(
     f"After {counted(run.rounds, 'round')} over "
     f"{large_count(run.experts.space.count(), 'tree')}, "
-    f"{settled(study)[-1]}. {rows.measure}: {rows.number(study.mixture[-1])}; "
-    f"Chow-Liu's: {rows.number(study.chow_liu[-1])}."
+    f"{settled(study)[-1]}. {rows.measure}: {rows.number(study.verdicts.last(EWA))}; "
+    f"Chow-Liu's: {rows.number(study.verdicts.last(CHOW_LIU))}."
 )
 play(trees_scene(study), "trees", lambda: history_table(run, study.past))
 page.note(" ".join(study.notes))

@@ -53,7 +53,7 @@ def settle(tab):
     tab.wait_for_timeout(250)
     tab.wait_for_selector('[data-test-script-state="notRunning"]')
     tab.wait_for_selector("[data-testid=stProgress]", state="detached")
-    tab.wait_for_function("!document.querySelector('.hedgerow-player:not([data-drawn])')")
+    tab.wait_for_function("!document.querySelector('.hedgerow-player:not([aria-busy=false])')")
 
 
 def visit(tab, address, name, **settings):

@@ -51,7 +51,14 @@ def answer(app):
 
 
 def scenes(app):
-    return [json.loads(json.loads(each.proto.json)["scene"]) for each in app.get("bidi_component")]
+    """As the browser has them, once their later panels have come."""
+    found = []
+    for data in (json.loads(each.proto.json) for each in app.get("bidi_component")):
+        if "scene" in data:
+            found.append(json.loads(data["scene"]))
+        for place, panel in json.loads(data.get("panels", "{}")).items():
+            found[-1]["panels"][int(place)] = panel
+    return found
 
 
 def printed_by(script, folder):

@@ -1,6 +1,6 @@
 """Everything that the Chordal page computes, cut to what can be shown within a few seconds."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -11,7 +11,6 @@ from core import AddAlpha, Dags, InputError, Orientations, learn_network, play_r
 from core.arrays import Floats, Ints
 from core.networks.cells import Cells
 from core.networks.chordal_truths import equivalent_shares
-from core.networks.divergence import Estimate
 from core.networks.experts import experts_for
 from core.networks.history import History, history
 from core.networks.mixture import NetworkMixture
@@ -22,7 +21,7 @@ from .cache import cached
 from .chordal_rows import MOST_COLUMNS, Truth, chordal_rows
 from .data_picker import Picked
 from .figures.graphs import graph_positions
-from .network_study import ALPHAS, Learner, Rows, checkpoints
+from .network_study import ALPHAS, EWA, Learner, Rows, Verdicts, checkpoints
 from .scene import frame_rounds
 
 MOST_PARENTS = 5
@@ -62,8 +61,7 @@ class ChordalStudy:
     decidable: list[bool] | None  # by any amount of data; known on the truth's own skeleton
     positions: Floats
     cliques: CliqueTree
-    checked: Ints  # the rounds at which the curves are judged
-    curves: dict[str, list[Estimate]]
+    verdicts: Verdicts
     notes: list[str]
 
     @property
@@ -125,23 +123,23 @@ def chordal_study(
         decidable,
         graph_positions(skeleton.names, skeleton.edges),
         clique_tree(graph),
-        checked,
-        _curves(rows, run, checked, structures, steps),
+        Verdicts(checked, rows.judge(run), _learners(rows, run, structures, steps)),
         notes,
     )
 
 
-def _curves(
-    rows: Rows, run: NetworkRun, checked: Ints, structures: Orientations, steps: int
-) -> dict[str, list[Estimate]]:
-    """The judge's verdict on the orientations and on their rivals, after each checked round."""
+def _learners(
+    rows: Rows, run: NetworkRun, structures: Orientations, steps: int
+) -> dict[str, Callable[[int], NetworkMixture]]:
+    """The orientations and their rivals, each as its prediction after some rounds."""
     trees = learn_network(rows.train, seed=rows.seed)
-    # The best η keeps η × rows about constant, up to η = 1.
-    tree_etas = np.minimum(trees.eta * run.rounds / checked, 1)
-    learners = {
-        "EWA": (run.experts, np.full(len(checked), run.eta)),
-        TREES: (trees.experts, tree_etas),
-    }
+
+    def trees_after(rounds: int) -> NetworkMixture:
+        # The best η keeps η × rows about constant, up to η = 1.
+        eta = min(trees.eta * run.rounds / rounds, 1)
+        return replace(run, experts=trees.experts, eta=eta).after(rounds)
+
+    learners: dict[str, Callable[[int], NetworkMixture]] = {EWA: run.after, TREES: trees_after}
     # The yardstick is all DAGs or, if the limit is too small for the truth, the truth's own limit.
     schema, needed = run.experts.schema, max(map(len, rows.truth.parent_nodes)) if rows.truth else 0
     with suppress(InputError):  # It is left out if it is too large.
@@ -156,12 +154,7 @@ def _curves(
             space
             and (cells := Cells(space.families, schema.sizes)).total * steps <= MOST_RIVAL_CELLS
         ):
-            learners[name] = (replace(run.experts, space=space, cells=cells), learners["EWA"][1])
-    judge, curves = rows.judge(run), {}
-    for name, (experts, etas) in learners.items():
-        counts = (each for part in experts.counts_after(run.codes, checked) for each in part)
-        curves[name] = [
-            judge(NetworkMixture(experts, each, eta))
-            for each, eta in zip(counts, etas, strict=True)
-        ]
-    return curves
+            learners[name] = replace(
+                run, experts=replace(run.experts, space=space, cells=cells)
+            ).after
+    return learners

@@ -1,6 +1,8 @@
 """Everything that the Coins page computes for its main picture."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -39,6 +41,7 @@ METHOD_NAMES = {
 EXAMPLES = {"saxony12": "Boys in Saxon families", "weldon": "Weldon's dice"}
 # Past this many distinct rows of data, or tosses, each frame takes too long for several.
 ANIMATED_ROWS, BANDED_TOSSES = 1001, 20
+FINELY_GROWN = 30_000  # coins
 
 
 @dataclass(frozen=True)
@@ -71,19 +74,23 @@ class Learner:
 
 
 @dataclass(frozen=True, eq=False)
-class CoinStudy:
-    """A fit, a rival's fit and perhaps a band for each frame of a growing sample."""
+class Stage:
+    """What is learned from one sample."""
 
+    fit: CoinFit
+    rival: CoinFit | None
+    band: Band | None
+
+
+@dataclass(frozen=True, eq=False)
+class CoinStudy:
     truth: Mixture | None
     learner: Learner
-    fits: list[CoinFit]
     rival: Learner | None
-    rival_fits: list[CoinFit]
-    bands: list[Band | None]
-
-    @property
-    def sizes(self) -> list[float]:
-        return [fit.data.counts.sum() for fit in self.fits]
+    final: Stage
+    sizes: list[float]  # of a growing sample
+    stages: Callable[[], list[Stage]]  # one for each size, learned when first asked for
+    banded_early: bool
 
 
 @cached
@@ -106,35 +113,43 @@ def learn(data: Snapshots, learner: Learner) -> CoinFit:
 def coin_study(
     source: Generated | Picked, learner: Learner, rival: Learner | None, banded: bool, seed: int
 ) -> CoinStudy:
-    fits = _fits(source, learner, seed)
-    every = isinstance(source, Generated) and source.tosses <= BANDED_TOSSES
+    *early, whole = samples = _growing(sample_of(source, seed), seed)
+    banded_early = banded and isinstance(source, Generated) and source.tosses <= BANDED_TOSSES
+
+    def stage(sample: Snapshots, with_band: bool) -> Stage:
+        fit = learn(sample, learner)
+        return Stage(
+            fit,
+            learn(sample, rival) if rival else None,
+            confidence_band(fit) if with_band else None,
+        )
+
+    final = stage(whole, banded)
     return CoinStudy(
         truth_of(source.spikes, source.betas) if isinstance(source, Generated) else None,
         learner,
-        fits,
         rival,
-        _fits(source, rival, seed) if rival else [],
-        [confidence_band(fit) if banded and (every or fit is fits[-1]) else None for fit in fits],
+        final,
+        [sample.counts.sum() for sample in samples],
+        cache(lambda: [*(stage(sample, banded_early) for sample in early), final]),
+        banded_early,
     )
 
 
-@cached
-def _fits(source: Generated | Picked, learner: Learner, seed: int) -> list[CoinFit]:
-    return [learn(sample, learner) for sample in _growing(sample_of(source, seed), seed)]
-
-
 def _growing(data: Snapshots, seed: int) -> list[Snapshots]:
-    """Up to five nested samples, ending with all of the data."""
+    """Nested samples of 10, 30, 100, … coins, or of 10, 100, …, ending with all of the data."""
     coins, counts = data.counts.sum(), data.counts.astype(np.int64)
     if len(counts) > ANIMATED_ROWS or (counts != data.counts).any():
         return [data]
     rng, samples = np.random.default_rng(seed), [data]
-    decades = int(np.ceil(np.log10(coins)))
-    for power in range(decades - 1 - (decades > 6), 0, -1 if decades <= 6 else -2)[:4]:
+    leads = (3, 1) if coins <= FINELY_GROWN else (1,)
+    for size in (lead * power for power in COINS[-2::-1] for lead in leads):
+        if size >= coins:
+            continue
         # NumPy draws without replacement from under a billion; past that it makes no difference.
         if counts.sum() < 10**9:
-            counts = rng.multivariate_hypergeometric(counts, 10**power)
+            counts = rng.multivariate_hypergeometric(counts, size)
         else:
-            counts = rng.multinomial(10**power, counts / counts.sum())
+            counts = rng.multinomial(size, counts / counts.sum())
         samples.append(check_snapshots(data.heads, data.tosses, counts))
     return samples[::-1]

@@ -86,15 +86,15 @@ def _learner(method: str, k: int) -> Learner:
 
 
 def answer(study: CoinStudy) -> str:
-    fit, band, name = study.fits[-1], study.bands[-1], study.learner.name
+    fit, band, name = study.final.fit, study.final.band, study.learner.name
     fewest, most = int(fit.data.tosses[0]), fit.data.most_tosses
     tosses = f"{fewest:,} to " * (fewest < most) + counted(most, "toss")
     text = f"From {counted(round(study.sizes[-1], 3), 'coin')} of {tosses}, "
     if study.truth:
         text += f"{name} is {transport_distance(study.truth, fit):.2g} from the truth in Tran"
-        if study.rival:
+        if study.rival and study.final.rival:
             text += (
-                f"; {study.rival.name}, {transport_distance(study.truth, study.rival_fits[-1]):.2g}"
+                f"; {study.rival.name}, {transport_distance(study.truth, study.final.rival):.2g}"
             )
     else:
         mean = fit.weights @ fit.points
@@ -107,13 +107,13 @@ def answer(study: CoinStudy) -> str:
 
 
 def cautions(study: CoinStudy) -> str:
-    data, band, notes = study.fits[-1].data, study.bands[-1], []
+    data, band, notes = study.final.fit.data, study.final.band, []
     k = study.learner.k or (study.rival and study.rival.k)
     if k and data.most_tosses < 2 * k - 1:
         notes.append(f"{k} spikes take {2 * k - 1} tosses to pin down: other fits are as good.")
     if band and not band.plausible:
         notes.append("No mixture of coins explains these data, so the band promises nothing.")
-    if band and None in study.bands:
+    if band and len(study.sizes) > 1 and not study.banded_early:
         notes.append("The band is drawn for the whole sample only.")
     if data.tosses[0] < data.most_tosses:
         notes.append("Frequencies are for the largest group of like toss counts, cut to one count.")
@@ -121,7 +121,7 @@ def cautions(study: CoinStudy) -> str:
 
 
 def numbers(study: CoinStudy) -> pd.DataFrame:
-    return pd.DataFrame({"bias": study.fits[-1].points, "weight": study.fits[-1].weights})
+    return pd.DataFrame({"bias": study.final.fit.points, "weight": study.final.fit.weights})
 
 
 def code(source: Generated | Picked, study: CoinStudy, seed: int) -> list[str]:
@@ -136,7 +136,7 @@ def code(source: Generated | Picked, study: CoinStudy, seed: int) -> list[str]:
         lines = [f"truth = {source.code()}", f"heads, tosses, counts = {drawn}"]
         result = 'print(f"{transport_distance(truth, fit):.2g}")'
     lines += [f"fit = learn_coins(heads, tosses, counts, {study.learner.code()})", result]
-    if (band := study.bands[-1]) and band.plausible:
+    if (band := study.final.band) and band.plausible:
         lines.append('print(f"{confidence_band(fit).distance_bound(fit):.2g}")')
     return lines
 
@@ -193,7 +193,7 @@ def rates(page: Page, source: Generated, study: CoinStudy, seed: int) -> None:
 
 
 def each_coin(page: Page, study: CoinStudy) -> None:
-    fit = study.fits[-1]
+    fit = study.final.fit
     rows = slice(None, None, 1 + len(fit.data.heads) // MOST_COINS_DRAWN)
     drawn = posterior_bias(fit, fit.data.heads[rows], fit.data.tosses[rows])
     scene = posterior_scene(drawn, window_of(fit, study.truth))

@@ -66,11 +66,15 @@ def findings(design: Design, results: pd.DataFrame) -> Findings:
     # A lucky seed would favour the cells that have had it, so a seed counts once it is complete.
     whole = results.groupby("seed")["seed"].transform("size") == len(cells)
     used = results[whole] if whole.any() else results
-    blank = cells.assign(mean=np.nan, low=np.nan, high=np.nan, seeds=0)
-    means = {
-        column: cells.merge(sweep_means(used, column), how="left") if column in used else blank
-        for column in [*(each.column for each in design.measure.series), "gain"]
-    }
+
+    def means_of(column: str) -> pd.DataFrame:
+        if column not in used:
+            return cells.assign(mean=np.nan, low=np.nan, high=np.nan, seeds=0)
+        means = sweep_means(used, column)
+        return means if whole.any() else cells.merge(means, how="left")
+
+    columns = [*(each.column for each in design.measure.series), "gain"]
+    means = {column: means_of(column) for column in columns}
     slopes = list(_slopes(design, used)) if design.measure.log else []
     return Findings(design, results, results["seed"][whole].nunique(), means, slopes)
 

@@ -13,11 +13,11 @@ from .lab_answer import answer
 from .lab_design import Design
 from .lab_study import Findings, findings
 from .page import Page
-from .player import play
+from .player import let_it_go, play
 from .shell import page_named
 from .text import markdown_literal, shortened
 
-FIRST_WAIT, REDRAW = 1.5, 0.7  # seconds
+FIRST_LOOK, FIRST_WAIT, REDRAW = 0.3, 1.2, 0.7  # seconds
 FAILURES_SHOWN = 3
 
 
@@ -37,7 +37,8 @@ def job_for(design: Design) -> Job:
             job.pause()
         job = _shared_job(*key, design)
         session["lab:job"], session["lab:stopped"] = (key, job), False
-        job.advance(FIRST_WAIT)
+        job.advance(FIRST_LOOK, trials=len(design.cells))
+        session["lab:new"] = True
     elif is_running(job):
         job.advance(REDRAW / 4)
     return job
@@ -58,7 +59,12 @@ def watch(page: Page, design: Design, job: Job, running: bool) -> Findings:
         if again and is_running(job) != running:
             st.rerun()
         drawn[:] = [findings(design, job.table())]
-        _show(page, drawn[0], job, running)
+        new = st.session_state.pop("lab:new", False) and running
+        _show(page, drawn[0], job, running, progress=not (new or job.finished))
+        if new:  # The first seed is on screen, and most sweeps end before they need a progress bar.
+            let_it_go()
+            job.advance(FIRST_WAIT)
+            st.rerun()
         if again and running:
             # Work after drawing, as a rerun drops whatever has not been sent yet.
             job.advance(REDRAW)
@@ -84,9 +90,9 @@ def best_link(page: Page, found: Findings) -> None:
         )
 
 
-def _show(page: Page, found: Findings, job: Job, running: bool) -> None:
+def _show(page: Page, found: Findings, job: Job, running: bool, progress: bool) -> None:
     page.answer(answer(found))
-    if not job.finished:
+    if progress:
         with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
             stopped = f"Stopped after {job.done:,} of {len(job.plan):,} trials."
             if running:

@@ -1,7 +1,7 @@
 """What the network pages share: the learner's controls, its rows, and the judge of its results."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,7 @@ from .data_picker import Picked
 from .page import Page
 
 TABLE_EXAMPLES = {"house_votes_1984": "House votes, 1984", "titanic": "Titanic"}
+EWA = "EWA"
 MOST_STATES = 1200  # of all the columns together
 ROUNDS = [20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000]
 ETAS = [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0]
@@ -112,6 +113,27 @@ def picked_rows(picked: Picked, most_columns: int, judged: int, seed: int) -> Ro
     train, test = split_rows(table, judged, seed)
     source.append(f"train, test = split_rows(table, {judged}, seed={seed})")
     return Rows(train, source, judged, seed, test=test, notes=tuple(notes))
+
+
+@dataclass(frozen=True, eq=False)
+class Verdicts:
+    """The judge's verdict on some learners, by name: each after any of the `checked` rounds.
+
+    The last round's are in the page's answer. The others wait until a curve is drawn.
+    """
+
+    checked: Ints
+    judge: Callable[[Distribution], Estimate]
+    learners: Mapping[str, Callable[[int], Distribution]]
+    _known: dict[tuple[str, int], Estimate] = field(default_factory=dict)
+
+    def at(self, name: str, rounds: int) -> Estimate:
+        if (name, rounds) not in self._known:
+            self._known[name, rounds] = self.judge(self.learners[name](rounds))
+        return self._known[name, rounds]
+
+    def last(self, name: str) -> Estimate:
+        return self.at(name, self.checked[-1])
 
 
 def checkpoints(rounds: int, count: int) -> Ints:

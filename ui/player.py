@@ -1,13 +1,15 @@
 """The one player, for still figures too. Python computes a scene once; the browser plays it."""
 
+import time
+import zlib
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import streamlit as st
 
 from .assets import asset_text
-from .payload import SCRIPT, STYLE, scene_json, standalone_html
-from .scene import Scene
+from .payload import SCRIPT, STYLE, later_json, scene_json, standalone_html
+from .scene import Later, Scene
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,6 +20,10 @@ _component = st.components.v2.component(
     css=STYLE,
     # Plotly's styles are the document's, and don't reach into a shadow root.
     isolate_styles=False,
+)
+# A run can send an element only once, so the later panels travel in one of their own.
+_courier = st.components.v2.component(
+    "hedgerow_courier", js=asset_text("player/courier.js"), isolate_styles=False
 )
 
 
@@ -31,7 +37,9 @@ def play(
 
     `name` is unique on the page, and names the files. `numbers` is called on download.
     """
-    _component(key=f"player-{name}", data={"scene": scene_json(scene), "height": height})
+    first = scene_json(scene, drafts=True)
+    address = {"name": name, "checksum": zlib.crc32(first.encode())}
+    _component(key=f"player-{name}", data={**address, "scene": first, "height": height})
     with st.container(horizontal=True, horizontal_alignment="right", key=f"downloads-{name}"):
         if height is None:
             st.session_state["page"].footer = st.container(width="stretch")
@@ -39,6 +47,14 @@ def play(
             download("Animation", f"{name}.html", lambda: standalone_html(scene, name))
         if numbers:
             download_table("CSV", f"{name}.csv", numbers)
+    if any(isinstance(panel, Later) for _, panel in scene.placed()):
+        let_it_go()
+        _courier(key=f"later-{name}", data={**address, "panels": later_json(scene)})
+
+
+def let_it_go() -> None:
+    """Pause for the server to send what is drawn. It would wait long for a turn beside our sums."""
+    time.sleep(0.02)
 
 
 def download(label: str, file_name: str, content: Callable[[], str | bytes]) -> None:

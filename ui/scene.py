@@ -1,7 +1,7 @@
 """A scene: Plotly figures in a grid, with marks that move over them on one timeline."""
 
 import math
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -26,7 +26,7 @@ class Axis:
     format: str = ""  # d3's, such as ".0%"
 
     def plotly(self, extent: Sequence[float]) -> dict[str, Any]:
-        """`extent` is the least and greatest value drawn, if any is."""
+        """`extent` is the least and greatest value to show, if there is any."""
         axis: dict[str, Any] = {
             "type": "log" if self.log else "linear",
             "title": {"text": plotly_literal(self.title), "standoff": 8},
@@ -47,7 +47,7 @@ class Axis:
             axis["range"] = np.log10(self.range) if self.log else self.range
         ticks = self.ticks
         if ticks is None and self.log and extent:
-            ticks = _log_ticks(*sorted(self.range or extent))
+            ticks = _log_ticks(*extent)
         if ticks is not None:
             axis["tickvals"] = list(ticks)
             axis["ticktext"] = [plotly_literal(text) for text in ticks.values()]
@@ -153,6 +153,8 @@ class Panel:
         return {"data": data, "layout": layout | self.layout}
 
     def _extent(self, name: str, axis: Axis) -> list[float]:
+        if axis.range:  # Then the figure stays the same, and new marks need no new plot.
+            return sorted(axis.range)
         marks = [mark for mark in self.marks if not isinstance(mark, Cursor | Labels)]
         parts = [getattr(mark, end, []) for mark in marks for end in (name, f"{name}2")]
         parts += [trace.get(name, []) for trace in self.traces if axis.log]
@@ -185,6 +187,14 @@ def _legend_entry(mark: Mark) -> dict[str, Any]:
     return entry | _named(mark.name) | {"mode": "lines", "line": line}
 
 
+@dataclass(frozen=True)
+class Later:
+    """A costly panel, made once the rest are on screen. Until then its `draft` stands in."""
+
+    make: Callable[[], Panel]
+    draft: Panel | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
     """Panels by the area that they fill; with more than one caption, an animation.
@@ -194,7 +204,7 @@ class Scene:
     panels shares the area, each on its own frames.
     """
 
-    panels: Mapping[str, Panel | Sequence[Panel]]
+    panels: Mapping[str, Panel | Later | Sequence[Panel | Later]]
     layout: Sequence[str] = ()
     columns: Sequence[float] = ()  # relative widths
     rows: Sequence[float] = ()  # relative heights
@@ -203,11 +213,16 @@ class Scene:
     smooth: bool = True  # glide between frames while playing
     start: int = -1  # the frame that it opens on
 
-    def placed(self) -> list[tuple[str, Panel]]:
-        groups = {
-            area: [one] if isinstance(one, Panel) else one for area, one in self.panels.items()
-        }
-        return [(area, panel) for area, group in groups.items() for panel in group]
+    @property
+    def frames(self) -> int:
+        return max(len(self.captions), 1)
+
+    def placed(self) -> list[tuple[str, Panel | Later]]:
+        return [
+            (area, panel)
+            for area, group in self.panels.items()
+            for panel in (group if isinstance(group, Sequence) else [group])
+        ]
 
 
 def frame_rounds(rounds: int, frames: int = 200) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Everything that the Topics page computes, cut to what can be shown within a few seconds."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -101,10 +102,15 @@ class TopicStudy:
     learner: Learner
     corpus: Corpus
     position: Isotropy
-    spectrum: Slice  # with some axes more than the fit's
     main: Run
     rival: Run | None
     notes: list[str]
+
+    @cached_property
+    def spectrum(self) -> Slice:
+        """With some axes more than the fit's."""
+        axes = (self.learner.dimension or len(self.main.fit.weights) - 1) + EXTRA_AXES
+        return find_slice(self.corpus, self.position, axes)
 
     @property
     def space(self) -> Slice:
@@ -141,11 +147,8 @@ def topic_study(data: Picked | Truth, learner: Learner, pca: bool, seed: int) ->
     main = run(name, learner)
 
     corpus = as_corpus(counts)
-    position = isotropy(corpus)
-    axes = (learner.dimension or len(main.fit.weights) - 1) + EXTRA_AXES
-    spectrum = find_slice(corpus, position, axes)
     notes += main.fit.notes
-    return TopicStudy(documents, learner, corpus, position, spectrum, main, rival, notes)
+    return TopicStudy(documents, learner, corpus, isotropy(corpus), main, rival, notes)
 
 
 def _generated(data: Truth, seed: int) -> Documents:

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core import AddAlpha, generate_network, play_rounds
-from core.arrays import Floats, Ints
+from core import AddAlpha, BayesNet, generate_network, play_rounds
+from core.arrays import Floats
 from core.networks.chow_liu import chow_liu_of_codes
 from core.networks.dependence import unsupported_edges
-from core.networks.divergence import Estimate
 from core.networks.history import History, history
 from core.networks.rounds import NetworkRun
 from core.words import listing
@@ -16,10 +15,11 @@ from core.words import listing
 from .cache import cached
 from .data_picker import Picked
 from .figures.graphs import graph_positions
-from .network_study import Learner, Rows, checkpoints, generated_rows, picked_rows
+from .network_study import EWA, Learner, Rows, Verdicts, checkpoints, generated_rows, picked_rows
 from .scene import frame_rounds
 
 MOST_COLUMNS = 150
+CHOW_LIU = "Chow-Liu"
 
 
 @dataclass(frozen=True)
@@ -39,9 +39,7 @@ class TreeStudy:
     run: NetworkRun
     past: History
     positions: Floats
-    checked: Ints  # the rounds at which the two curves are judged
-    mixture: list[Estimate]
-    chow_liu: list[Estimate]
+    verdicts: Verdicts
     chow_liu_alpha: float
     notes: list[str]
 
@@ -76,9 +74,12 @@ def tree_study(data: Picked | Truth, learner: Learner, seed: int) -> TreeStudy:
         notes.append(f"The player shows {len(past.rounds)} of the {run.rounds:,} rounds.")
 
     alpha = learner.tables.alpha if isinstance(learner.tables, AddAlpha) else 1.0
-    checked, judge = checkpoints(run.rounds, min(16, frames // 2)), rows.judge(run)
-    trees = [chow_liu_of_codes(run.experts.schema, run.codes[:, :at], alpha) for at in checked]
-    if not rows.truth and (idle := unsupported_edges(trees[-1], run.codes)):
+
+    def tree_after(rounds: int) -> BayesNet:
+        return chow_liu_of_codes(run.experts.schema, run.codes[:, :rounds], alpha)
+
+    tree, checked = tree_after(run.rounds), checkpoints(run.rounds, min(16, frames // 2))
+    if not rows.truth and (idle := unsupported_edges(tree, run.codes)):
         names = run.experts.schema.columns
         notes.append(
             "A tree must join every column, related or not. The rows show no dependence across "
@@ -88,10 +89,8 @@ def tree_study(data: Picked | Truth, learner: Learner, seed: int) -> TreeStudy:
         rows,
         run,
         past,
-        graph_positions(run.experts.schema.columns, (rows.truth or trees[-1]).edges),
-        checked,
-        [judge(run.after(at)) for at in checked],
-        [judge(tree) for tree in trees],
+        graph_positions(run.experts.schema.columns, (rows.truth or tree).edges),
+        Verdicts(checked, rows.judge(run), {EWA: run.after, CHOW_LIU: tree_after}),
         alpha,
         notes,
     )

@@ -8,10 +8,11 @@ from core.structures.edge_by_edge import edge_by_edge
 from core.structures.trees import TreeSpace
 
 from .figures.trees import sampler_scene
+from .network_study import EWA
 from .network_views import after_round
 from .page import Page
 from .player import play
-from .tree_study import TreeStudy
+from .tree_study import CHOW_LIU, TreeStudy
 
 MOST_STEPS = 40
 AVERAGED_ROUNDS = 40
@@ -29,17 +30,17 @@ def sampler(page: Page, study: TreeStudy, seed: int) -> None:
 def outputs(study: TreeStudy, seed: int) -> None:
     """The three ways to turn the rounds into one answer, beside the tuned mixture and Chow-Liu."""
     run, rows = study.run, study.rows
-    judge, every = rows.judge(run), max(run.rounds // AVERAGED_ROUNDS, 1)
+    judge, every = study.verdicts.judge, max(run.rounds // AVERAGED_ROUNDS, 1)
     with st.spinner("Scoring each output"):
         tuned = learn_network(rows.train, seed=seed)
         averaged = "all rounds" if every == 1 else f"one round in {every:,}"
         chosen = f"η = {tuned.eta:.3g} and {tuned.tables}"
         results = {
-            "The last round's prediction": study.mixture[-1],
+            "The last round's prediction": study.verdicts.last(EWA),
             f"Improper: the average prediction of {averaged}": judge(run.average(every)),
             "Proper: RWM's tree in a random round": judge(run.random_round(seed)),
             f"The last prediction with {chosen}, chosen from the training rows": judge(tuned),
-            "Chow-Liu's tree": study.chow_liu[-1],
+            "Chow-Liu's tree": study.verdicts.last(CHOW_LIU),
         }
     numbers = list(map(rows.number, results.values()))
     st.dataframe(

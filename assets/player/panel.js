@@ -24,7 +24,8 @@ class Panel {
   set(spec, theme) {
     Object.assign(this, { spec, theme, view: null });
     this.element.style.gridArea = spec.area;
-    this.title.textContent = this.title.title = spec.title;
+    this.element.classList.toggle("stale", !spec.figure);
+    if (spec.figure) this.title.textContent = this.title.title = spec.title;
   }
 
   // Plotly runs when a panel is first seen at its size, never during playback.
@@ -60,8 +61,9 @@ class Panel {
     this.time = time;
     const shown = this.spec.shown[Math.floor(time)];
     this.element.classList.toggle("waiting", !shown);
-    if (shown && !this.view) return this.plotFigure();
-    if (shown) this.view.marks?.forEach((draw) => draw(time, this.view));
+    if (!shown || !this.spec.figure) return;
+    if (!this.view) return this.plotFigure();
+    this.view.marks?.forEach((draw) => draw(time, this.view));
   }
 
   async download(format) {

@@ -35,6 +35,22 @@ class Player {
     this.refresh();
   }
 
+  // Replaces drafts, by their places. The other panels stay as they are, and playing goes on.
+  fill(panels) {
+    Object.assign(this.scene.panels, panels);
+    if (!this.look) return;
+    for (const place in panels) this.panels[place].set(panels[place], this.theme);
+    this.draw();
+  }
+
+  draw() {
+    const { scene, element, timeline } = this;
+    timeline.show(timeline.time).then(() => {
+      element.dataset.drawn = scene.id ?? "";
+      element.ariaBusy = this.scene.panels.some((panel) => panel.draft);
+    });
+  }
+
   // The text above changes just before a new scene comes, and the old one isn't worth plotting again.
   refreshSoon() {
     clearTimeout(this.timer);
@@ -52,11 +68,10 @@ class Player {
     const theme = { ink: style.color, paper: style.backgroundColor, font: style.fontFamily, zoom: +style.getPropertyValue("--zoom") };
     const look = JSON.stringify([theme, element.clientWidth, element.clientHeight]);
     if (look === this.look) return;
-    this.look = look;
+    Object.assign(this, { look, theme });
     theme.recolor = (text) => text.replaceAll(INK, theme.ink).replaceAll(PAPER, theme.paper);
     this.panels.forEach((panel, index) => panel.set(this.scene.panels[index], theme));
-    const { scene } = this;
-    this.timeline.show(this.timeline.time).then(() => (element.dataset.drawn = scene.id ?? ""));
+    this.draw();
   }
 
   hover({ target, clientX, clientY }) {

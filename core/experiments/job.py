@@ -68,14 +68,14 @@ class Job:
         left = math.ceil(self._seconds_left())
         return f"{count}, about {f'{left} s' if left < 100 else f'{left / 60:,.0f} min'} left"
 
-    def advance(self, seconds: float) -> None:
-        """Work for about this long, or to the end."""
-        end = time.monotonic() + seconds
+    def advance(self, seconds: float, trials: int | None = None) -> None:
+        """Work for about this long, or until this many trials are done, or to the end."""
+        end, goal = time.monotonic() + seconds, min(trials or math.inf, len(self.plan))
         if not self._lock.acquire(timeout=seconds):
             return
         try:
-            while not self.finished and (start := time.monotonic()) < end:
-                self._hand_out()
+            while self.done < goal and (start := time.monotonic()) < end:
+                self._hand_out(goal - self.done)
                 with suppress(Empty):
                     self._collect(self._returned.get(timeout=min(end - start, 0.1)))
                 self._waited += time.monotonic() - start
@@ -107,7 +107,7 @@ class Job:
         pace = (self._waited - since) / max(self.done - before, 1)
         return pace * (len(self.plan) - self.done)
 
-    def _hand_out(self) -> None:
+    def _hand_out(self, wanted: float) -> None:
         if self._local and self._greeting is None and self._worth_moving():
             # An empty batch wakes the pool. Until it is back, the work goes on here.
             self._greeting = self._send([], None)
@@ -124,7 +124,7 @@ class Job:
             executor, room = self._executor, self._width() * (1 + spare)
         while self._waiting and len(self._sent) < room:
             quick = BATCH_SECONDS * self.done / max(self._worked, 1e-9)
-            size = max(int(min(quick, self.done, len(self._waiting) / room)), 1)
+            size = max(int(min(quick, wanted, self.done, len(self._waiting) / room)), 1)
             self._send([self._waiting.popleft() for _ in range(size)], executor)
 
     def _worth_moving(self) -> bool:

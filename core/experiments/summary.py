@@ -25,7 +25,8 @@ def sweep_means(results: pd.DataFrame, measure: str) -> pd.DataFrame:
         mean = np.nansum(values, axis=1) / seeds
         variance = np.nansum((values - mean[:, None]) ** 2, axis=1) / (seeds - 1)
         reach = np.where(np.isfinite(mean), margin(np.sqrt(variance / seeds), seeds), np.nan)
-        return settings.assign(mean=mean, low=mean - reach, high=mean + reach, seeds=seeds)
+        summary = {"mean": mean, "low": mean - reach, "high": mean + reach, "seeds": seeds}
+    return pd.concat([settings, pd.DataFrame(summary)], axis=1)
 
 
 def margin(error: Floats | float, seeds: Floats | int) -> Floats:
@@ -48,9 +49,10 @@ def sweep_slope(results: pd.DataFrame, setting: str, measure: str) -> Estimate:
         raise InputError(f"A slope needs a varied setting of positive numbers, not {setting!r}.")
     tried = ~np.isnan(values)
     used = tried.any(axis=1)
-    x, values, tried = np.log(x[used].astype(float)), np.where(tried, values, 0)[used], tried[used]
-    x -= x.groupby(_groups(settings[used].drop(columns=setting))).transform("mean")
-    if (x.abs() < 1e-12).all():
+    values, tried = np.where(tried, values, 0)[used], tried[used]
+    logs, curve = np.log(x.to_numpy(float)[used]), _groups(settings.drop(columns=setting))[used]
+    logs -= np.bincount(curve, logs)[curve] / np.bincount(curve)[curve]
+    if (np.abs(logs) < 1e-12).all():
         raise InputError(f"A slope needs results at two values of {setting}.")
     # The first column has every seed, and each of the others leaves one out.
     sums = values.sum(axis=1, keepdims=True)
@@ -59,7 +61,7 @@ def sweep_slope(results: pd.DataFrame, setting: str, measure: str) -> Estimate:
         raise InputError(f"The mean {measure} is not always finite and above 0, as a slope needs.")
     with np.errstate(invalid="ignore", divide="ignore"):
         means = np.hstack([sums / counts, (sums - values) / (counts - tried)])
-        slope, *without = x.to_numpy() @ np.log(means) / (x @ x)
+        slope, *without = logs @ np.log(means) / (logs @ logs)
         error = np.std(without) * np.sqrt(len(without) - 1) if len(without) > 1 else 0.0
     return Estimate(float(slope), float(error))
 
@@ -82,6 +84,8 @@ def _by_setting(results: pd.DataFrame, measure: str) -> tuple[pd.DataFrame, Floa
 
 def _groups(settings: pd.DataFrame) -> np.ndarray:
     """Equal rows get equal numbers, in order of appearance."""
-    if settings.empty:
-        return np.zeros(len(settings), int)
-    return settings.groupby(list(settings.columns), sort=False, dropna=False).ngroup().to_numpy()
+    groups = np.zeros(len(settings), int)
+    for _, column in settings.items():
+        codes, distinct = pd.factorize(column, use_na_sentinel=False)
+        groups = pd.factorize(groups * len(distinct) + codes)[0]
+    return groups

@@ -6,7 +6,15 @@ from core import coin_truth, learn_coins, toss_coins, transport_distance
 
 def test_the_player_grows_the_sample():
     captions = scenes(open_page("coins"))[0]["captions"]
-    assert [text.split()[0] for text in captions] == ["10", "100", "1,000", "10,000"]
+    assert [text.split()[0] for text in captions] == [
+        "10",
+        "30",
+        "100",
+        "300",
+        "1,000",
+        "3,000",
+        "10,000",
+    ]
 
 
 def test_a_designed_truth_is_the_one_learned():

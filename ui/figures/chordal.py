@@ -10,8 +10,9 @@ from core.structures.chordal import Edge
 
 from ..chordal_study import DAGS, TREES, ChordalStudy
 from ..marks import Curves
+from ..network_study import EWA
 from ..numerals import large_count
-from ..scene import Axis, Panel, Scene
+from ..scene import Axis, Later, Panel, Scene
 from ..theme import BASELINE, ERROR, EXTRA, LEARNED, MUTED, TRUTH
 from .arrows import drawn_arrows, two_way_arrows
 from .cliques import clique_panel
@@ -20,7 +21,7 @@ from .networks import loss_panel, regret_panel, rounds_axis
 
 SURE = 0.95
 FEW_VARIABLES, FEW_EDGES, MOST_EDGES = 10, 30, 150
-COLORS = {"EWA": LEARNED, TREES: BASELINE, DAGS: EXTRA}
+COLORS = {EWA: LEARNED, TREES: BASELINE, DAGS: EXTRA}
 
 
 def orientations(study: ChordalStudy) -> str:
@@ -77,13 +78,12 @@ def chordal_scene(study: ChordalStudy) -> Scene:
             name="the truth",
         )
         marks.insert(0, true)
-    curves = {name: (COLORS.get(name, TRUTH), values) for name, values in study.curves.items()}
-    panels = {
+    panels: dict[str, Panel | Later] = {
         "graph": graph,
         "cliques": clique_panel("Its clique tree", study),
         "drawn": graph_panel("RWM's DAG this round", names, positions, *marks, small=True),
         "regret": regret_panel(past, rwm_bound=study.run.rwm_eta != study.run.eta),
-        "loss": loss_panel(study.rows.measure, study.checked, curves, past.rounds, bool(truth)),
+        "loss": Later(lambda: loss_panel(study.rows, study.verdicts, COLORS, past.rounds)),
     }
     # A large skeleton needs the room, and its arrows' curves would be a tangle.
     if few := len(names) <= FEW_VARIABLES:

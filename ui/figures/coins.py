@@ -1,10 +1,12 @@
 """The Coins page's main scene."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
-from scipy.ndimage import gaussian_filter1d, median_filter
+from scipy.ndimage import gaussian_filter1d, label, median_filter
 
 from core import Mixture, goodness_of_fit, transport_distance
 from core.arrays import Floats
@@ -12,9 +14,9 @@ from core.mixtures.coins.learn import CoinFit
 from core.mixtures.coins.npmle import merge_close
 from core.words import counted
 
-from ..coin_study import CoinStudy
-from ..marks import Boxes, Curves, Dots, Segments
-from ..scene import Axis, Panel, Scene
+from ..coin_study import CoinStudy, Stage
+from ..marks import Boxes, Curves, Dots, Labels, Segments
+from ..scene import Axis, Later, Panel, Scene
 from ..theme import BASELINE, ERROR, LEARNED, MUTED, TRUTH
 
 CURVE_POINTS, DENSITY_BINS, MOST_STEMS = 501, 100, 120
@@ -27,26 +29,32 @@ Window = tuple[float, float]
 
 
 def coins_scene(study: CoinStudy) -> Scene:
-    window, truth = window_of(study.fits[-1], study.truth), study.truth
-    captions = [f"{size:,.0f} coins" for size in study.sizes]
-    tables = [_largest_group(goodness_of_fit(fit).table) for fit in study.fits]
-    if truth:
-        errors = [transport_distance(truth, fit) for fit in study.fits]
-        captions = [
-            f"{text}: Tran {error:.2g}" for text, error in zip(captions, errors, strict=True)
-        ]
+    window, truth, frames = window_of(study.final.fit, study.truth), study.truth, len(study.sizes)
+    table = cache(lambda stage: _largest_group(goodness_of_fit(stage.fit).table))
+
+    def growing(panel: Callable[[Sequence[Stage]], Panel]) -> Later:
+        """The whole sample's picture comes first, and the frames before it follow."""
+        draft = replace(panel([study.final]), frames=[frames - 1])
+        return Later(lambda: panel(study.stages()), draft)
+
     return Scene(
         {
-            "mixture": _mixture_panel(study, window),
-            "cdf": _cdf_panel(study, window),
-            "counts": _frequency_panel(tables),
-            "error": _error_panel(study, truth) if truth else _residual_panel(tables),
+            "mixture": growing(partial(_mixture_panel, study, window)),
+            "cdf": growing(partial(_cdf_panel, study, window)),
+            "counts": growing(lambda stages: _frequency_panel(list(map(table, stages)))),
+            "error": Later(lambda: _error_panel(study, truth))
+            if truth
+            else growing(lambda stages: _residual_panel(list(map(table, stages)))),
         },
         layout=["mixture cdf counts", "mixture cdf error"],
         columns=[1.2, 1.2, 1],
-        captions=captions,
-        seconds=1.5 * len(captions),
+        captions=[counted(round(size), "coin") for size in study.sizes],
+        seconds=1.2 * frames,
     )
+
+
+def _rival_fits(stages: Sequence[Stage]) -> list[CoinFit]:
+    return [stage.rival for stage in stages if stage.rival]
 
 
 def window_of(fit: CoinFit, truth: Mixture | None) -> Window:
@@ -90,13 +98,28 @@ def _spikes_and_density(mixture: Mixture, window: Window) -> tuple[Floats, Float
     return places[heights > 1e-3], heights[heights > 1e-3], density
 
 
-def _mixture_panel(study: CoinStudy, window: Window) -> Panel:
+def _gather_peaks(
+    places: Floats, weights: Floats, density: Floats, middles: Floats, top: float
+) -> tuple[Floats, Floats, Floats]:
+    """A narrow peak that would run off the panel becomes a spike of the weight that it holds."""
+    ground = np.minimum(density, median_filter(density, DENSITY_BINS // 4, mode="mirror"))
+    peaks, count = label(density > ground)
+    for peak in (peaks == number for number in range(1, count + 1)):
+        if density[peak].max() > top:
+            excess = (density - ground)[peak]
+            places = np.append(places, np.average(middles[peak], weights=excess))
+            weights = np.append(weights, excess.sum() * 10 / DENSITY_BINS)
+            density = np.where(peak, ground, density)
+    return places, weights, density
+
+
+def _mixture_panel(study: CoinStudy, window: Window, stages: Sequence[Stage]) -> Panel:
     shown: list[tuple[str, str, Sequence[Mixture], float]] = []
     if study.truth:
         shown.append(("truth", TRUTH, [study.truth], 9.0))
     if study.rival:
-        shown.append((study.rival.name, BASELINE, study.rival_fits, 2.0))
-    shown.append((study.learner.name, LEARNED, study.fits, 3.0))
+        shown.append((study.rival.name, BASELINE, _rival_fits(stages), 2.0))
+    shown.append((study.learner.name, LEARNED, [stage.fit for stage in stages], 3.0))
     parts = [[_spikes_and_density(one, window) for one in fits] for _, _, fits, _ in shown]
     tallest = [np.concatenate(frames[-1][1:]).max() for frames in parts]
     top = 1.15 * min(max(tallest), 2 * tallest[0] if study.truth else np.inf)
@@ -106,8 +129,9 @@ def _mixture_panel(study: CoinStudy, window: Window) -> Panel:
     edges = np.linspace(*window, DENSITY_BINS + 1)
     middles = (edges[1:] + edges[:-1]) / 2
     for (name, color, _, width), frames in zip(shown, parts, strict=True):
-        places, heights, densities = (_rows(part) for part in zip(*frames, strict=True))
-        heights, densities = np.minimum(heights, top), densities[:, None]
+        gathered = (_gather_peaks(*frame, middles, top) for frame in frames)
+        places, weights, densities = (_rows(part) for part in zip(*gathered, strict=True))
+        heights, densities = np.minimum(weights, top), densities[:, None]
         if color == TRUTH:
             outline = np.r_[middles[0], middles, middles[-1]], np.r_[0, densities.ravel(), 0]
             panel.add(Curves(*outline, filled=True, color=color, opacity=0.35))
@@ -134,7 +158,7 @@ def _mixture_panel(study: CoinStudy, window: Window) -> Panel:
                 color=color,
                 opacity=opacity,
                 tips=[f"{name}, weight"] * places.shape[1],
-                value=_rows([frame[1] for frame in frames]),
+                value=weights,
                 keys=[name] * places.shape[1],
                 snap=True,
             ),
@@ -164,20 +188,22 @@ def against_truth(panel: Panel, truth: Mixture, fits: Sequence[Mixture], name: s
     panel.add(_between(at, true, learned, ERROR, 0.55, name), Curves(at, true, 3.5, color=TRUTH))
 
 
-def _cdf_panel(study: CoinStudy, window: Window) -> Panel:
-    panel = Panel("Its CDF", bias_axis(window), CDF_AXIS)
-    at, learned = cdf_curves(study.fits, window)
-    if study.bands[-1]:
+def _cdf_panel(study: CoinStudy, window: Window, stages: Sequence[Stage]) -> Panel:
+    panel, fits = Panel("Its CDF", bias_axis(window), CDF_AXIS), [stage.fit for stage in stages]
+    at, learned = cdf_curves(fits, window)
+    if study.final.band:
         lower, upper = np.full((2, *learned.shape), np.nan)
-        for frame, band in enumerate(study.bands):
+        for frame, band in enumerate(stage.band for stage in stages):
             if band:
                 lower[frame] = np.interp(at, band.biases, band.lower, left=0)
                 upper[frame] = np.interp(at, band.biases, band.upper, left=0)
         panel.add(_between(at, lower, upper, MUTED, 0.28, "95% band"))
     if study.truth:
-        against_truth(panel, study.truth, study.fits, "area between = Tran")
+        against_truth(panel, study.truth, fits, "area between = Tran")
+        errors = [[f"Tran = {transport_distance(study.truth, fit):.2g}"] for fit in fits]
+        panel.add(Labels(0.98, 0.04, errors if errors[1:] else errors[0], anchor="end"))
     if study.rival:
-        rival = cdf_curves(study.rival_fits, window)[1]
+        rival = cdf_curves(_rival_fits(stages), window)[1]
         panel.add(Curves(at, rival, 1.5, color=BASELINE, keys=[study.rival.name]))
     return panel.add(Curves(at, learned, 2.5, keys=[study.learner.name]))
 
@@ -237,7 +263,8 @@ def _residual_panel(tables: Sequence[pd.DataFrame]) -> Panel:
 
 def _error_panel(study: CoinStudy, truth: Mixture) -> Panel:
     panel = Panel("Tran as the sample grows", Axis("coins", log=True), Axis(log=True))
-    for color, fits in (BASELINE, study.rival_fits), (LEARNED, study.fits):
+    stages = study.stages()
+    for color, fits in (BASELINE, _rival_fits(stages)), (LEARNED, [each.fit for each in stages]):
         if fits:
             errors = [max(transport_distance(truth, fit), LEAST_DISTANCE) for fit in fits]
             panel.line(study.sizes, errors, color=color, mode="lines+markers")

@@ -16,6 +16,7 @@ from ..theme import LEARNED, TRUTH, faded
 from ..topic_study import MOST_TOPICS, TopicStudy
 
 TOP = 5
+NAMES_MARGIN = {"l": 76, "r": 12, "t": 6, "b": 4}
 
 
 def letters_panel(study: TopicStudy, frames: Sequence[int]) -> Panel:
@@ -40,18 +41,14 @@ def letters_panel(study: TopicStudy, frames: Sequence[int]) -> Panel:
         *([(truths, TRUTH, "truth")] if truths is not None else []),
     ]
     width = (TOP + 0.6) * len(halves) - 0.6
-    ticks = {index + 0.5: name for index, name in enumerate(names[:rows])}
     title = (
         "Each topic's most telling letters"
         if not study.learner.dimension
         else "The most telling letters at each edge"
     )
-    panel = Panel(
-        title,
-        Axis(range=(0, width), hidden=True),
-        Axis(range=(rows, 0), ticks=ticks, grid=False),
-        frames=frames,
-    )
+    across, down = Axis(range=(0, width), hidden=True), Axis(range=(rows, 0), hidden=True)
+    panel = Panel(title, across, down, frames=frames, layout={"margin": NAMES_MARGIN})
+    panel.add(Labels(0, np.arange(rows) + 0.5, names[:rows], size=12, dx=-4, anchor="end"))
     tops = [top_letters(topics[:rows], study.corpus.masses, TOP) for topics, _, _ in halves]
     chances = [
         np.take_along_axis(half[0][:rows], top, 1) for half, top in zip(halves, tops, strict=True)

@@ -6,11 +6,11 @@ import numpy as np
 
 from core import BayesNet
 from core.arrays import Floats, Ints
-from core.networks.divergence import Estimate
 from core.networks.history import History
 
+from ..network_study import Rows, Verdicts
 from ..scene import Axis, Panel, Scene
-from ..theme import DRAWN, LEARNED
+from ..theme import DRAWN, LEARNED, TRUTH
 from .graphs import edge_marks, graph_panel, node_radius
 
 GALLERY = 6
@@ -33,16 +33,12 @@ def regret_panel(past: History, rwm_bound: bool) -> Panel:
     return panel.cursor(past.rounds)
 
 
-def loss_panel(
-    measure: str,
-    checked: Ints,
-    curves: Mapping[str, tuple[str, Sequence[Estimate]]],
-    frames: Ints,
-    divergence: bool,
-) -> Panel:
-    """`curves` maps a name to its colour and estimates. A divergence gets logs and error bands."""
-    panel = Panel(f"{measure}, in nats", rounds_axis(frames[-1]), Axis(log=divergence))
-    for name, (color, estimates) in curves.items():
+def loss_panel(rows: Rows, verdicts: Verdicts, colors: Mapping[str, str], frames: Ints) -> Panel:
+    """A curve for each learner. A divergence gets logs and error bands."""
+    checked, divergence = verdicts.checked, bool(rows.truth)
+    panel = Panel(f"{rows.measure}, in nats", rounds_axis(frames[-1]), Axis(log=divergence))
+    for name in verdicts.learners:
+        color, estimates = colors.get(name, TRUTH), [verdicts.at(name, at) for at in checked]
         values, errors = np.array([(each.value, each.error) for each in estimates]).T
         if divergence and errors.any():
             panel.band(

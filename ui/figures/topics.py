@@ -1,9 +1,11 @@
 """The Topics page's scenes."""
 
+from functools import partial
+
 import numpy as np
 
 from ..marks import Dots
-from ..scene import Axis, Panel, Scene
+from ..scene import Axis, Later, Panel, Scene
 from ..theme import BASELINE
 from ..topic_study import TopicStudy
 from .letters import letters_panel
@@ -27,9 +29,14 @@ def pipeline_scene(study: TopicStudy) -> Scene:
         "Isotropy: split the common letters" + f", and drop {dropped:,} rare" * (dropped > 0),
         f"Second moments: pairs of letters give a slice of dimension {dimension}",
     ]
-    before, after = mass_panels(position, [0])
-    left = [before, slice_panel(study, "The slice", range(1, 3 if steps else 2))]
-    right = [after, spectrum_panel(study, [1])]
+    left: list[Panel | Later] = [
+        Later(lambda: mass_panels(position, [0])[0]),
+        Later(partial(slice_panel, study, "The slice", range(1, 3 if steps else 2))),
+    ]
+    right: list[Panel | Later] = [
+        Later(lambda: mass_panels(position, [0])[1]),
+        Later(partial(spectrum_panel, study, [1])),
+    ]
     if steps and steps.ellipsoid:
         tosses, count = len(steps.projections[0].histogram) - 1, len(steps.projections)
         captions.append("The John ellipsoid: its long axes are the basis")
@@ -39,11 +46,11 @@ def pipeline_scene(study: TopicStudy) -> Scene:
         ]
         captions.append("Assembly: a linear program puts weights on a net")
         total = len(captions) + 1 + bool(study.rival)
-        left.append(tomography_panel(study, steps, 3, total))
+        left.append(Later(partial(tomography_panel, study, steps, 3, total)))
         right += [
-            ellipsoid_panel(steps.ellipsoid, [2]),
-            projection_panel(study, steps, 3, total),
-            mismatch_panel(steps, [len(captions) - 1]),
+            Later(partial(ellipsoid_panel, steps.ellipsoid, [2])),
+            Later(partial(projection_panel, study, steps, 3, total)),
+            Later(partial(mismatch_panel, steps, [len(captions) - 1])),
         ]
     last = len(captions)
     captions.append("Back on the simplex" if steps else "The likeliest mixture, from that slice")

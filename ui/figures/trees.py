@@ -9,10 +9,11 @@ from core.arrays import Floats, Ints
 from core.structures.edge_by_edge import EdgeChoice
 
 from ..marks import Boxes, Dots, Labels, Segments
-from ..scene import Axis, Panel, Scene
+from ..network_study import EWA
+from ..scene import Axis, Later, Panel, Scene
 from ..text import shortened
 from ..theme import BASELINE, DRAWN, LEARNED, MUTED, TRUTH
-from ..tree_study import TreeStudy
+from ..tree_study import CHOW_LIU, TreeStudy
 from .graphs import edge_key, edge_marks, graph_panel, node_radius
 from .networks import loss_panel, regret_panel
 
@@ -63,14 +64,14 @@ def trees_scene(study: TreeStudy) -> Scene:
             name="EWA's weight" if len(pairs) else "",
         ),
     )
-    curves = {"EWA": (LEARNED, study.mixture), "Chow-Liu": (BASELINE, study.chow_liu)}
+    colors = {EWA: LEARNED, CHOW_LIU: BASELINE}
     return Scene(
         {
             "graph": graph,
             "drawn": _drawn_tree(study),
             "heat": _heat_map(names, pairs, shares, true_edges),
             "regret": regret_panel(past, rwm_bound=study.run.rwm_eta != study.run.eta),
-            "loss": loss_panel(study.rows.measure, study.checked, curves, past.rounds, bool(truth)),
+            "loss": Later(lambda: loss_panel(study.rows, study.verdicts, colors, past.rounds)),
         },
         layout=["graph drawn regret", "graph heat loss"],
         columns=[1.75, 1, 1.2],

@@ -121,8 +121,8 @@ def settle(
         return np.vstack([body.reshape(-1, len(state)), total])
 
     fits = []  # the loss is a smoothed Tran, so that one poor projection does not drag the rest
-    for _ in range(SETTLE_STARTS):
-        start = k_means(assembled, k, rng)
+    starts = (k_means(assembled, k, rng) for _ in range(SETTLE_STARTS))
+    for start in {frozenset(each.points.round(12).flat): each for each in starts}.values():
         state = np.append(np.sqrt(start.weights + 1e-4), start.points @ basis.T)
         fits.append(
             least_squares(

@@ -1,6 +1,7 @@
 """Step 4: along each direction of a net, a document becomes coin tosses."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from scipy.special import binom
@@ -75,8 +76,15 @@ def expected_histogram(corpus: Corpus, biases: Floats, tosses: int) -> Floats:
         products[j] = np.einsum("id,id->d", products[j - 1 :: -1], power_sums[1 : j + 1]) / j
         sets *= (corpus.lengths - (j - 1)) / j
         moments[j] = products[j] / sets @ corpus.repeats / corpus.repeats.sum()
-    bernstein_in_signs = [np.poly([-1] * h + [1] * (tosses - h)) for h in orders]
-    return np.maximum(binom(tosses, orders) * (bernstein_in_signs @ moments) / 2**tosses, 0)
+    return np.maximum(_bernstein_in_signs(tosses) @ moments, 0)
+
+
+@cache
+def _bernstein_in_signs(tosses: int) -> Floats:
+    """Row h is the chance of h heads, as a polynomial in 2 × bias − 1."""
+    heads = range(tosses + 1)
+    rows = [binom(tosses, h) * np.poly([-1] * h + [1] * (tosses - h)) for h in heads]
+    return np.array(rows) / 2**tosses
 
 
 def letter_biases(space: Slice, direction: Floats) -> Floats:

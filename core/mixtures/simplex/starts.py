@@ -104,8 +104,11 @@ def k_means(cloud: Mixture, k: int, rng: np.random.Generator) -> Mixture:
         outcomes = np.minimum(nearest, squared_distances(candidates))
         best = (outcomes @ weights).argmin()
         centres[index], nearest = candidates[best], outcomes[best]
+    labels = np.full(len(points), -1)
     for _ in range(CLUSTER_STEPS):
-        labels = (points @ (2 * centres.T) - (centres**2).sum(axis=1)).argmax(axis=1)
+        before, labels = labels, (points @ (2 * centres.T) - (centres**2).sum(axis=1)).argmax(1)
+        if (labels == before).all():
+            break
         masses = np.bincount(labels, weights, k).astype(float)
         sums = np.column_stack([np.bincount(labels, weights * axis, k) for axis in points.T])
         np.divide(sums, masses[:, None], out=centres, where=masses[:, None] > 0)
