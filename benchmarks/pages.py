@@ -15,7 +15,7 @@ from tests.browsing import DRAWN, PLAYER, ROOT, SCREEN, chromium, serving, settl
 from .harness import Table
 
 PAGES = ["experts", "trees", "chordal", "coins", "transport", "topics", "lab"]
-CHANGES, LAUNCHES = 11, 3
+CHANGES, LAUNCHES = 15, 5
 BARE = sys.executable, "-m", "streamlit", "run", "bare.py"
 BARE_APP = """
 import numpy as np, plotly.graph_objects as go, streamlit as st
@@ -24,13 +24,17 @@ for index, column in enumerate(st.columns(int(st.query_params.get("charts", 1)))
     walk = np.random.default_rng([seed, index]).normal(size=200).cumsum()
     column.plotly_chart(go.Figure(go.Scatter(y=walk)), key=str(index))
 """
-# Each reads something that changes once the whole picture is redrawn.
+# Each reads something that changes once a picture is redrawn.
 OUR_PICTURE = f"document.querySelector('{DRAWN}').dataset.drawn"
 BARE_PICTURE = "[...document.querySelectorAll('.js-line')].at(-1)?.getAttribute('d')"
 STOPWATCH = """() => {{
     const before = {picture};
     window.wait = null;
+    const player = document.querySelector(".hedgerow-player");
+    window.watching ??= new MutationObserver(() => (window.lastDrawn = performance.now()));
+    if (player) watching.observe(player, {{ attributeFilter: ["data-drawn"] }});
     addEventListener("keydown", (event) => {{
+        window.pressed = event.timeStamp;
         const check = () => ({picture} ?? before) === before
             ? requestAnimationFrame(check) : (wait = (performance.now() - event.timeStamp) / 1000);
         check();
@@ -91,13 +95,14 @@ def _pages(browser: Browser, folder: Path) -> list[list[object]]:
             rate = tab.evaluate(FRAME_RATE) if tab.evaluate(f"{PLAYER}.timeline.last") else "still"
             bare.goto(f"{theirs}/?charts={charts}")
             bare.wait_for_function(f"document.querySelectorAll('.js-line').length == {charts}")
-            waits = (
-                (_wait_after_change(tab, OUR_PICTURE, n), _wait_after_change(bare, BARE_PICTURE, n))
-                for n in range(1, CHANGES + 1)
-            )
-            rows.append([page, charts, *_medians(waits), rate])
+            waits, wholes = [], []
+            for change in range(1, CHANGES + 1):
+                wait = _wait_after_change(tab, OUR_PICTURE, change)
+                wholes.append(max(wait, tab.evaluate("(lastDrawn - pressed) / 1000")))
+                waits.append((wait, _wait_after_change(bare, BARE_PICTURE, change)))
+            rows.append([page, charts, *_medians(waits), statistics.median(wholes), rate])
         visit(tab, ours, "trees", variables=12, rounds=2000)
-        rows.append(["trees, 12 variables, 2,000 rounds", 5, "", "", "", tab.evaluate(FRAME_RATE)])
+        rows.append(["trees, 12 variables, 2,000 rounds", 5, *[""] * 4, tab.evaluate(FRAME_RATE)])
         tab.close()
         bare.close()
     return rows
@@ -111,13 +116,22 @@ def report(data: Path | None) -> Iterator[Table]:
         yield Table(
             "Pages",
             f"Headless Chromium at 1280 × 720, with no GPU. The wait is the median of {CHANGES} "
-            "uncached changes to each page's default, until all its linked views are redrawn. The "
+            "uncached changes to each page's default, until its main picture is redrawn. The loss "
+            "curves, the earlier frames of Coins and Topics, and the Lab's later seeds follow. The "
             "bare page draws as many 200-point lines, with the same Streamlit settings.",
-            ["page", "charts", "wait, s", "bare page, s", "ratio", "playback, frames a second"],
+            [
+                "page",
+                "charts",
+                "wait, s",
+                "bare page, s",
+                "ratio",
+                "all views, s",
+                "frames a second",
+            ],
             rows := _pages(browser, folder),
         )
         charts, launches = {"": 1} | {row[0]: row[1] for row in rows}, []
-        for page in "", "experts", "trees", "coins":
+        for page in "", *PAGES:
             times = (
                 (
                     _launch(browser, (), ROOT, page, DRAWN if page else "img[src^=data]"),

@@ -6,6 +6,7 @@ import streamlit as st
 
 from ui.assets import ASSETS
 from ui.shell import page_named
+from ui.startup import load_plotly
 from ui.tours import link_to, stops_of
 
 
@@ -57,3 +58,5 @@ talk(
         "topics": "From coins to documents, step by step.",
     },
 )
+
+load_plotly()  # while the visitor chooses

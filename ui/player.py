@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _component = st.components.v2.component(
     "hedgerow_player",
-    js=SCRIPT + asset_text("player/streamlit.js"),
+    js=SCRIPT + asset_text("player/plotly.js", "player/streamlit.js"),
     css=STYLE,
     # Plotly's styles are the document's, and don't reach into a shadow root.
     isolate_styles=False,

@@ -9,7 +9,7 @@ from starlette.responses import FileResponse
 from starlette.routing import Route
 
 from .assets import ASSETS, PLOTLY_JS, ROOT, asset_text
-from .startup import load_core, load_the_rest
+from .startup import load_core, load_plotly, load_the_rest
 from .text import markdown_literal
 
 if TYPE_CHECKING:
@@ -43,6 +43,7 @@ def run_page(page: "StreamlitPage") -> None:
     st.session_state["page"], complete = None, False
     try:
         if page.url_path:
+            load_plotly()
             load_core()
         page.run()
         complete = True

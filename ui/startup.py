@@ -4,9 +4,13 @@ import gc
 import importlib
 import sys
 import threading
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import cache
+
+import streamlit as st
+
+from .assets import asset_text
 
 # Threads that enter a package's circular imports at different points can see it half loaded.
 _importing = threading.Lock()
@@ -24,9 +28,16 @@ def load_core() -> None:
                 gc.enable()
 
 
+def load_plotly() -> None:
+    """Have the browser load Plotly now, which takes it about as long as `core` takes us."""
+    script = asset_text("player/plotly.js") + "export default () => {};"
+    st.components.v2.component("hedgerow_plotly", js=script)(key="plotly")
+
+
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    threading.Thread(target=load_core, daemon=True).start()
+    # Not at once: a browser that opens with the server would wait for each of its files.
+    _after(2, load_core)
     yield
 
 
@@ -39,6 +50,10 @@ def load_the_rest() -> None:
         for name in ("ot", "pyvis.network"):
             importlib.import_module(name)
 
-    timer = threading.Timer(3, load)
+    _after(3, load)
+
+
+def _after(seconds: float, job: Callable[[], None]) -> None:
+    timer = threading.Timer(seconds, job)
     timer.daemon = True
     timer.start()

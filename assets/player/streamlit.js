@@ -1,9 +1,5 @@
 // The player as a Streamlit component. This runs again whenever the data or the theme changes.
 
-window.hedgerowPlotly ??= new Promise((onload, onerror) => {
-  html("script", document.head, { src: "player/plotly.js", onload, onerror });
-});
-
 export default function ({ data, parentElement }) {
   const state = (parentElement.hedgerow ??= { scenes: 0 });
   state.removed = false;
