@@ -22,10 +22,17 @@ def fit_spikes(data: Snapshots, k: int) -> Mixture:
     starts = [prony(data.thinned(needed))] if data.tosses[0] >= needed else []
     # Many more tosses than 2k − 1 tell coins apart better than the first moments do: cluster too.
     starts += [prony(frequencies(valid, needed)), cluster(valid, k)]
-    fits = [_polish(data, start) for start in starts if start is not None]
-    scores = np.array([data.log_likelihood(fit) for fit in fits])
-    # Close coins tie with rougher fits to within rounding, and then the earlier start is exact.
-    return fits[np.argmax(scores >= scores.max() - 1e-13 * data.counts.sum())]
+    usable, rounding = [start for start in starts if start is not None], 1e-13 * data.counts.sum()
+
+    def likeliest(mixtures: list[Mixture]) -> Mixture:
+        """Close coins tie with rougher fits to within rounding, and then the earlier is exact."""
+        scores = np.array([data.log_likelihood(each) for each in mixtures])
+        return mixtures[np.argmax(scores >= scores.max() - rounding)]
+
+    fit = _polish(data, best := likeliest(usable))
+    if data.log_likelihood(fit) >= data.log_likelihood(valid) - rounding:
+        return fit  # No mixture at all is likelier.
+    return likeliest([fit if start is best else _polish(data, start) for start in usable])
 
 
 def prony(histogram: Floats) -> Mixture | None:

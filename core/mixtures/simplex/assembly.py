@@ -13,6 +13,7 @@ from .projections import Projection
 from .starts import k_means
 
 NET_POINTS = (100, 400, 1000, 2000, 3000)  # by dimension
+SPIKE_NET_POINTS = (100, 150, 1000, 2000, 3000)  # Spikes go on to slide off the net.
 BINS = 20
 TAIL = 0.004
 SETTLE_STARTS = 3
@@ -55,11 +56,12 @@ def bin_views(projections: Sequence[Projection]) -> Views:
     return Views(np.array([each.direction for each in projections]), edges, width, np.array(cdfs))
 
 
-def point_net(views: Views, basis: Floats) -> Floats:
+def point_net(views: Views, basis: Floats, for_spikes: bool = False) -> Floats:
     """A grid in the span of `basis`, over the region that the views cover."""
     dimension = len(basis)
     centre = np.linalg.lstsq(views.directions @ basis.T, views.edges.mean(axis=1))[0]
-    side = round((1.5 * NET_POINTS[dimension - 1]) ** (1 / dimension))
+    size = (SPIKE_NET_POINTS if for_spikes else NET_POINTS)[dimension - 1]
+    side = round((1.5 * size) ** (1 / dimension))
     grid = (np.indices((side,) * dimension).reshape(dimension, -1).T + 0.5) * 2 / side - 1
     ball = grid[np.linalg.norm(grid, axis=1) <= 1]
     return (centre + ball * 0.55 * views.width * views.edges.shape[1]) @ basis

@@ -42,6 +42,6 @@ def tomography(
         for direction in direction_net(len(basis)) @ basis
     )
     views = bin_views(projections)
-    assembled = assemble(views, point_net(views, basis))
+    assembled = assemble(views, point_net(views, basis, for_spikes=bool(k)))
     result = settle(views, assembled, basis, k, rng) if k else assembled
     return Tomography(ellipsoid, projections, assembled, result)
