@@ -56,7 +56,7 @@ def _byte_columns(names: list[Hashable], frame: pd.DataFrame, block: Ints) -> It
     # Bit s is set where state s is in the first rows, which is proof enough for most columns.
     head = np.minimum(block[:, :256], 15).astype(np.uint16)
     seen = np.bitwise_or.reduce(np.uint16(1) << head, axis=1).tolist()
-    spell = bool if frame.dtypes.iloc[0].kind == "b" else int
+    spell = bool if isinstance(frame.iat[0, 0], np.bool_) else int
     for place, (name, high, codes) in enumerate(zip(names, highs, block, strict=True)):
         if high >= FEW_STATES or len(codes) <= high + 1:
             yield encode_column(name, frame.iloc[:, place])

@@ -47,7 +47,7 @@ class Schema:
         if block is not None:
             fits = block.max(axis=1, initial=0) < self.sizes
             todo = [i for i in todo if not (fits[i] and self._own_codes[i])]
-        for i, cells in zip(todo, _series(frame, todo), strict=True):
+        for i, cells in zip(todo, _series(frame, todo) if todo else (), strict=True):
             codes[i] = _recode(self.columns[i], self.states[i], cells)
         return codes
 
