@@ -6,9 +6,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .errors import InputError
+
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 Seed = int | np.random.Generator
+
+
+def seeded(seed: Seed | list[int]) -> np.random.Generator:
+    try:
+        return np.random.default_rng(seed)
+    except (TypeError, ValueError):
+        raise InputError(f"seed must be a whole number of at least 0, not {seed!r}.") from None
 
 
 def log_sum_exp(values: Floats, axis: int = -1) -> Floats:

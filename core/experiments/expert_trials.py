@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Hashable, Sequence
 
-import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
+from ..arrays import Floats, seeded
 from ..errors import InputError, check_choice, whole_number
 from ..online import adversarial_stream, clipped_grid, column_stream, play_experts
 from ..online.streams import Stream, switching_stream
@@ -32,7 +31,7 @@ def shuffled_column(
     if column is not None and column not in table:
         raise InputError(f"The table has no column {column!r}.")
     whole = column_stream(table.iloc[:, 0] if column is None else table[column], max_states=3)
-    outcomes = np.random.default_rng(seed).permutation(whole.outcomes)
+    outcomes = seeded(seed).permutation(whole.outcomes)
     if rounds is not None:
         outcomes = outcomes[: whole_number("rounds", rounds, 1, len(outcomes))]
     states = max(len(whole.states), 2)

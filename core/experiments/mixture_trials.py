@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..arrays import seeded
 from ..data.counts import Counts
 from ..errors import InputError
 from ..mixtures import Mixture, transport_distance
@@ -38,7 +39,7 @@ def split_coins(seed: int, data: pd.DataFrame) -> Problem:
     if not isinstance(data, pd.DataFrame) or not {"heads", "tosses"} <= set(data.columns):
         raise InputError("Give the coins as a table with columns heads, tosses and perhaps count.")
     seen = check_snapshots(data["heads"], data["tosses"], data.get("count"))
-    held = np.random.default_rng(seed).binomial(seen.counts.astype(np.int64), HELD_OUT)
+    held = seeded(seed).binomial(seen.counts.astype(np.int64), HELD_OUT)
     if not 0 < held.sum() < seen.counts.sum():
         raise InputError("There are too few coins to hold a fifth out. Counts are of whole coins.")
     test = check_snapshots(seen.heads, seen.tosses, held)
@@ -82,7 +83,7 @@ def drawn_slice(
 def split_documents(seed: int, data: Any) -> Problem:
     """`data` is as `read_counts` gives it, or documents × letters. The loss is in nats a letter."""
     counts = as_corpus(data.matrix if isinstance(data, Counts) else data).counts
-    order = np.random.default_rng(seed).permutation(counts.shape[0])
+    order = seeded(seed).permutation(counts.shape[0])
     held = max(int(HELD_OUT * len(order)), 1)
     train = counts[order[held:]]
     # No setting could predict a letter that it has never seen.

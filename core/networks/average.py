@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Seed
+from ..arrays import Floats, Ints, Seed, seeded
 from ..data.schema import Schema
 from ..errors import whole_number
 from .distribution import Distribution
@@ -37,7 +37,7 @@ class AverageOfRounds(Distribution):
         return total - np.log(len(self.rounds))
 
     def sample_codes(self, count: int, seed: Seed) -> Ints:
-        rng, codes = np.random.default_rng(seed), self._blank_codes(whole_number("count", count))
+        rng, codes = seeded(seed), self._blank_codes(whole_number("count", count))
         picks = rng.choice(self.rounds, codes.shape[1])
         used = np.unique(picks)
         for pick, mixture in zip(used, self._mixtures(used), strict=True):

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints, Seed
+from ..arrays import Floats, Ints, Seed, seeded
 from ..data.schema import Schema
 from ..errors import InputError, whole_number
 from .distribution import Distribution
@@ -114,7 +114,7 @@ class BayesNet(Distribution):
         yield nodes, logs
 
     def sample_codes(self, count: int, seed: Seed) -> Ints:
-        rng, codes = np.random.default_rng(seed), self._blank_codes(whole_number("count", count))
+        rng, codes = seeded(seed), self._blank_codes(whole_number("count", count))
         for node in TopologicalSorter(dict(enumerate(self.parent_nodes))).static_order():
             table = self.tables[node]
             rows = self._cell(codes, self.parent_nodes[node]).astype(np.intp)

@@ -6,7 +6,7 @@ from itertools import combinations
 import networkx as nx
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, seeded
 from ..errors import InputError, check_choice, whole_number
 from ..structures.orientations import Orientations
 from .bayes_net import BayesNet
@@ -77,7 +77,7 @@ def generate_chordal_network(
     """
     size = whole_number("variables", variables, 1, 2000)
     limit = whole_number("max_parents", max_parents, 1, 4)
-    rng = np.random.default_rng(whole_number("seed", seed))
+    rng = seeded(seed)
     skeleton = _skeleton(shape, size, limit, rng)
     space = Orientations(skeleton, limit).over(range(size))
     parents = list(map(space.families.parents_of, range(len(space.families))))

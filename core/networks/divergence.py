@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, seeded
 from ..errors import whole_number
 from .bayes_net import BayesNet
 from .distribution import Distribution
@@ -54,7 +54,7 @@ class Divergence:
             codes: Ints = np.array(np.unravel_index(np.arange(math.prod(sizes)), sizes), np.int32)
         else:
             # A stream of its own: with the bare seed these would be the training rows.
-            codes = truth.sample_codes(rows, np.random.default_rng([seed, 1]))
+            codes = truth.sample_codes(rows, seeded([whole_number("seed", seed), 1]))
         log_truth = truth.log_prob_of_codes(codes)
         self.codes, self.log_truth = codes[:, log_truth > -np.inf], log_truth[log_truth > -np.inf]
 

@@ -5,6 +5,7 @@ import string
 import networkx as nx
 import numpy as np
 
+from ..arrays import seeded
 from ..data.schema import Schema
 from ..errors import InputError, check_choice, whole_number
 from .bayes_net import BayesNet
@@ -28,7 +29,7 @@ def generate_network(
     {'A': (), 'B': ('A',), 'C': ('B',)}
     """
     size = whole_number("variables", variables, 1, 2000)
-    rng = np.random.default_rng(whole_number("seed", seed))
+    rng = seeded(seed)
     return network_on(_parents(shape, size, rng), states, strength, rng)
 
 

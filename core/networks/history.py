@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, seeded
 from ..online.bounds import ewa_regret_bound, rwm_regret_bound
 from .rounds import NetworkRun
 
@@ -24,7 +24,7 @@ class History:
 
 def history(run: NetworkRun, rounds: Ints, seed: int = 0) -> History:
     """Look at a run after each of the ascending `rounds`, from 0 to its length."""
-    experts, space, rng = run.experts, run.experts.space, np.random.default_rng(seed)
+    experts, space, rng = run.experts, run.experts.space, seeded(seed)
     choices, parts = experts.log_table_choices(), []
     for counts in experts.counts_after(run.codes, rounds):
         weights = {eta: experts.log_weights(counts, eta) for eta in {run.eta, run.rwm_eta}}

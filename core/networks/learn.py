@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, seeded
 from ..structures.space import Structures
 from ..structures.trees import Trees
 from .experts import Experts, checked_rate, default_tables, experts_for
@@ -58,7 +58,7 @@ class _Search:
         budget = np.clip(
             HELD_OUT_WORK // len(experts.space.families), FEWEST_HELD_OUT, MOST_HELD_OUT
         )
-        held = np.random.default_rng(seed).permutation(self.rows)[:budget]
+        held = seeded(seed).permutation(self.rows)[:budget]
         parts = np.array_split(held, min(math.ceil(FOLDS * len(held) / self.rows), len(held)))
         self.folds = [
             (codes[:, part], counts - experts.cells.count(codes[:, part])) for part in parts

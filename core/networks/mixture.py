@@ -7,7 +7,7 @@ from functools import cached_property, partial
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Ints, Seed, chunks
+from ..arrays import Floats, Ints, Seed, chunks, seeded
 from ..data.schema import Schema
 from ..errors import whole_number
 from .bayes_net import BayesNet
@@ -63,7 +63,7 @@ class NetworkMixture(Distribution):
         return np.minimum(scores, 0)
 
     def sample_codes(self, count: int, seed: Seed) -> Ints:
-        rng, codes = np.random.default_rng(seed), self._blank_codes(whole_number("count", count))
+        rng, codes = seeded(seed), self._blank_codes(whole_number("count", count))
         for rows in chunks(codes.shape[1], len(codes), cells=2**21):
             structures = self.experts.space.sample(self.log_weights, rows.stop - rows.start, rng)
             codes[:, rows] = self._one_row_each(structures, rng).T
@@ -96,7 +96,7 @@ class NetworkMixture(Distribution):
 
     def sample_networks(self, count: int, seed: Seed = 0) -> list[BayesNet]:
         """RWM's exact draws: a structure by its weight, then each of its tables by theirs."""
-        rng, cells = np.random.default_rng(seed), self.experts.cells
+        rng, cells = seeded(seed), self.experts.cells
         structures = self.experts.space.sample(self.log_weights, whole_number("count", count), rng)
         tables = np.empty(structures.shape, dtype=object)
         for family in np.unique(structures):

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Ints, chunks
+from ..arrays import Floats, Ints, chunks, seeded
 from ..errors import whole_number
 from ..online.bounds import rwm_rate
 from ..structures.space import Structures
@@ -72,7 +72,7 @@ class NetworkRun:
 
     def random_round(self, seed: int = 0) -> BayesNet:
         """The talk's proper output: RWM's draw in a uniformly random round."""
-        rng = np.random.default_rng(seed)
+        rng = seeded(seed)
         return self.after(int(rng.integers(self.rounds)), rwm=True).sample_networks(1, rng)[0]
 
 

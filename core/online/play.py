@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints, Seed, draw
+from ..arrays import Floats, Ints, Seed, draw, seeded
 from ..errors import InputError, positive_number
 from .bounds import ewa_regret_bound, rwm_rate, rwm_regret_bound
 from .forecasters import (
@@ -118,7 +118,7 @@ def play_experts(
         )
 
     # A child generator, so that RWM's draws are independent of a stream made with the same seed.
-    rng = np.random.default_rng(seed).spawn(1)[0]
+    rng = seeded(seed).spawn(1)[0]
     ewa, rwm, best = np.empty_like(counts), np.empty_like(counts), np.empty(horizon + 1)
     picks, leading = np.empty(horizon + 1, int), np.empty(horizon + 1, int)
     for block in panel.blocks(horizon + 1):

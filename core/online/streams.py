@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints, Seed
+from ..arrays import Floats, Ints, Seed, seeded
 from ..data.encoding import encode_table
 from ..errors import InputError, whole_number
 from .forecasters import Experts, distributions, leaders
@@ -45,7 +45,7 @@ def switching_stream(truths: ArrayLike, horizon: int, seed: Seed = 0) -> Stream:
     horizon = check_horizon(horizon, rows.shape[1])
     phases = np.arange(horizon) * len(rows) // horizon
     totals = rows.cumsum(axis=1)
-    uniforms = np.random.default_rng(seed).random((horizon, 1))
+    uniforms = seeded(seed).random((horizon, 1))
     outcomes = ((totals / totals[:, -1:])[phases] <= uniforms).sum(axis=1)
     return Stream(outcomes, tuple(range(rows.shape[1])), rows[phases])
 

@@ -6,7 +6,7 @@ from itertools import combinations, permutations
 
 import numpy as np
 
-from ..arrays import Floats, Seed, draw, log_sum_exp
+from ..arrays import Floats, Seed, draw, log_sum_exp, seeded
 from .space import Space
 
 _RULED_OUT = 1e12  # nats, far beyond any real difference of weights
@@ -26,7 +26,7 @@ def clique_by_clique(
     space: Space, cliques: Sequence[Sequence[int]], log_weights: Floats, seed: Seed = 0
 ) -> list[CliqueChoice]:
     """Put each clique in an order, with the share of weight of the orientations that keep it."""
-    rng, families = np.random.default_rng(seed), space.families
+    rng, families = seeded(seed), space.families
     arrows: set[tuple[int, int]] = set()
     choices = []
     for clique in cliques:

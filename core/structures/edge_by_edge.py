@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, seeded
 from .trees import TreeSpace
 
 RULED_OUT = -1e30  # as good as −∞, and finite
@@ -23,7 +23,7 @@ class EdgeChoice:
 
 def edge_by_edge(space: TreeSpace, log_weights: Floats, seed: int = 0) -> list[EdgeChoice]:
     """Draw one exact tree by giving each node in turn a parent, with earlier edges held fixed."""
-    rng = np.random.default_rng(seed)
+    rng = seeded(seed)
     weights, total = log_weights.copy(), space.log_partition(log_weights)
     choices, before = [], 0.0
     for child in range(1, space.size):

@@ -100,3 +100,23 @@ def test_figures_numbers_and_networks_download(tab, address, tmp_path):
     graph = tab.frame_locator("iframe")
     expect(graph.locator("canvas")).to_be_visible()
     expect(graph.locator("h3")).to_contain_text("P(J | ")
+
+
+@pytest.mark.parametrize("name", ["trees", "coins"])
+def test_later_panels_belong_to_the_settings_on_screen(new_tab, address, name):
+    def second_frame(tab):
+        tab.get_by_label("Frame").fill("1")
+        drawn = "({ plot, spec }) => [plot.data.map((trace) => trace.y), spec.marks]"
+        return tab.evaluate(f"JSON.stringify({PLAYER}.panels.map({drawn}))")
+
+    tab, direct = new_tab(), new_tab()
+    visit(tab, address, name, seed=1)
+    first = second_frame(tab)
+    for seed in "2", "3", "4":  # with no pause for any to be drawn
+        tab.get_by_role("spinbutton", name="Seed").fill(seed)
+        tab.keyboard.press("Enter")
+    visit(direct, address, name, seed=4)
+    tab.wait_for_url("**seed=4*")
+    settle(tab)
+    assert first != second_frame(tab) == second_frame(direct)
+    assert tab.locator(".panel.stale, .panel.waiting").count() == 0

@@ -142,6 +142,12 @@ def test_a_job_that_nobody_waits_for_stops_and_can_resume():
     assert str(job) == "30 of 30 trials"
 
 
+def test_a_job_can_pause_after_the_first_seed():
+    job = Job(plan_sweep(lambda x, seed: x, {"x": range(9)}, 5, {}), workers=1)
+    job.advance(60, trials=9)
+    assert job.table()[["x", "seed"]].to_numpy().tolist() == [[x, 0] for x in range(9)]
+
+
 def test_many_sessions_share_one_job_and_one_bounded_pool(pooled):
     shared = Job(plan_sweep(lambda seed: os.getpid(), {}, 50, {}), 2)
 

@@ -1,20 +1,24 @@
+import numpy as np
 import pytest
 from driving import answer, open_page, problems, scenes
 
 from core import coin_truth, learn_coins, toss_coins, transport_distance
+from ui.figures.coins import _gather_peaks
 
 
 def test_the_player_grows_the_sample():
     captions = scenes(open_page("coins"))[0]["captions"]
-    assert [text.split()[0] for text in captions] == [
-        "10",
-        "30",
-        "100",
-        "300",
-        "1,000",
-        "3,000",
-        "10,000",
-    ]
+    assert captions == [f"{size:,} coins" for size in (10, 30, 100, 300, 1000, 3000, 10_000)]
+
+
+def test_a_narrow_peak_becomes_a_spike_of_its_weight():
+    truth = coin_truth(betas=[(4, 8, 0.7), (1600, 400, 0.3)])
+    middles = np.linspace(0.005, 0.995, 100)
+    density = 10 * np.diff(truth.cdf(np.linspace(0, 1, 101)))
+    places, weights, rest = _gather_peaks(np.empty(0), np.empty(0), density, middles, top=0.6)
+    assert (places, weights) == (pytest.approx([0.8], abs=0.005), pytest.approx([0.3], abs=0.005))
+    assert rest.sum() / 10 + weights.sum() == pytest.approx(1)
+    np.testing.assert_array_equal(rest[:60], density[:60])
 
 
 def test_a_designed_truth_is_the_one_learned():

@@ -34,7 +34,7 @@ def _score(fit: CoinFit, truth: Mixture | None) -> str:
     if truth:
         return f": Tran {transport_distance(truth, fit):.2g}"
     quick = len(fit.points) * len(fit.data.heads) <= MOST_LIKELIHOODS
-    return f": ln L {fit.log_likelihood:,.1f}" if quick else ""
+    return f": ln L {fit.log_likelihood:,.1f}" if quick else ": too large to score"
 
 
 def rates_scene(errors: pd.DataFrame, across: str, title: str) -> Scene:

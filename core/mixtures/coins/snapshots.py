@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import gammaln, xlogy
 
-from ...arrays import Floats, Seed, chunks, log_sum_exp
+from ...arrays import Floats, Seed, chunks, log_sum_exp, seeded
 from ...errors import InputError, whole_number
 from ..bernstein import frequencies, log_binomial
 from ..mixture import Mixture
@@ -148,7 +148,7 @@ def toss_coins(
     """
     tosses = whole_number("tosses", tosses, 1, MAX_TOSSES)
     coins = whole_number("coins", coins, 1, MAX_COINS)
-    counts = np.random.default_rng(seed).multinomial(coins, frequencies(truth, tosses))
+    counts = seeded(seed).multinomial(coins, frequencies(truth, tosses))
     return np.arange(tosses + 1), tosses, counts
 
 

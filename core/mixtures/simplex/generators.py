@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import gammaln, xlogy
 
-from ...arrays import Floats, Seed
+from ...arrays import Floats, Seed, seeded
 from ...errors import InputError, check_choice, whole_number
 from ..mixture import Mixture
 from .corpus import MAX_LETTERS, Corpus
@@ -29,7 +29,7 @@ def random_topics(k: int, letters: int, kind: str = "flat", seed: Seed = 0) -> M
     check_choice("kind", kind, TOPIC_KINDS)
     letters = whole_number("letters", letters, 2 * HEAD_LETTERS, MAX_LETTERS)
     k = whole_number("k", k, 1, MAX_CELLS // letters)
-    rng, weights = np.random.default_rng(seed), np.ones(k)
+    rng, weights = seeded(seed), np.ones(k)
     if kind == "collinear":
         return on_segment(Mixture(np.linspace(0, 1, k), weights), letters, rng)
     points = rng.dirichlet(np.ones(letters), k)
@@ -45,7 +45,7 @@ def random_topics(k: int, letters: int, kind: str = "flat", seed: Seed = 0) -> M
 def on_segment(coins: Mixture, letters: int, seed: Seed = 0) -> Mixture:
     """Lay a mixture of coins between two random topics: bias p becomes (1 − p) a + p b."""
     shares = np.column_stack([1 - coins.points, coins.points])
-    return Mixture(shares @ _corners(2, letters, np.random.default_rng(seed)), coins.weights)
+    return Mixture(shares @ _corners(2, letters, seeded(seed)), coins.weights)
 
 
 def random_slice(shape: str, letters: int, seed: Seed = 0, points: int = 300) -> Mixture:
@@ -53,7 +53,7 @@ def random_slice(shape: str, letters: int, seed: Seed = 0, points: int = 300) ->
     check_choice("shape", shape, SLICE_SHAPES)
     letters = whole_number("letters", letters, 3, MAX_LETTERS)
     points = whole_number("points", points, 1, MAX_CELLS // letters)
-    rng, steps = np.random.default_rng(seed), (np.arange(points) + 0.5) / points
+    rng, steps = seeded(seed), (np.arange(points) + 0.5) / points
     if shape == "segment":
         return on_segment(Mixture(steps, np.ones(points)), letters, rng)
     if shape == "ring":
@@ -85,7 +85,7 @@ def sample_documents(
     lengths = np.broadcast_to(length, documents).astype(np.int64)
     if lengths.sum() > MAX_CELLS:
         raise InputError(f"That is {lengths.sum():,} letters. Draw at most {MAX_CELLS:,}.")
-    rng = np.random.default_rng(seed)
+    rng = seeded(seed)
     sources = rng.choice(len(topics), documents, p=mixture.weights)
     order = np.argsort(sources, kind="stable")
     # A point's tokens are exchangeable: draw their totals, shuffle, and deal them out.

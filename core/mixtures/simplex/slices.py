@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...arrays import Seed
+from ...arrays import Seed, seeded
 from ...errors import check_choice, whole_number
 from .corpus import CountsLike, as_corpus
 from .deconvolution import deconvolve
@@ -31,7 +31,7 @@ def learn_slice(
     check_choice("method", method, METHODS)
     check_choice("reduction", reduction, REDUCTIONS)
     dimension = whole_number("dimension", dimension, 1, MAX_DIMENSION)
-    corpus, rng = as_corpus(counts), np.random.default_rng(seed)
+    corpus, rng = as_corpus(counts), seeded(seed)
     position, steps = REDUCTIONS[reduction](corpus), None
     found = find_slice(corpus, position, dimension)
     space = found if reduction == "pca" else found.leading(max(found.rank, 1))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...arrays import Floats, Seed
+from ...arrays import Floats, Seed, seeded
 from ...errors import InputError, check_choice, whole_number
 from ..mixture import Mixture
 from .corpus import Corpus, CountsLike, as_corpus
@@ -42,7 +42,7 @@ def learn_topics(
     """
     check_choice("method", method, METHODS)
     check_choice("reduction", reduction, REDUCTIONS)
-    corpus, rng = as_corpus(counts), np.random.default_rng(seed)
+    corpus, rng = as_corpus(counts), seeded(seed)
     most = MAX_SPIKES if method == "tomography" else MAX_TOPICS
     most = min(most, MAX_CELLS // corpus.letters)
     held_out: dict[int, float] = {}
