@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from ..arrays import Floats
 from ..errors import InputError
 from ..words import listing
 from .grid import Grid
@@ -18,6 +19,7 @@ ROLES = {
     "count": ["count", "counts", "frequency", "freq", "weight", "coins", "families", "times", "n"],
 }
 VAGUE = {"h", "x", "total", "n"}
+WHOLE_NAMES = {"weight", "times"}  # A birth weight counts no coins.
 COIN_NAMES = {"coin", "coin id", "id"}
 TOSSES = r'[ht][ht\s,;"]*'
 
@@ -40,7 +42,8 @@ def toss_columns(grid: Grid) -> list[str]:
 
 def _has_word(name: str, word: str) -> bool:
     key = name_key(name)
-    return key == word or (len(word) > 1 and word in re.findall(r"[^\W\d]+", key))
+    in_part = len(word) > 1 and word not in WHOLE_NAMES
+    return key == word or (in_part and word in re.findall(r"[^\W\d]+", key))
 
 
 def add_named_roles(
@@ -60,29 +63,60 @@ def add_named_roles(
                 break
 
 
+def settle_tosses(grid: Grid, roles: dict[str, str]) -> None:
+    """Check a column that was taken for the tosses by its heading or its place alone."""
+    name = roles["tosses"]
+    heads, tosses = (read_amounts(grid, each, [], whole=False) for each in (roles["heads"], name))
+    varies = np.ptp(tosses) > 0
+    if "tails" in roles:
+        wrong = np.flatnonzero(heads + read_amounts(grid, roles["tails"], []) != tosses)
+        if wrong.size and name_key(name) == "n":
+            roles.setdefault("count", roles.pop("tosses"))
+        elif wrong.size:
+            raise InputError(
+                f"In row {grid.rows[wrong[0]]:,}, {roles['heads']!r} and {roles['tails']!r} don't "
+                f"add up to {name!r}. Correct the row, or choose that column as the tosses."
+            )
+    elif varies and name_key(name).endswith(" size") and name_key(roles.get("count")) == "n":
+        raise InputError(
+            f"Columns {listing([name, roles['count']])} could each be the tosses. Choose one."
+        )
+    elif varies and len(roles) == 2 and not _named_as(name, "tosses") and _counts_up(heads):
+        raise InputError(
+            f"Column {name!r} could be each coin's tosses or a histogram's counts. Choose it as "
+            "the tosses, or give the number of tosses of every coin."
+        )
+
+
+def add_histogram_count(grid: Grid, roles: dict[str, str], notes: list[str]) -> None:
+    """Beside heads that run 0, 1, 2…, the one column of numbers left is a histogram's counts."""
+    if len(spare := _spare_numbers(grid, roles)) == 1:
+        heads = read_amounts(grid, roles["heads"], [])
+        if heads[0] == 0 and _counts_up(heads):
+            roles["count"] = spare[0]
+            notes.append(f"The rows are a histogram, so column {spare[0]!r} is its counts.")
+
+
+def _counts_up(numbers: Floats) -> bool:
+    return len(numbers) > 2 and bool((np.diff(numbers) == 1).all())
+
+
+def _spare_numbers(grid: Grid, roles: dict[str, str]) -> list[str]:
+    free = (name for name in grid.columns if name not in roles.values())
+    return [name for name in free if name_key(name) not in COIN_NAMES and is_numeric(grid, name)]
+
+
 def roles_by_place(
     grid: Grid, known: dict[str, str], every: int | None, notes: list[str]
 ) -> dict[str, str]:
     """With no heading to go by, the numbers are heads, tosses and count, in that order."""
-    names = [name for name in grid.columns if name not in known.values() and is_numeric(grid, name)]
+    names = _spare_numbers(grid, known)
     order = ["heads", "count"] if every else ["heads", "tosses", "count"]
     order = [role for role in order if role not in known]
     if len(names) > len(order):
         return {}
     notes.append(f"By their order, the columns of numbers are {', '.join(order[: len(names)])}.")
     return dict(zip(order, names, strict=False))
-
-
-def refuse_bare_histogram(grid: Grid, heads: str, other: str) -> None:
-    """Heads that run 0, 1, 2… beside a column such as "n" may be a histogram with no tosses."""
-    if _named_as(other, "tosses"):
-        return
-    first, second = (read_amounts(grid, name, [], whole=False) for name in (heads, other))
-    if len(first) > 2 and (np.diff(first) == 1).all() and np.ptp(second) > 0:
-        raise InputError(
-            f"Column {other!r} could be each coin's tosses or a histogram's counts. Choose it as "
-            "the tosses, or give the number of tosses of every coin."
-        )
 
 
 def _named_as(name: str, role: str) -> bool:

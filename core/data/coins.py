@@ -13,9 +13,10 @@ from ..words import counted, listing
 from .coin_columns import (
     COIN_NAMES,
     TOSSES,
+    add_histogram_count,
     add_named_roles,
-    refuse_bare_histogram,
     roles_by_place,
+    settle_tosses,
     toss_columns,
 )
 from .delimited import first_lines
@@ -83,8 +84,12 @@ def inspect_coins(
     else:
         if "heads" not in roles and (roles.keys() <= {"count"} or tosses is not None):
             roles |= roles_by_place(grid, roles, every, notes)
-        if tosses is None and roles.keys() == {"heads", "tosses"}:
-            refuse_bare_histogram(grid, roles["heads"], roles["tosses"])
+        if tosses is not None:
+            roles.pop("tails", None)
+        elif roles.keys() >= {"heads", "tosses"}:
+            settle_tosses(grid, roles)
+        if "heads" in roles and "count" not in roles and (every or len(roles) > 1):
+            add_histogram_count(grid, roles, notes)
         successes, trials = _heads_and_tosses(grid, roles, every, notes)
     weights = np.ones(len(trials))
     if "count" in roles:

@@ -14,7 +14,7 @@ from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..words import listing
 from .bins import DEFAULT_BINS, bin_labels, equal_count_edges, lower_edge
-from .states import BLANK, amount_of, is_gap, is_number, key_of, name_key, state_of
+from .states import BLANK, amount_of, amounts_of, is_gap, is_number, key_of, name_key, state_of
 
 MAX_TEXT_STATES = 255
 MAX_WHOLE_STATES = 32
@@ -70,13 +70,15 @@ def encode_values(
     """`encode_column`, given the column's `distinct_values`. `keep` takes them as written."""
     counts = np.roll(np.bincount(np.add(places, 1, dtype=np.intp), minlength=len(values)), -1)
     states = [state_of(value) for value in values]
+    if keep and len(set(states)) < len({value or None for value in values}):
+        states = [value or BLANK for value in values]  # or 1.1 and 1.10 would be one
     tally: dict[Any, int] = defaultdict(int)
     for state, count in zip(states, counts.tolist(), strict=True):
         if count:
             tally[state] += count
 
     if not keep and (bins or _continuous(tally)):
-        numbers = np.array([*map(amount_of, states)])
+        numbers = amounts_of(states)
         words = {s: n for s, n in tally.items() if math.isnan(amount_of(s)) and not is_gap(s)}
         spelling, _ = merge_spellings(name, words)
         spelling |= {state: BLANK for state in tally if is_gap(state)}

@@ -11,15 +11,16 @@ from scipy import sparse
 from ..arrays import Ints
 from ..errors import InputError
 from ..words import counted, listing
-from .columns import merge_spellings, number_states
+from .columns import IDENTIFIER_ENDING, merge_spellings, number_states
+from .footers import TOTAL
 from .grid import Grid, Layout, clean, load_content, read_grid
-from .numerals import is_numeric, read_amounts
+from .numerals import as_numbers, is_numeric, read_amounts
 from .reading import Reading
 from .sources import Source
 from .states import BLANK, name_key, state_of
 
 DOCUMENT = {"doc", "document", "doc id", "docid", "document id", "id", "index"}
-WORD = {"word", "term", "token", "letter", "word id", "wordid", "term id"}
+WORD = {"word", "term", "token", "letter", "feature", "word id", "wordid", "term id"}
 COUNT = {"count", "counts", "n", "freq", "frequency"}
 LABEL = {"label", "class", "target", "digit", "category"}
 
@@ -105,6 +106,11 @@ def _long_roles(grid: Grid, names: list[str], forced: bool) -> dict[str, str]:
             return roles
         if roles.keys() == {"word", "count"} and not others:
             raise InputError("The file has words and counts but no column 'doc'. Add one.")
+        if "count" in roles and not is_numeric(grid, roles["word"]):
+            raise InputError(
+                f"Columns {listing(others)} could each name the documents. "
+                "Call one of them 'doc', or leave the others out."
+            )
     spelled = len(names) == 3 and not is_numeric(grid, names[1]) and is_numeric(grid, names[2])
     if spelled or (forced and len(names) in (2, 3)):
         return dict(zip(words, names, strict=False))
@@ -112,7 +118,20 @@ def _long_roles(grid: Grid, names: list[str], forced: bool) -> dict[str, str]:
         raise InputError(
             f"A long table needs the columns doc, word and count, not {listing(names)}."
         )
+    if len(names) == 3 and not grid.has_header and _like_triples(grid, *names[:2]):
+        raise InputError(
+            "These three columns could be doc, word and count, or the counts of three letters. "
+            "Set the form to 'long' or 'wide'."
+        )
     return {}
+
+
+def _like_triples(grid: Grid, first: str, second: str) -> bool:
+    """Whether the first column is sorted, with repeats, and no pair of the two recurs."""
+    documents, words = (as_numbers(grid.columns[name].combine_chunks()) for name in (first, second))
+    steps = np.diff(documents)
+    grouped = len(steps) > 4 and steps.min() == 0 < steps.max()
+    return bool(grouped and len(np.unique(documents + 1j * words)) == len(documents))
 
 
 def _long(grid: Grid, roles: dict[str, str], notes: list[str]) -> Counts:
@@ -150,6 +169,7 @@ def _wide(
 ) -> tuple[Counts, dict[str, str]]:
     # Inside the table, a column "class" is a word like any other.
     ends = [name for name in names[:1] + names[-1:] if name_key(name) in LABEL | DOCUMENT]
+    ends += [name for name in names[:1] if _names_rows(grid, name)]
     aside = [name for name in names if name in (label, *ends) or not is_numeric(grid, name)]
     letters = [name for name in names if name not in aside]
     if not letters:
@@ -165,6 +185,12 @@ def _wide(
     starts = np.cumsum([0, *map(len, rows)])
     shape = len(grid.rows), len(letters)
     matrix = sparse.csc_array((np.concatenate(amounts), np.concatenate(rows), starts), shape)
+    for place, name in enumerate(letters):
+        named = TOTAL.fullmatch(name) and len(letters) > 2
+        if named and (2 * matrix[:, [place]].sum(axis=1) == matrix.sum(axis=1)).all():
+            matrix = matrix[:, np.arange(len(letters)) != place]
+            notes.append(f"Column {letters.pop(place)!r} is the sum of the others.")
+            break
     used = dict.fromkeys(letters, "letter")
     labels = None
     if aside:
@@ -172,6 +198,14 @@ def _wide(
         used[label], labels = "label", _texts(grid.columns[label])
         notes.append(f"Column {label!r} labels the documents, and is not counted.")
     return Counts(matrix.tocsr(), tuple(letters), labels), used
+
+
+def _names_rows(grid: Grid, name: str) -> bool:
+    """Whether a first column is headed as a key, or is the one column with no heading."""
+    if name == "column 1":
+        return grid.has_header and "column 2" not in grid.columns
+    column = grid.columns[name]
+    return bool(IDENTIFIER_ENDING.search(name)) and len(column.unique()) == len(column)
 
 
 def _texts(column: pa.ChunkedArray) -> tuple[str, ...]:

@@ -40,11 +40,15 @@ def find_separator(text: bytes) -> str:
     sample = "\n".join(lines[: max(6, 8000 // max(map(len, lines[:50]), default=1))][:200])
     # Its time grows as the square of a word's length.
     sample = re.sub(r'([^\s,;|"]{20})[^\s,;|"]+', r"\1", sample)
-    dialect = clevercsv.Sniffer().sniff(sample, delimiters=[",", ";", "\t", "|"])
+    # Answers such as "Yes, often" put commas in every line but the header.
+    reach = {mark: sum(mark in line for line in sample.split("\n")) for mark in ",;\t|"}
+    marks = [mark for mark in reach if mark != "," or reach[mark] == max(reach.values())]
+    dialect = clevercsv.Sniffer().sniff(sample, delimiters=marks)
     if dialect and dialect.delimiter:
         return dialect.delimiter
     # Spaces also occur inside names, so they separate only numbers.
-    return " " if re.search(r"\n *[\d.]+( +[\d.]+)+\s*$", sample) else UNSEPARATED
+    number = r"[-+]?[\d.]+([eE][-+]?\d+)?"
+    return " " if re.search(rf"\n *{number}( +{number})+\s*$", sample) else UNSEPARATED
 
 
 def split_rows(text: str, separator: str, most: int) -> list[list[str]]:

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 from typing import TypedDict
 
 import numpy as np
@@ -13,6 +15,7 @@ import pyarrow.compute as pc
 from ..arrays import Ints
 from ..errors import InputError, whole_number
 from ..words import listing
+from .columns import FEW_STATES
 from .delimited import (
     HEAD_BYTES,
     SEPARATORS,
@@ -23,7 +26,8 @@ from .delimited import (
     split_rows,
 )
 from .export import unguard
-from .headers import NUMERAL, VALUE, count_title_rows, header_odds, second_header
+from .footers import footer_rows
+from .headers import COLUMNS_JUDGED, VALUE, count_title_rows, header_odds, second_header
 from .sources import SAVE_AS, Content, Source, load
 from .states import distinct_names, name_key, tidy
 
@@ -53,6 +57,14 @@ class Grid:
     origin: str
     sheets: tuple[str, ...]
     notes: tuple[str, ...]
+
+    @cached_property
+    def shown_decimal(self) -> str | None:
+        """The decimal mark, if numbers that can be read only one way agree on it."""
+        columns = islice(self.columns.values(), COLUMNS_JUDGED)
+        text = "\n".join(cell for each in columns for cell in each[:HEAD_ROWS].to_pylist())
+        marks = set(re.findall(r"(?m)^ *-?\d+([.,])(?:\d\d?|\d{4,}) *$", text))
+        return marks.pop() if len(marks) == 1 and self.separator != "," else None
 
     def find(self, names: str | Iterable[str]) -> list[str]:
         """The columns that a user's option names, in any letter case."""
@@ -184,23 +196,11 @@ def _without_idle_rows(
         notes.append(
             f"Rows that repeat the header are left out: {listing(rows[repeats].tolist())}."
         )
-    last = int(np.flatnonzero(wanted)[-1])
-    if wanted.sum() > 2 and _is_footer(table, last):
-        wanted[last] = False
-        notes.append(
-            f"Row {rows[last]:,}, {table[0][last].as_py()!r}, is not data; it is left out."
-        )
+    for place in footer_rows(table, np.flatnonzero(wanted)):
+        wanted[place] = False
+        start = next(filter(None, (column[place].as_py().strip() for column in table.columns)), "")
+        notes.append(f"Row {rows[place]:,}, {listing([start])}, is not data; it is left out.")
     return (table, rows) if wanted.all() else (table.filter(wanted), rows[wanted])
-
-
-def _is_footer(table: pa.Table, place: int) -> bool:
-    first = table[0][place]
-    if not re.fullmatch(r"(Grand )?([Tt]otal|TOTAL|Sum|SUM)s?:?|```", first.as_py().strip()):
-        return False
-    others = [clean(column[place].as_py()) for column in table.columns[1:]]
-    # In lower case, "total" is a word like any other in a list of words.
-    plain = not first.as_py().islower() and all(re.fullmatch(f"({NUMERAL})?", c) for c in others)
-    return plain and pc.sum(pc.equal(table[0], first)).as_py() == 1
 
 
 def _name_columns(
@@ -225,5 +225,13 @@ def _name_columns(
 def _is_index(label: str, column: pa.ChunkedArray) -> bool:
     if not re.fullmatch(r"(Unnamed: 0(\.\d)?)?", label):
         return False
-    whole = pc.all(pc.utf8_is_digit(pc.utf8_trim_whitespace(column))).as_py()
-    return bool(whole and len(column.unique()) == len(column))
+    cells = pc.utf8_trim_whitespace(column)
+    if not pc.all(pc.ascii_is_decimal(cells)).as_py():
+        return False
+    if len(cells.unique()) == len(cells):
+        return True
+    # Tables that were stacked count from 0 again.
+    numbers = cells.cast(pa.float64()).to_numpy()
+    return bool(
+        numbers.max() >= FEW_STATES and ((np.diff(numbers) == 1) | (numbers[1:] == 0)).all()
+    )

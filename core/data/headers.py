@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 from typing import Literal
 
-from .states import is_gap, key_of
+from .states import AMOUNT, is_gap, key_of
 
 Row = Sequence[str]
 
 NUMERAL = r"[-+−]?[.,]?\d[\d.,' ]*([eE][-+]?\d+)?"
 VALUE = re.compile(rf"{NUMERAL}|yes|no|true|false", re.IGNORECASE)
+NO_ANSWER = re.compile(r"n\.?d\.?|unknown|missing|refused|don.t know", re.IGNORECASE)
 MAX_TITLE_ROWS = 30
 COLUMNS_JUDGED = 40
 CONVINCING = 3.5
@@ -97,8 +98,11 @@ def second_header(row: Row, body: Sequence[Row]) -> Literal["names", "units"] | 
     above_numbers: list[str] = []
     others: list[str] = []
     for cell, column in zip(row[:COLUMNS_JUDGED], zip(*body, strict=False), strict=False):
-        numeric = all(re.fullmatch(NUMERAL, below) for below in column[:-1])  # but for a total
-        if (cell and cell in column) or (numeric and re.match(r"\W*\d", cell)):
+        filled = [below for below in column[:-1] if below and not is_gap(below)]  # but for a total
+        numeric = 2 * len(filled) >= len(column) and all(map(is_amount, filled))
+        if (cell and cell in column) or NO_ANSWER.fullmatch(cell):
+            return None
+        if (numeric and re.match(r"(?!1/\D)\W*\d", cell)) or _coded_alike(cell, filled):
             return None
         (above_numbers if numeric else others).append(cell)
     words = [cell for cell in above_numbers if cell == "-" or (cell and not is_gap(cell))]
@@ -108,3 +112,12 @@ def second_header(row: Row, body: Sequence[Row]) -> Literal["names", "units"] | 
         return "units" if len(row) > 1 else None
     new_words = all(row) and header_odds(row, body) > 2 * CONVINCING
     return "names" if new_words else "units" if len(words) > 1 else None
+
+
+def is_amount(cell: str) -> bool:
+    return bool(re.fullmatch(NUMERAL, cell) or AMOUNT.fullmatch(cell))
+
+
+def _coded_alike(cell: str, column: Sequence[str]) -> bool:
+    """Whether they differ only in their numbers, as S0 does from S1 and S2."""
+    return bool(column) and len({re.sub(r"\d+", "0", each) for each in (cell, *column)}) == 1

@@ -34,9 +34,8 @@ def distinct_cells(
     else:
         encoded = column.dictionary_encode().combine_chunks()
         places, cells = encoded.indices.to_numpy(), encoded.dictionary
-    if not _holds_any(
-        cells, UNUSUAL + (b"." if counting or grid.decimal or grid.separator == ";" else b"")
-    ):
+    dots_matter = counting or grid.decimal or grid.separator == ";" or grid.shown_decimal == ","
+    if not _holds_any(cells, UNUSUAL + b"." * bool(dots_matter)):
         return places, cells
 
     plain = pc.replace_substring(pc.utf8_trim_whitespace(_narrow(cells)), "−", "-")
@@ -85,7 +84,11 @@ def _decimal_mark(
     example = cells[int(doubtful.argmax())].as_py()
     mark = "," if "," in example else "."
     if not counting:
-        is_decimal = mark == "." or grid.separator == ";"
+        is_decimal = mark == (grid.shown_decimal or ".")
+        if grid.separator == ";" and not grid.shown_decimal:
+            # Fixed decimals would have marked every number, and free ones would not end in 0.
+            fixed = doubtful[point & _matches(cells, r"\d")].all()
+            is_decimal = fixed or not _matches(cells, r"[.,]\d\d0$").any()
     elif grid.separator == "," and (mark == "," or doubtful.all()):
         is_decimal = mark == "."
     elif grid.separator != "," and not doubtful.all():
@@ -96,7 +99,7 @@ def _decimal_mark(
             f"In column {name!r}, {example!r} could have a decimal mark or a thousands "
             "separator. Set the decimal mark to '.' or ','."
         )
-    if not (is_decimal and mark == "."):
+    if not (is_decimal and mark == ".") or grid.separator == ";":
         meaning = example.replace(mark, "." if is_decimal else "")
         notes.append(f"In {name!r}, {example!r} is read as {meaning}.")
     return mark if is_decimal else ",."[mark == ","]

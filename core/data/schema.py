@@ -15,7 +15,7 @@ from ..words import listing
 from .bins import bin_labels, edges_of
 from .blocks import Rows, as_bytes, as_frame
 from .columns import code_type, distinct_values
-from .states import BLANK, amount_of, distinct_names, is_gap, key_of, name_key, state_of
+from .states import BLANK, amounts_of, distinct_names, is_gap, key_of, name_key, state_of
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,8 @@ class Schema:
             if len(found) != 1:
                 raise InputError(
                     f"The rows have no column {column!r}, only {listing(names)}. "
-                    "Give them every column that the model was learned on."
+                    "Give them every column that the model was learned on. If read_table took it "
+                    f"for an identifier in a short file, add keep=[{column!r}]."
                 )
             places += found
         return frame.iloc[:, places]
@@ -121,17 +122,18 @@ def _recode(name: Hashable, states: tuple[Any, ...], cells: pd.Series) -> Ints:
     tidied = {state_of(state): code for state, code in exact.items()}
     alike = {key_of(state): code for state, code in tidied.items()}
 
-    def code_of(value: Any) -> int:
+    def code_of(value: Any, amount: float) -> int:
         if value in exact:
             return exact[value]
         state = state_of(value)
-        if edges and not np.isnan(amount := amount_of(state)):
+        if edges and not np.isnan(amount):
             state = labels[np.searchsorted(edges, amount, "right")]
         elif edges and is_gap(state):
             state = BLANK
         return tidied.get(state, alike.get(key_of(state), -1))
 
-    codes = np.array([code_of(value) for value in values], np.int32)[places]
+    amounts = amounts_of([*map(state_of, values)]) if edges else np.full(len(values), np.nan)
+    codes = np.array(list(map(code_of, values, amounts)), np.int32)[places]
     if codes.min(initial=0) < 0:
         row = int(codes.argmin())
         raise InputError(

@@ -4,18 +4,22 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ..arrays import Floats
+
 BLANK = "(blank)"
 
 # A leading zero marks a code: 007 is not 7, and the bit strings 01 and 001 differ.
 NUMBER = re.compile(r"[-+]?((0|[1-9][0-9]{0,99})(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,3})?")
-AMOUNT = re.compile(r"(?P<sign>-?)([$€£¥] ?(?P<before>\d[\d., ]*)|(?P<after>\d[\d., ]*)[%$€£])")
+AMOUNT = re.compile(
+    r"[-+−]?([$€£¥] ?-?(?P<before>\d[\d., ]*)|(?P<after>\d[\d., ]*)[%$€£]|(?P<padded>0\d+\.\d+))"
+)
 # Among measurements these are gaps; among words, "None" and "NA" may be real answers.
 GAPS = {BLANK, "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "–", "--", "."}
 SHORT_WORDS = {"no", "on", "ok", "up", "ja"}
@@ -57,21 +61,34 @@ def is_number(state: object) -> bool:
     return type(state) in (int, float)
 
 
-def amount_of(state: Any) -> float:
+def amount_of(state: Any, three_places: bool = False) -> float:
     """A state's size, if it is a number, a price or a percentage; otherwise NaN.
 
-    >>> [amount_of(state) for state in (2, "$1,200.50", "12,5 %", "x")]
-    [2.0, 1200.5, 12.5, nan]
+    >>> [amount_of(state) for state in (2, "$1,200.50", "+12,5 %", "(3.20)", "x")]
+    [2.0, 1200.5, 12.5, -3.2, nan]
     """
     if is_number(state):
         return float(state)
-    if not (isinstance(state, str) and (match := AMOUNT.fullmatch(state))):
+    if not isinstance(state, str):
         return math.nan
-    digits = (match["before"] or match["after"]).replace(" ", "")
-    # Prices have cents, so three digits after a mark are thousands; percentages never are.
-    decimals = r"\d+" if state.endswith("%") or digits[0] == "0" else r"\d{1,2}|\d{4,}"
+    if owed := re.fullmatch(r"\(([$€£¥]\d[\d.,]*|\d[\d,]*\.\d\d)\)", state):
+        return -amount_of("$" + owed[1].lstrip("$€£¥"), three_places)
+    if not (match := AMOUNT.fullmatch(state)):
+        return math.nan
+    digits = (match["before"] or match["after"] or match["padded"]).replace(" ", "")
+    # Most prices have cents, so three digits after a mark are thousands; percentages never are.
+    any_places = three_places or state.endswith("%") or digits[0] == "0"
+    decimals = r"\d+" if any_places else r"\d{1,2}|\d{4,}"
     whole, fraction = re.split(rf"(?:[.,]({decimals}))?$", digits)[:2]
-    return float(f"{match['sign']}{re.sub('[.,]', '', whole)}.{fraction or 0}")
+    sign = "-" * bool(re.search("[-−]", state))
+    return float(f"{sign}{re.sub('[.,]', '', whole)}.{fraction or 0}")
+
+
+def amounts_of(states: Sequence[Any]) -> Floats:
+    """A column's sizes. A price such as $0.989 shows that $1.019 has no thousands."""
+    prices = (state for state in states if isinstance(state, str) and "%" not in state)
+    three_places = any(re.fullmatch(r"\W*0[.,]\d{3}\W*", price) for price in prices)
+    return np.array([amount_of(state, three_places) for state in states])
 
 
 def is_gap(state: object) -> bool:

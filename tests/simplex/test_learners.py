@@ -238,3 +238,16 @@ def test_bad_counts_are_refused_by_name(learn, counts, message):
 def test_bad_options_are_refused(options, message):
     with pytest.raises(InputError, match=message):
         learn_topics([[1, 2], [3, 0], [2, 2]], **options)
+
+
+@pytest.mark.parametrize("learn", [lambda c: learn_topics(c, 2), lambda c: learn_slice(c, 1)])
+def test_new_documents_are_matched_by_their_words(learn):
+    counts = pd.DataFrame([[3, 3, 0, 0], [0, 0, 3, 3]] * 20, columns=["cat", "dog", "law", "tax"])
+    fit, new = learn(counts), pd.DataFrame({"tax": [0, 2], "ant": [1, 0], "cat": [2, 0]})
+    by_place = [[2, 0, 0, 0], [0, 0, 0, 2]]
+    np.testing.assert_allclose(fit.memberships(new), fit.memberships(by_place))
+    np.testing.assert_allclose(fit.log_prob(new.assign(ant=0)), fit.log_prob(by_place))
+    with pytest.raises(InputError, match="no probability to 'ant'"):
+        fit.log_prob(new)
+    with pytest.raises(InputError, match="none of the letters"):
+        fit.memberships(counts.add_prefix("x"))

@@ -81,11 +81,17 @@ def as_corpus(counts: CountsLike) -> Corpus:
     return corpus.take(np.flatnonzero(corpus.lengths > 0))
 
 
+def letter_names(counts: CountsLike) -> tuple[str, ...] | None:
+    if isinstance(counts, pd.DataFrame) and not isinstance(counts.columns, pd.RangeIndex):
+        return tuple(map(str, counts.columns))
+    return counts.letters if isinstance(counts, Counts) else None
+
+
 def count_matrix(counts: CountsLike) -> sparse.csr_array:
     """The counts as a sparse matrix of whole numbers, one row for each document given."""
-    names = list(counts.columns) if isinstance(counts, pd.DataFrame) else None
+    names = letter_names(counts)
     if isinstance(counts, Counts):
-        counts, names = counts.matrix, list(counts.letters)
+        counts = counts.matrix
     values = counts if sparse.issparse(counts) else _numbers(counts)
     if values.ndim != 2 or 0 in values.shape:
         raise InputError(

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...arrays import Seed, seeded
 from ...errors import check_choice, whole_number
-from .corpus import CountsLike, as_corpus
+from .corpus import CountsLike, as_corpus, letter_names
 from .deconvolution import deconvolve
 from .fits import METHODS, REDUCTIONS, SimplexFit, heaviest_first, noise_notes
 from .second_moments import find_slice
@@ -31,13 +31,13 @@ def learn_slice(
     check_choice("method", method, METHODS)
     check_choice("reduction", reduction, REDUCTIONS)
     dimension = whole_number("dimension", dimension, 1, MAX_DIMENSION)
-    corpus, rng = as_corpus(counts), seeded(seed)
+    corpus, names, rng = as_corpus(counts), letter_names(counts), seeded(seed)
     position, steps = REDUCTIONS[reduction](corpus), None
     found = find_slice(corpus, position, dimension)
     space = found if reduction == "pca" else found.leading(max(found.rank, 1))
     notes = noise_notes(found, space.dimension, dimension)
     if space.dimension == 0:
-        return SimplexFit(corpus.masses[None], np.ones(1), tuple(notes), space)
+        return SimplexFit(corpus.masses[None], np.ones(1), tuple(notes), space, letters=names)
     if method == "auto":
         inside = deconvolve(corpus, space, rng)
     else:
@@ -52,4 +52,4 @@ def learn_slice(
             "shapes share. A shape takes documents of some tens of letters."
         )
     points, weights = heaviest_first(inside)
-    return SimplexFit(space.lift(points), weights, tuple(notes), space, steps)
+    return SimplexFit(space.lift(points), weights, tuple(notes), space, steps, letters=names)

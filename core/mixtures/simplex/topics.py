@@ -5,7 +5,7 @@ import numpy as np
 from ...arrays import Floats, Seed, seeded
 from ...errors import InputError, check_choice, whole_number
 from ..mixture import Mixture
-from .corpus import Corpus, CountsLike, as_corpus
+from .corpus import Corpus, CountsLike, as_corpus, letter_names
 from .fits import METHODS, REDUCTIONS, SimplexFit, heaviest_first, noise_notes
 from .isotropy import isotropy
 from .likelihood import best_start, likeliest_topics, pilot_slice
@@ -42,7 +42,7 @@ def learn_topics(
     """
     check_choice("method", method, METHODS)
     check_choice("reduction", reduction, REDUCTIONS)
-    corpus, rng = as_corpus(counts), seeded(seed)
+    corpus, names, rng = as_corpus(counts), letter_names(counts), seeded(seed)
     most = MAX_SPIKES if method == "tomography" else MAX_TOPICS
     most = min(most, MAX_CELLS // corpus.letters)
     held_out: dict[int, float] = {}
@@ -55,7 +55,9 @@ def learn_topics(
     if k > corpus.repeats.sum():
         raise InputError(f"{k} topics need at least {k} documents, not {len(corpus)}. Lower k.")
     if k == 1:
-        return SimplexFit(corpus.masses[None], np.ones(1), tuple(notes), held_out=held_out)
+        return SimplexFit(
+            corpus.masses[None], np.ones(1), tuple(notes), held_out=held_out, letters=names
+        )
 
     place, steps = REDUCTIONS[reduction], None
     if method == "auto":
@@ -80,7 +82,7 @@ def learn_topics(
             f"Documents of {length} letters may fit other sets of {k} topics just as well. "
             f"Documents of {needed} letters are needed to tell them apart."
         )
-    return SimplexFit(*heaviest_first(mixture), tuple(notes), space, steps, held_out)
+    return SimplexFit(*heaviest_first(mixture), tuple(notes), space, steps, held_out, letters=names)
 
 
 def choose_k(corpus: Corpus, most: int, rng: np.random.Generator) -> tuple[int, dict[int, float]]:
