@@ -13,6 +13,7 @@ from ui.topic_study import (
     LENGTHS,
     LETTERS,
     METHODS,
+    MOST_SPIKES,
     MOST_TOPICS,
     TRUTHS,
     Learner,
@@ -38,6 +39,7 @@ with st.sidebar:
     else:
         k, dimension = page.slider("k", "Topics, k", 2, MOST_TOPICS, 3), None
     method = page.buttons("method", "Method", list(METHODS), format_func=METHODS.get)
+    beside_method = st.empty()
     with st.expander("More settings"):
         pca = page.toggle("pca", "Compare with plain PCA")
         choose = not dimension and page.toggle("choose", "Let the data choose k")
@@ -46,6 +48,8 @@ with st.sidebar:
 learner = Learner(None if choose or dimension else k, dimension, method)
 with st.spinner("Learning"):
     study = topic_study(data, learner, pca, seed)
+if study.learner != learner:
+    beside_method.caption(f"Tomography stops at k = {MOST_SPIKES} here, so this is by likelihood.")
 page.answer(topic_views.sentence(study))
 play(pipeline_scene(study), "topics", lambda: topic_views.topic_table(study))
 page.note(" ".join(study.notes).strip())

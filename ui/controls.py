@@ -27,13 +27,17 @@ class Controls:
         # After a click the browser's URL may be a run behind; with no settings, a page resumes.
         last_page, last_link = session.get("link", (None, None))
         moved = link != last_link if last_page == name else bool(link)
-        self.arrived = moved and not session.pop("clicked", False)
-        session["clicked"] = False
-        if self.arrived:
+        clicked = session.pop("clicked", False)
+        if followed := moved and not clicked:
             self.settings.clear()
             self.settings.update(link)
+        # When a page reruns itself, what it was finding wrong with its link still stands.
+        if followed or clicked or last_page != name:
+            session["arriving"], session["ignored"] = followed, {}
+        session["link"] = name, link
+        self.arrived: bool = session["arriving"]
+        self.ignored: dict[str, str] = session["ignored"]
         self.used: list[str] = []
-        self.ignored: dict[str, str] = {}
 
     def change(self, settings: Mapping[str, str], keep: Sequence[str] | None = None) -> None:
         """From a callback: set some settings, and if `keep` is given reset all but those."""
@@ -53,7 +57,7 @@ class Controls:
         }
         if link != st.query_params.to_dict():
             st.query_params.from_dict(link)
-        st.session_state["link"] = self.name, link
+        st.session_state["link"], st.session_state["arriving"] = (self.name, link), False
 
     def value(self, name: str, default: T, read: Callable[[str], T]) -> T:
         """A setting with no control. `read` raises ValueError for text that it can't take."""

@@ -123,7 +123,6 @@ def topic_study(data: Picked | Truth, learner: Learner, pca: bool, seed: int) ->
     documents = _generated(data, seed) if isinstance(data, Truth) else _picked(data)
     counts, truth, notes = documents.counts, documents.truth, [documents.note]
     if learner.method == "tomography" and not learner.dimension and (learner.k or 0) > MOST_SPIKES:
-        notes.append(f"The page's tomography stops at k = {MOST_SPIKES}, so this is by likelihood.")
         learner = replace(learner, method="auto")
 
     def run(name: str, by: Learner, seen: sparse.csr_array = counts, source: str = "counts") -> Run:

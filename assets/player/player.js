@@ -45,6 +45,7 @@ class Player {
 
   draw() {
     const { scene, element, timeline } = this;
+    timeline.hold(scene.panels.some((panel) => panel.draft && panel.shown.includes(false)));
     timeline.show(timeline.time).then(() => {
       element.dataset.drawn = scene.id ?? "";
       element.ariaBusy = this.scene.panels.some((panel) => panel.draft);

@@ -29,7 +29,7 @@ class Timeline {
     this.slider.max = this.last = Math.max(scene.captions.length - 1, 0);
     this.element.hidden = !scene.captions.length;
     this.element.classList.toggle("still", !this.last);
-    this.time = scene.start;
+    Object.assign(this, { time: scene.start, wish: null });
     this.caption.textContent = scene.captions[scene.start] ?? "";
     this.setPlaying(false);
   }
@@ -49,7 +49,18 @@ class Timeline {
     this.button.querySelector("path").setAttribute("d", ICONS[this.button.title]);
   }
 
+  // While frames are missing, the last thing asked for waits for them.
+  hold(held) {
+    const { wish } = this;
+    this.held = held;
+    this.element.classList.toggle("held", held);
+    if (held) return;
+    this.wish = null;
+    wish?.();
+  }
+
   seek(frame) {
+    if (this.held) return (this.wish = () => this.seek(frame));
     this.setPlaying(false);
     this.show(Math.min(Math.max(frame, 0), this.last));
   }
@@ -59,6 +70,7 @@ class Timeline {
   }
 
   toggle() {
+    if (this.held) return (this.wish = () => this.toggle());
     if (this.playing) return this.step(0);
     if (this.time >= this.last) this.show(0);
     this.setPlaying(true);

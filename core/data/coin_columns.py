@@ -66,7 +66,10 @@ def add_named_roles(
 def settle_tosses(grid: Grid, roles: dict[str, str]) -> None:
     """Check a column that was taken for the tosses by its heading or its place alone."""
     name = roles["tosses"]
-    heads, tosses = (read_amounts(grid, each, [], whole=False) for each in (roles["heads"], name))
+    heads, tosses = (
+        read_amounts(grid, roles["heads"], []),
+        read_amounts(grid, name, [], whole=False),
+    )
     varies = np.ptp(tosses) > 0
     if "tails" in roles:
         wrong = np.flatnonzero(heads + read_amounts(grid, roles["tails"], []) != tosses)

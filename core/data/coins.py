@@ -103,8 +103,8 @@ def inspect_coins(
     meanings |= {name: role for role, name in roles.items()}
     if unused := [name for name, meaning in meanings.items() if meaning == "left out"]:
         notes.append(f"Not used: {listing(unused)}.")
-    span = " to ".join(dict.fromkeys(f"{end:,.0f}" for end in (trials.min(), trials.max())))
-    size = f"{counted(weights.sum(), 'coin')} of {span} tosses, in {counted(len(frame), 'row')}"
+    span = f"{trials.min():,.0f} to " * bool(np.ptp(trials)) + counted(trials.max(), "toss")
+    size = f"{counted(weights.sum(), 'coin')} of {span}, in {counted(len(frame), 'row')}"
     return Reading(frame, size, grid.origin, tuple(notes), meanings, grid.sheets)
 
 

@@ -43,8 +43,8 @@ class Orientations:
         if len(clique) - 1 > self.max_parents:
             raise InputError(
                 f"{listing(clique)} are all joined to each other, so one of them has the rest as "
-                f"parents. Raise max_parents from {self.max_parents} to {len(clique) - 1}, or "
-                "remove an edge between them."
+                f"parents. Raise max_parents, the most parents allowed, from {self.max_parents} to "
+                f"{len(clique) - 1}, or remove an edge between them."
             )
 
     def __repr__(self) -> str:

@@ -101,3 +101,11 @@ def test_one_click_opens_the_best_setting_on_the_same_upload(tab, app):
     tab.wait_for_url("**/trees?*eta=0.05*")
     expect(tab.locator("p.answer")).to_contain_text("After 160 rounds over 3 trees", timeout=90_000)
     expect(tab.get_by_test_id("stAlert")).to_have_count(0)
+
+
+def test_a_change_made_while_a_link_opens_is_kept(tab, app):
+    tab.goto(f"{app[0]}/lab?seeds=20&variables=30&seed=11")
+    tab.get_by_role("textbox", name="Over").first.fill("200, 2000")
+    tab.keyboard.press("Enter")
+    tab.wait_for_url("**rounds_values=200*")
+    expect(tab.get_by_role("textbox", name="Over").first).to_have_value("200, 2000")

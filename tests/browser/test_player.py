@@ -120,3 +120,16 @@ def test_later_panels_belong_to_the_settings_on_screen(new_tab, address, name):
     settle(tab)
     assert first != second_frame(tab) == second_frame(direct)
     assert tab.locator(".panel.stale, .panel.waiting").count() == 0
+
+
+def test_play_waits_for_frames_that_are_still_to_come(tab, address):
+    visit(tab, address, "coins")
+    states = tab.evaluate(f"""() => {{
+        const player = {PLAYER}, {{ timeline, scene }} = player, [whole] = scene.panels;
+        player.fill({{ 0: {{ ...whole, draft: true, shown: [false] }} }});
+        timeline.toggle();
+        const early = [timeline.playing, timeline.time === timeline.last];
+        player.fill({{ 0: whole }});
+        return [...early, timeline.playing, timeline.time];
+    }}""")
+    assert states == [False, True, True, 0]

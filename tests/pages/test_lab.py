@@ -177,3 +177,10 @@ def test_trials_that_would_hold_a_core_are_refused(settings):
     app = open_page("lab", **settings, max_parents=4)
     assert "Allow fewer parents" in problems(app)[0]
     assert "lab:job" not in app.session_state
+
+
+def test_what_a_link_got_wrong_is_said_until_a_control_changes():
+    app = open_page("lab", seed="abc", view="nothing", foo=1, strength=0.35)
+    for run in app, app.run():
+        assert all(part in problems(run)[0] for part in ("seed=abc", "view=nothing", "foo=1"))
+    assert problems(app.slider(key="lab:seeds").set_value(1).run()) == []

@@ -58,6 +58,7 @@ def chordal_scene(study: ChordalStudy) -> Scene:
         positions,
         edge_marks(names, positions, np.delete(study.arrows, kept, axis=0), color=MUTED, width=0.7),
         two_way_arrows(names, positions, arrows, study.forward[:, kept]),
+        avoid=study.arrows,
     )
     drawn = past.drawn[:, arrows[:, 0], arrows[:, 1]]
     radius = node_radius(names, small=True)

@@ -113,6 +113,12 @@ def _gather_peaks(
     return places, weights, density
 
 
+def _cut_marks(x: Floats, values: Floats, top: float, color: str) -> Labels:
+    """Arrowheads on whatever runs off the panel, whose scale is the last frame's."""
+    tips = np.where(values > top, top, np.nan)
+    return Labels(x, tips, ["▲"] * x.shape[1], size=11, dy=3, color=color, snap=True)
+
+
 def _mixture_panel(study: CoinStudy, window: Window, stages: Sequence[Stage]) -> Panel:
     shown: list[tuple[str, str, Sequence[Mixture], float]] = []
     if study.truth:
@@ -121,8 +127,10 @@ def _mixture_panel(study: CoinStudy, window: Window, stages: Sequence[Stage]) ->
         shown.append((study.rival.name, BASELINE, _rival_fits(stages), 2.0))
     shown.append((study.learner.name, LEARNED, [stage.fit for stage in stages], 3.0))
     parts = [[_spikes_and_density(one, window) for one in fits] for _, _, fits, _ in shown]
-    tallest = [np.concatenate(frames[-1][1:]).max() for frames in parts]
-    top = 1.15 * min(max(tallest), 2 * tallest[0] if study.truth else np.inf)
+    spikes, hills = ([frames[-1][part].max(initial=0) for frames in parts] for part in (1, 2))
+    # A learned hill far taller than anything true is shown as a spike.
+    roof = 2 * max(spikes[0], hills[0]) if study.truth else np.inf
+    top = 1.15 * max(*spikes, min(max(hills), roof))
     title = f"weight (densities: per {(window[1] - window[0]) / 10:.2g} of bias)"
     panel = Panel("The mixture", bias_axis(window), Axis(title, range=(0, top)))
 
@@ -132,6 +140,7 @@ def _mixture_panel(study: CoinStudy, window: Window, stages: Sequence[Stage]) ->
         gathered = (_gather_peaks(*frame, middles, top) for frame in frames)
         places, weights, densities = (_rows(part) for part in zip(*gathered, strict=True))
         heights, densities = np.minimum(weights, top), densities[:, None]
+        panel.add(_cut_marks(places, weights, top, color))
         if color == TRUTH:
             outline = np.r_[middles[0], middles, middles[-1]], np.r_[0, densities.ravel(), 0]
             panel.add(Curves(*outline, filled=True, color=color, opacity=0.35))
@@ -153,7 +162,7 @@ def _mixture_panel(study: CoinStudy, window: Window, stages: Sequence[Stage]) ->
             ),
             Dots(
                 places,
-                heights,
+                np.where(weights > top, np.nan, weights),
                 4 + 1.5 * width,
                 color=color,
                 opacity=opacity,
@@ -248,7 +257,8 @@ def _frequency_panel(tables: Sequence[pd.DataFrame]) -> Panel:
             opacity=0.55,
             name="seen",
         ),
-        Dots((left + right) / 2, np.minimum(due, top), size, name="fitted"),
+        Dots((left + right) / 2, due, size, name="fitted"),
+        _cut_marks((left + right) / 2, seen, top, MUTED),
     )
 
 
@@ -262,7 +272,8 @@ def _residual_panel(tables: Sequence[pd.DataFrame]) -> Panel:
 
 
 def _error_panel(study: CoinStudy, truth: Mixture) -> Panel:
-    panel = Panel("Tran as the sample grows", Axis("coins", log=True), Axis(log=True))
+    span = min(study.sizes[0], study.sizes[-1] / 10) / 1.3, study.sizes[-1] * 1.3
+    panel = Panel("Tran as the sample grows", Axis("coins", span, log=True), Axis(log=True))
     stages = study.stages()
     for color, fits in (BASELINE, _rival_fits(stages)), (LEARNED, [each.fit for each in stages]):
         if fits:

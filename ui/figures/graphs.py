@@ -13,7 +13,9 @@ from ..text import shortened
 from ..theme import INK, PAPER
 from .graph_layout import node_positions, spread
 
-MOST_LABELLED = 40
+MOST_LABELLED, MOST_PLACED = 40, 12
+BELOW = 0.0, -13.0
+PANEL_PIXELS, CLEAR = (260, 150), 12  # roughly
 LETTER_WIDTH = 0.017  # of the graph's
 
 
@@ -63,9 +65,17 @@ def node_radius(names: Sequence[Hashable], small: bool = False) -> float:
 
 
 def graph_panel(
-    title: str, names: Sequence[Hashable], positions: Floats, *edges: Mark, small: bool = False
+    title: str,
+    names: Sequence[Hashable],
+    positions: Floats,
+    *edges: Mark,
+    small: bool = False,
+    avoid: Ints | None = None,
 ) -> Panel:
-    """Named nodes over `edges`. A small panel shows only names that fit inside their nodes."""
+    """Named nodes over `edges`. A small panel shows only names that fit inside their nodes.
+
+    On a graph of few nodes, names step aside from the (u, v) of `avoid`.
+    """
     radius, (x, y), tips = node_radius(names, small), positions.T, list(map(str, names))
     keys = [f"node {node}" for node in range(len(names))]
     beside = _named_beside(names) and not small
@@ -77,5 +87,23 @@ def graph_panel(
     if radius > 5:
         panel.add(Labels(x, y, tips, size=1.2 * radius, color=PAPER, keys=keys))
     elif beside:
-        panel.add(Labels(x, y, _labels(names), size=11, dy=-13, keys=keys, tips=tips))
+        labels, (dx, dy) = _labels(names), BELOW
+        if avoid is not None and len(names) <= MOST_PLACED:
+            dx, dy = np.transpose(
+                [_clear_place(*each, positions, avoid) for each in enumerate(labels)]
+            )
+        panel.add(Labels(x, y, labels, size=11, dx=dx, dy=dy, keys=keys, tips=tips))
     return panel
+
+
+def _clear_place(node: int, label: str, positions: Floats, edges: Ints) -> Floats:
+    """The offset, in pixels, that keeps a name furthest from the edges at its node."""
+    half = 2.8 * len(label)
+    places = np.array([(dx * half, dy) for dx in (0, -0.7, 0.7) for dy in (-13, 13, -19, 19)])
+    others = edges[(edges == node).any(axis=1)].sum(axis=1) - node
+    ways = (positions[others] - positions[node]) * PANEL_PIXELS
+    ways /= np.linalg.norm(ways, axis=1, keepdims=True)
+    letters = (places[:, None] + np.outer(np.linspace(-half, half, 7), [1, 0]))[:, :, None]
+    along = np.maximum((letters * ways).sum(axis=-1, keepdims=True), 0)
+    room = np.linalg.norm(letters - along * ways, axis=-1).min(axis=(1, 2), initial=CLEAR)
+    return places[room.round().argmax()]

@@ -4,6 +4,7 @@ from collections.abc import Container, Sequence
 from typing import Any
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 
 from core import Mixture
 from core.arrays import Floats
@@ -16,6 +17,7 @@ from ..topic_study import Run, TopicStudy
 SHOWN_DOCUMENTS = 600
 MOST_MOVES = 300
 FEW = 20
+CROWDED = 0.04  # of the panel
 LANES = {"documents": 2.0, "truth": 1.0, "learned": 0.0}
 
 
@@ -120,7 +122,19 @@ def result_panel(study: TopicStudy, run: Run, frames: Sequence[int], color: str 
             Segments(x, y, x2, y2, width, color=ERROR, opacity=strength, name="transport plan")
         )
     if numbered:
-        numbers = [str(index + 1) for index in range(k)]
+        numbers = _topic_numbers(panel, np.asarray(dots.x), np.asarray(dots.y))
         clear = (sizes(fit.weights) * 0.73 + 9) * (1 if study.space.dimension > 1 else -1)
         panel.add(Labels(dots.x, dots.y, numbers, dy=clear, size=15))
     return panel
+
+
+def _topic_numbers(panel: Panel, x: Floats, y: Floats) -> list[str]:
+    """Topics too close for a number each share the first one's label."""
+    width, height = (np.ptp(axis.range or 1) for axis in (panel.x, panel.y))
+    close = np.hypot((x - x[:, None]) / width, (y - y[:, None]) / height) < CROWDED
+    groups = connected_components(close)[1]
+    labels = [""] * len(x)
+    for group in np.unique(groups):
+        members = np.flatnonzero(groups == group)
+        labels[members[0]] = ", ".join(map(str, members + 1))
+    return labels
