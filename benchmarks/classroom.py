@@ -28,13 +28,14 @@ async def _run_page(socket: ClientConnection, page: str, settings: dict[str, str
     request.rerun_script.page_name, request.rerun_script.query_string = page, urlencode(settings)
     await socket.send(request.SerializeToString())
     drawn = failed = False
-    while (message := ForwardMsg.FromString(await socket.recv())).WhichOneof(
-        "type"
-    ) != "script_finished":
+    while True:
+        message = ForwardMsg.FromString(await socket.recv())
         element = message.delta.new_element
-        drawn |= element.HasField("bidi_component")
+        drawn |= element.bidi_component.component_name == "hedgerow_player"
         failed |= element.HasField("exception") or element.alert.format == Alert.ERROR
-    return drawn and not failed
+        rerunning = message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
+        if message.HasField("script_finished") and not rerunning:
+            return drawn and not failed
 
 
 async def _student(address: str, seat: int, server: psutil.Process, log: list[tuple]) -> None:
@@ -54,7 +55,7 @@ async def _student(address: str, seat: int, server: psutil.Process, log: list[tu
             start = time.perf_counter()
             fine = await asyncio.wait_for(_run_page(socket, page, settings), 300)
             memory = sum(each.memory_info().rss for each in [server, *server.children(True)]) / 1e6
-            log.append((kind, time.perf_counter() - start, fine, memory))
+            log.append((kind, page, time.perf_counter() - start, fine, memory))
 
 
 def report(data: Path | None) -> Iterator[Table]:
@@ -65,8 +66,9 @@ def report(data: Path | None) -> Iterator[Table]:
 
     with serving() as (address, process):
         asyncio.run(lecture(address, psutil.Process(process.pid)))
-    kinds, waits, fine, memory = map(np.array, zip(*log[:INTERACTIONS], strict=True))
+    kinds, pages, waits, fine, memory = map(np.array, zip(*log[:INTERACTIONS], strict=True))
     groups = {"all": waits > 0} | {kind: kinds == kind for kind in np.unique(kinds)}
+    groups |= {f"on {page.title()}": pages == page for page in PAGES}
     yield Table(
         "A classroom",
         f"{SESSIONS} sessions on one freshly started server go twice through the pages together. "

@@ -1,6 +1,8 @@
-"""The one cache, bounded in size and age."""
+"""The one cache, bounded in size and age, and the work that its results put off."""
 
-from collections.abc import Callable
+import functools
+import threading
+from collections.abc import Callable, Hashable
 from typing import Any, TypeVar, cast
 
 import streamlit as st
@@ -21,3 +23,14 @@ def cached(function: Function) -> Function:
         hash_funcs={"ui.data_picker.Picked": lambda picked: picked.key},
     )
     return cast(Function, remember(function))
+
+
+def once(function: Function) -> Function:
+    """For work that a cached result puts off: sessions that ask together wait for one answer."""
+    remembered, lock = functools.cache(function), threading.Lock()
+
+    def guarded(*arguments: Hashable) -> Any:
+        with lock:
+            return remembered(*arguments)
+
+    return cast(Function, guarded)

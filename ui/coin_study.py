@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from core.mixtures.coins.learn import CoinFit
 from core.mixtures.coins.snapshots import Snapshots, check_snapshots
 from core.words import counted
 
-from .cache import cached
+from .cache import cached, once
 from .data_picker import Picked
 
 Spikes = tuple[tuple[float, float], ...]
@@ -41,7 +40,7 @@ METHOD_NAMES = {
 EXAMPLES = {"saxony12": "Boys in Saxon families", "weldon": "Weldon's dice"}
 # Past this many distinct rows of data, or tosses, each frame takes too long for several.
 ANIMATED_ROWS, BANDED_TOSSES = 1001, 20
-FINELY_GROWN = 30_000  # coins
+FINELY_GROWN = 1000  # coins; each frame costs a fit
 
 
 @dataclass(frozen=True)
@@ -131,7 +130,7 @@ def coin_study(
         rival,
         final,
         [sample.counts.sum() for sample in samples],
-        cache(lambda: [*(stage(sample, banded_early) for sample in early), final]),
+        once(lambda: [*(stage(sample, banded_early) for sample in early), final]),
         banded_early,
     )
 

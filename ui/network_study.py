@@ -1,7 +1,7 @@
 """What the network pages share: the learner's controls, its rows, and the judge of its results."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,7 @@ from core.networks.divergence import Divergence, Estimate, HeldOut
 from core.networks.rounds import NetworkRun
 from core.words import listing
 
+from .cache import once
 from .data_picker import Picked
 from .page import Page
 
@@ -115,22 +116,20 @@ def picked_rows(picked: Picked, most_columns: int, judged: int, seed: int) -> Ro
     return Rows(train, source, judged, seed, test=test, notes=tuple(notes))
 
 
-@dataclass(frozen=True, eq=False)
 class Verdicts:
     """The judge's verdict on some learners, by name: each after any of the `checked` rounds.
 
     The last round's are in the page's answer. The others wait until a curve is drawn.
     """
 
-    checked: Ints
-    judge: Callable[[Distribution], Estimate]
-    learners: Mapping[str, Callable[[int], Distribution]]
-    _known: dict[tuple[str, int], Estimate] = field(default_factory=dict)
-
-    def at(self, name: str, rounds: int) -> Estimate:
-        if (name, rounds) not in self._known:
-            self._known[name, rounds] = self.judge(self.learners[name](rounds))
-        return self._known[name, rounds]
+    def __init__(
+        self,
+        checked: Ints,
+        judge: Callable[[Distribution], Estimate],
+        learners: Mapping[str, Callable[[int], Distribution]],
+    ) -> None:
+        self.checked, self.judge, self.names = checked, judge, list(learners)
+        self.at = once(lambda name, rounds: judge(learners[name](rounds)))
 
     def last(self, name: str) -> Estimate:
         return self.at(name, self.checked[-1])

@@ -8,7 +8,7 @@ from ui.figures.coins import _gather_peaks
 
 def test_the_player_grows_the_sample():
     captions = scenes(open_page("coins"))[0]["captions"]
-    assert captions == [f"{size:,} coins" for size in (10, 30, 100, 300, 1000, 3000, 10_000)]
+    assert captions == [f"{size:,} coins" for size in (10, 100, 1000, 10_000)]
 
 
 def test_a_narrow_peak_becomes_a_spike_of_its_weight():

@@ -37,7 +37,7 @@ def loss_panel(rows: Rows, verdicts: Verdicts, colors: Mapping[str, str], frames
     """A curve for each learner. A divergence gets logs and error bands."""
     checked, divergence = verdicts.checked, bool(rows.truth)
     panel = Panel(f"{rows.measure}, in nats", rounds_axis(frames[-1]), Axis(log=divergence))
-    for name in verdicts.learners:
+    for name in verdicts.names:
         color, estimates = colors.get(name, TRUTH), [verdicts.at(name, at) for at in checked]
         values, errors = np.array([(each.value, each.error) for each in estimates]).T
         if divergence and errors.any():
