@@ -44,7 +44,7 @@ def sweep(
     """
     job = Job(plan_sweep(trial, vary, seeds, fixed), workers, executor)
     try:
-        with one_thread():  # for the whole sweep, as threads share the limit
+        with one_thread(look_again=True):  # for the whole sweep, as threads share the limit
             while not job.finished:
                 job.advance(seconds=1)
                 if progress:

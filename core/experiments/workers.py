@@ -83,8 +83,13 @@ def _die_with(parent: int) -> None:
 _libraries = cache(ThreadpoolController)
 
 
-def one_thread() -> AbstractContextManager[Any]:
-    """Workers already fill the cores, and a sum's last digits depend on how BLAS splits it."""
+def one_thread(look_again: bool = False) -> AbstractContextManager[Any]:
+    """Workers already fill the cores, and a sum's last digits depend on how BLAS splits it.
+
+    `look_again` finds the libraries that have been loaded since, which takes some milliseconds.
+    """
+    if look_again:
+        _libraries.cache_clear()
     return _libraries().limit(limits=1)
 
 
