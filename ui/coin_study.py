@@ -112,27 +112,39 @@ def learn(data: Snapshots, learner: Learner) -> CoinFit:
 def coin_study(
     source: Generated | Picked, learner: Learner, rival: Learner | None, banded: bool, seed: int
 ) -> CoinStudy:
-    *early, whole = samples = _growing(sample_of(source, seed), seed)
+    sizes, fit_of = _fits(source, learner, seed)
+    rival_of = _fits(source, rival, seed)[1] if rival else None
     banded_early = banded and isinstance(source, Generated) and source.tosses <= BANDED_TOSSES
 
-    def stage(sample: Snapshots, with_band: bool) -> Stage:
-        fit = learn(sample, learner)
+    def stage(frame: int, with_band: bool) -> Stage:
+        fit = fit_of(frame)
         return Stage(
             fit,
-            learn(sample, rival) if rival else None,
+            rival_of(frame) if rival_of else None,
             confidence_band(fit) if with_band else None,
         )
 
-    final = stage(whole, banded)
+    last = len(sizes) - 1
+    final = stage(last, banded)
     return CoinStudy(
         truth_of(source.spikes, source.betas) if isinstance(source, Generated) else None,
         learner,
         rival,
         final,
-        [sample.counts.sum() for sample in samples],
-        once(lambda: [*(stage(sample, banded_early) for sample in early), final]),
+        sizes,
+        once(lambda: [*(stage(frame, banded_early) for frame in range(last)), final]),
         banded_early,
     )
+
+
+@cached
+def _fits(
+    source: Generated | Picked, learner: Learner, seed: int
+) -> tuple[list[float], Callable[[int], CoinFit]]:
+    """Each frame's coins, and its fit when asked for. A new rival or band needs no new fit."""
+    samples = _growing(sample_of(source, seed), seed)
+    sizes = [sample.counts.sum() for sample in samples]
+    return sizes, once(lambda frame: learn(samples[frame], learner))
 
 
 def _growing(data: Snapshots, seed: int) -> list[Snapshots]:

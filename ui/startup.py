@@ -14,6 +14,9 @@ from .assets import asset_text
 
 # Threads that enter a package's circular imports at different points can see it half loaded.
 _importing = threading.Lock()
+_plotly_loader = st.components.v2.component(
+    "hedgerow_plotly", js=asset_text("player/plotly.js") + "export default () => {};"
+)
 
 
 def load_core() -> None:
@@ -30,8 +33,7 @@ def load_core() -> None:
 
 def load_plotly() -> None:
     """Have the browser load Plotly now, which takes it about as long as `core` takes us."""
-    script = asset_text("player/plotly.js") + "export default () => {};"
-    st.components.v2.component("hedgerow_plotly", js=script)(key="plotly")
+    _plotly_loader(key="plotly")
 
 
 @asynccontextmanager

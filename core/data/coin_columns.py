@@ -66,6 +66,8 @@ def add_named_roles(
 def settle_tosses(grid: Grid, roles: dict[str, str]) -> None:
     """Check a column that was taken for the tosses by its heading or its place alone."""
     name = roles["tosses"]
+    if "tails" not in roles and _named_as(name, "tosses") and not name_key(name).endswith(" size"):
+        return  # Nothing is in doubt, so the columns need not be read twice.
     heads, tosses = (
         read_amounts(grid, roles["heads"], []),
         read_amounts(grid, name, [], whole=False),

@@ -61,10 +61,12 @@ class Grid:
     @cached_property
     def shown_decimal(self) -> str | None:
         """The decimal mark, if numbers that can be read only one way agree on it."""
+        if self.separator == ",":
+            return None
         columns = islice(self.columns.values(), COLUMNS_JUDGED)
         text = "\n".join(cell for each in columns for cell in each[:HEAD_ROWS].to_pylist())
         marks = set(re.findall(r"(?m)^ *-?\d+([.,])(?:\d\d?|\d{4,}) *$", text))
-        return marks.pop() if len(marks) == 1 and self.separator != "," else None
+        return marks.pop() if len(marks) == 1 else None
 
     def find(self, names: str | Iterable[str]) -> list[str]:
         """The columns that a user's option names, in any letter case."""

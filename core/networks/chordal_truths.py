@@ -77,7 +77,7 @@ def generate_chordal_network(
     """
     size = whole_number("variables", variables, 1, 2000)
     limit = whole_number("max_parents", max_parents, 1, 4)
-    rng = seeded(seed)
+    rng = seeded(whole_number("seed", seed))
     skeleton = _skeleton(shape, size, limit, rng)
     space = Orientations(skeleton, limit).over(range(size))
     parents = list(map(space.families.parents_of, range(len(space.families))))

@@ -29,7 +29,7 @@ def generate_network(
     {'A': (), 'B': ('A',), 'C': ('B',)}
     """
     size = whole_number("variables", variables, 1, 2000)
-    rng = seeded(seed)
+    rng = seeded(whole_number("seed", seed))
     return network_on(_parents(shape, size, rng), states, strength, rng)
 
 

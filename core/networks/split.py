@@ -17,5 +17,5 @@ def split_rows(
     if len(table) < 2:
         raise InputError("The table needs at least 2 rows: one to learn from, one to judge by.")
     held = min(max(len(table) // 5, 1), whole_number("most_held_out", most_held_out, 1))
-    order = seeded(seed).permutation(len(table))
+    order = seeded(whole_number("seed", seed)).permutation(len(table))
     return table.iloc[order[held:]], table.iloc[order[:held]]

@@ -37,7 +37,7 @@ def goes_past(tab, trials):
 def start(tab, address, seed):
     tab.goto(f"{address}/{LONG}&documents=30000&seeds=50&seed={seed}")
     tab.wait_for_selector(DRAWN)
-    goes_past(tab, max(trials_done(tab), 10))
+    goes_past(tab, max(trials_done(tab), 30))
 
 
 def falls_idle(tab, server):
@@ -46,7 +46,7 @@ def falls_idle(tab, server):
     def work():
         return sum(sum(each.cpu_times()[:2]) for each in [server, *server.children(recursive=True)])
 
-    for _ in range(60):
+    for _ in range(15):
         before = work()
         tab.wait_for_timeout(1000)
         if work() - before < 0.05:
@@ -75,8 +75,9 @@ def test_stop_keeps_the_results_and_frees_the_cores(tab, app):
     saved = pd.read_csv(download.value.path())
     assert list(saved.columns) == ["length", "k", "seed", "tran", "error"]
     assert saved["tran"].between(0, 2).all()
-    assert 10 < len(saved) == trials_done(tab) < TRIALS
+    assert 30 <= len(saved) == trials_done(tab) < TRIALS
     tab.get_by_role("button", name="Resume").click()
+    tab.wait_for_selector("[data-testid=stProgress]")
     goes_past(tab, len(saved))
 
 

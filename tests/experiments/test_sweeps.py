@@ -80,7 +80,7 @@ def test_a_long_sweep_moves_to_other_processes():
 
 def test_trials_have_one_blas_thread_and_the_caller_gets_its_own_back(pooled):
     def threads(seed):
-        return max(each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas")
+        return max(library["num_threads"] for library in threadpool_info())
 
     with threadpool_limits(2), ThreadPoolExecutor(4) as executor:
         before = threads(0)

@@ -1,6 +1,6 @@
 """The Topics page's scenes."""
 
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -29,12 +29,13 @@ def pipeline_scene(study: TopicStudy) -> Scene:
         "Isotropy: split the common letters" + f", and drop {dropped:,} rare" * (dropped > 0),
         f"Second moments: pairs of letters give a slice of dimension {dimension}",
     ]
+    masses = cache(partial(mass_panels, position, [0]))
     left: list[Panel | Later] = [
-        Later(lambda: mass_panels(position, [0])[0]),
+        Later(lambda: masses()[0]),
         Later(partial(slice_panel, study, "The slice", range(1, 3 if steps else 2))),
     ]
     right: list[Panel | Later] = [
-        Later(lambda: mass_panels(position, [0])[1]),
+        Later(lambda: masses()[1]),
         Later(partial(spectrum_panel, study, [1])),
     ]
     if steps and steps.ellipsoid:
