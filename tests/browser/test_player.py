@@ -116,6 +116,10 @@ def test_later_panels_belong_to_the_settings_on_screen(new_tab, address, name):
         tab.get_by_role("spinbutton", name="Seed").fill(seed)
         tab.keyboard.press("Enter")
     visit(direct, address, name, seed=4)
+    settle(tab)
+    # An earlier run's value may have reached the box between the typing and the key.
+    tab.get_by_role("spinbutton", name="Seed").fill("4")
+    tab.keyboard.press("Enter")
     tab.wait_for_url("**seed=4*")
     settle(tab)
     assert first != second_frame(tab) == second_frame(direct)
