@@ -12,6 +12,7 @@ test: .venv/.dev
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	@mkdir -p .venv/source && ln -sfn "$(CURDIR)" .venv/source/hedgerow
 	$(BIN)/mypy
 
 bench: .venv/.bench

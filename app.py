@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from ui.shell import PAGES, ROUTES, page_named, run_page
-from ui.startup import lifespan
+from hedgerow.ui.shell.frame import PAGES, ROUTES, page_named, run_page
+from hedgerow.ui.shell.startup import lifespan
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from core import (
+from hedgerow.core import (
     AddAlpha,
     BayesNet,
     Dags,
@@ -22,10 +22,10 @@ from core import (
     learn_network,
     play_rounds,
 )
-from core.networks.chordal_truths import generate_chordal_network, skeleton_of
-from core.networks.divergence import Divergence
-from core.networks.proposal import propose_skeleton
-from core.structures.chordal import parents_needed
+from hedgerow.core.networks.chordal_truths import generate_chordal_network, skeleton_of
+from hedgerow.core.networks.divergence import Divergence
+from hedgerow.core.networks.proposal import propose_skeleton
+from hedgerow.core.structures.chordal import parents_needed
 
 from .harness import Table, growth, seconds
 

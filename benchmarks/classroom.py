@@ -13,8 +13,8 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
+from hedgerow.ui.shell.links import presets_of
 from tests.browsing import serving
-from ui.links import presets_of
 
 from .harness import Table
 

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import binom, gmean
 
-from core import (
+from hedgerow.core import (
     Mixture,
     coin_truth,
     confidence_band,
@@ -22,7 +22,7 @@ from core import (
     toss_coins,
     transport_distance,
 )
-from core.mixtures.coins.learn import METHODS
+from hedgerow.core.mixtures.coins.learn import METHODS
 
 from .harness import Table, growth, seconds, timed
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from core import chow_liu, learn_network
+from hedgerow.core import chow_liu, learn_network
 
 from .harness import Table, timed
 

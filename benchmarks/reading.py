@@ -16,7 +16,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from core import (
+from hedgerow.core import (
     InputError,
     example_path,
     read_coins,
@@ -25,7 +25,7 @@ from core import (
     read_table,
     read_text,
 )
-from core.data.encoding import encode_table
+from hedgerow.core.data.encoding import encode_table
 
 from .harness import Table, seconds
 

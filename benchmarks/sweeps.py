@@ -8,8 +8,8 @@ from pathlib import Path
 import joblib
 from distributed import Client
 
-from core import sweep
-from core.experiments.trials import TRIALS
+from hedgerow.core import sweep
+from hedgerow.core.experiments.trials import TRIALS
 
 from .harness import Table, megabytes, seconds, timed
 

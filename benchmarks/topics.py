@@ -10,7 +10,7 @@ from scipy import sparse
 from sklearn.decomposition import LatentDirichletAllocation
 from sklearn.metrics import adjusted_rand_score
 
-from core import (
+from hedgerow.core import (
     Mixture,
     learn_slice,
     learn_topics,
@@ -20,8 +20,8 @@ from core import (
     sample_documents,
     transport_distance,
 )
-from core.mixtures.simplex.corpus import as_corpus
-from core.mixtures.simplex.generators import SLICE_SHAPES, exact_documents
+from hedgerow.core.mixtures.simplex.corpus import as_corpus
+from hedgerow.core.mixtures.simplex.generators import SLICE_SHAPES, exact_documents
 
 from .harness import Table, growth, megabytes, seconds, timed
 

@@ -8,7 +8,7 @@ import numpy as np
 import ot
 from scipy.stats import wasserstein_distance
 
-import core
+from hedgerow import core
 
 from .harness import Table, growth, seconds
 

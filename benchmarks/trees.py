@@ -13,8 +13,8 @@ import pyagrum
 from deeprob.spn.structure import BinaryCLT
 from dppy.exotic_dpps import UST
 
-from core import AddAlpha, chow_liu, generate_network, learn_network, play_rounds, to_bif
-from core.structures.trees import TreeSpace
+from hedgerow.core import AddAlpha, chow_liu, generate_network, learn_network, play_rounds, to_bif
+from hedgerow.core.structures.trees import TreeSpace
 
 from .harness import Table, growth, seconds
 

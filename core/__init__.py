@@ -1,6 +1,6 @@
 """Hedgerow's public API. docs/api.md is its manual."""
 
-from .data import (
+from hedgerow.core.data import (
     csv_bytes,
     example_path,
     inspect_file,
@@ -10,9 +10,9 @@ from .data import (
     read_table,
     read_text,
 )
-from .errors import InputError
-from .experiments import sweep, sweep_means, sweep_slope
-from .mixtures import (
+from hedgerow.core.errors import InputError
+from hedgerow.core.experiments import sweep, sweep_means, sweep_slope
+from hedgerow.core.mixtures import (
     Mixture,
     approximate_witness,
     frequencies,
@@ -21,7 +21,7 @@ from .mixtures import (
     transport_distance,
     twins,
 )
-from .mixtures.coins import (
+from hedgerow.core.mixtures.coins import (
     coin_truth,
     confidence_band,
     goodness_of_fit,
@@ -29,7 +29,7 @@ from .mixtures.coins import (
     posterior_bias,
     toss_coins,
 )
-from .mixtures.simplex import (
+from hedgerow.core.mixtures.simplex import (
     learn_slice,
     learn_topics,
     on_segment,
@@ -37,7 +37,7 @@ from .mixtures.simplex import (
     random_topics,
     sample_documents,
 )
-from .networks import (
+from hedgerow.core.networks import (
     AddAlpha,
     BayesNet,
     Grid,
@@ -53,7 +53,7 @@ from .networks import (
     textbook_network,
     to_bif,
 )
-from .online import (
+from hedgerow.core.online import (
     adversarial_stream,
     clipped_grid,
     column_stream,
@@ -62,7 +62,7 @@ from .online import (
     regret_lemma,
     switching_stream,
 )
-from .structures import Dags, Orientations, Trees, complete_skeleton
+from hedgerow.core.structures import Dags, Orientations, Trees, complete_skeleton
 
 __all__ = [
     "AddAlpha",

@@ -26,3 +26,13 @@ def listing(values: Iterable[object], most: int = 8) -> str:
     if len(every) > most:
         shown.append(f"{len(every) - most:,} more")
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def shortened(text: object, length: int) -> str:
+    """Cut in the middle, as names that start alike often end differently."""
+    whole, tail = str(text), (length - 1) // 3
+    return (
+        whole
+        if len(whole) <= length
+        else f"{whole[: length - 1 - tail]}…{whole[len(whole) - tail :]}"
+    )

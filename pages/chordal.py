@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-from core.words import counted
-from ui import chordal_views
-from ui.chordal_rows import truth_controls
-from ui.chordal_study import MOST_PARENTS, TREES, chordal_study, defaults
-from ui.data_picker import pick_data
-from ui.figures.chordal import chordal_scene, orientations, settled
-from ui.network_study import EWA, TABLE_EXAMPLES, learner_controls
-from ui.network_views import gallery, history_table
-from ui.page import CODE, Page
-from ui.player import play
-from ui.skeleton_picker import check_skeleton, pick_skeleton
+from hedgerow.core.words import counted
+from hedgerow.ui import chordal_views
+from hedgerow.ui.chordal_rows import truth_controls
+from hedgerow.ui.network_views import gallery, history_table
+from hedgerow.ui.player import play
+from hedgerow.ui.shell.page import CODE, Page
+from hedgerow.ui.skeleton_picker import check_skeleton, pick_skeleton
+from hedgerow.ui.uploads.picker import pick_data
+from hedgerow.viz.chordal.figures import chordal_scene, orientations, settled
+from hedgerow.viz.chordal.study import MOST_PARENTS, TREES, chordal_study, defaults
+from hedgerow.viz.networks.study import EWA, TABLE_EXAMPLES, learner_controls
 
 page = Page("chordal", "Which way do the arrows point?")
 

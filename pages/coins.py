@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from ui import coin_views
-from ui.coin_study import EXAMPLES, Generated, coin_study
-from ui.data_picker import Picked, pick_data
-from ui.figures.coins import coins_scene
-from ui.page import CODE, Page
-from ui.player import play
+from hedgerow.ui import coin_views
+from hedgerow.ui.player import play
+from hedgerow.ui.shell.page import CODE, Page
+from hedgerow.ui.uploads.picker import Picked, pick_data
+from hedgerow.viz.coins.figures import coins_scene
+from hedgerow.viz.coins.study import EXAMPLES, Generated, coin_study
 
 page = Page("coins", "What is in the bag of coins?")
 

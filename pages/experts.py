@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from ui.data_picker import pick_data
-from ui.experts_study import Game, column_study, generated_study, rounds_table, verdict
-from ui.experts_views import lemma_view
-from ui.figures.experts import experts_scene
-from ui.network_study import ETAS, ROUNDS, TABLE_EXAMPLES
-from ui.page import CODE, Page
-from ui.player import play
+from hedgerow.ui.experts_views import lemma_view
+from hedgerow.ui.player import play
+from hedgerow.ui.shell.page import CODE, Page
+from hedgerow.ui.uploads.picker import pick_data
+from hedgerow.viz.experts.figures import experts_scene
+from hedgerow.viz.experts.study import Game, column_study, generated_study, rounds_table, verdict
+from hedgerow.viz.networks.study import ETAS, ROUNDS, TABLE_EXAMPLES
 
 SHAPES = {2: "Coin", 3: "Triangle"}
 STREAMS = {

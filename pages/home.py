@@ -4,10 +4,10 @@ import base64
 
 import streamlit as st
 
-from ui.assets import ASSETS
-from ui.shell import page_named
-from ui.startup import load_plotly
-from ui.tours import link_to, stops_of
+from hedgerow.ui.shell.frame import page_named
+from hedgerow.ui.shell.startup import load_plotly
+from hedgerow.ui.shell.tours import link_to, stops_of
+from hedgerow.viz.assets import ASSETS
 
 
 def card(name: str, about: str) -> None:

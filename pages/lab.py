@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from ui import lab_views
-from ui.lab_answer import code
-from ui.lab_controls import design_controls
-from ui.page import CODE, Page
+from hedgerow.ui.lab import running as lab_views
+from hedgerow.ui.lab.controls import design_controls
+from hedgerow.ui.shell.page import CODE, Page
+from hedgerow.viz.lab.answer import code
 
 page = Page("lab", "Which setting is best, and how fast does the error fall?")
 

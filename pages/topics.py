@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from core.mixtures.simplex.generators import SLICE_SHAPES
-from ui import topic_views
-from ui.data_picker import Picked, pick_data
-from ui.figures.topics import pipeline_scene
-from ui.page import CODE, Page
-from ui.player import play
-from ui.topic_study import (
+from hedgerow.core.mixtures.simplex.generators import SLICE_SHAPES
+from hedgerow.ui import topic_views
+from hedgerow.ui.player import play
+from hedgerow.ui.shell.page import CODE, Page
+from hedgerow.ui.uploads.picker import Picked, pick_data
+from hedgerow.viz.topics.figures import pipeline_scene
+from hedgerow.viz.topics.study import (
     DOCUMENTS,
     LENGTHS,
     LETTERS,

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from ui.page import CODE, Page
-from ui.player import play
-from ui.transport_views import MOST_TWINS, lemma_lesson, plan_lesson, twins_lesson
+from hedgerow.ui.player import play
+from hedgerow.ui.shell.page import CODE, Page
+from hedgerow.viz.transport.study import MOST_TWINS, lemma_lesson, plan_lesson, twins_lesson
 
 LESSONS = {"plan": "Plan", "twins": "Twins", "lemma": "Lemma"}
 SPACES = {"line": "Line", "triangle": "Triangle"}

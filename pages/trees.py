@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-from core.networks.generators import SHAPES
-from core.words import counted
-from ui import tree_views
-from ui.data_picker import Picked, pick_data
-from ui.figures.trees import settled, trees_scene
-from ui.network_study import EWA, ROUNDS, TABLE_EXAMPLES, learner_controls
-from ui.network_views import gallery, history_table
-from ui.numerals import large_count
-from ui.page import CODE, Page
-from ui.player import play
-from ui.tree_study import CHOW_LIU, Truth, tree_study
+from hedgerow.core.networks.generators import SHAPES
+from hedgerow.core.words import counted
+from hedgerow.ui import tree_views
+from hedgerow.ui.network_views import gallery, history_table
+from hedgerow.ui.player import play
+from hedgerow.ui.shell.page import CODE, Page
+from hedgerow.ui.uploads.picker import Picked, pick_data
+from hedgerow.viz.networks.study import EWA, ROUNDS, TABLE_EXAMPLES, learner_controls
+from hedgerow.viz.numerals import large_count
+from hedgerow.viz.trees.figures import settled, trees_scene
+from hedgerow.viz.trees.study import CHOW_LIU, Truth, tree_study
 
 page = Page("trees", "Which tree made these rows?")
 

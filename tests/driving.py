@@ -9,9 +9,8 @@ import sys
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from ui.assets import ROOT
-from ui.links import as_link, presets_of
-from ui.shell import PAGES
+from hedgerow.ui.shell.frame import PAGES
+from hedgerow.ui.shell.links import as_link, presets_of
 
 LESSONS = [name for name in PAGES if name != "home"]
 PRESETS = [
@@ -24,7 +23,7 @@ PRESETS = [
 def _script(name):
     import streamlit as st
 
-    from ui.shell import page_named, run_page
+    from hedgerow.ui.shell.frame import page_named, run_page
 
     run_page(st.navigation([page_named(name)]))
 
@@ -63,7 +62,6 @@ def scenes(app):
 
 def printed_by(script, folder):
     """What a user's script prints in a fresh process. It must not fail or warn."""
-    (folder / "hedgerow").symlink_to(ROOT)
     (folder / "script.py").write_text(script, encoding="utf-8")
     command = sys.executable, "-W", "error::UserWarning", "script.py"
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=600)

@@ -5,8 +5,8 @@ import re
 import pytest
 from driving import printed_by
 
-import core
-from ui.assets import ROOT
+from hedgerow import core
+from hedgerow.viz.assets import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 TEXTS = {page: page.read_text(encoding="utf-8") for page in PAGES}

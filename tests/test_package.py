@@ -28,7 +28,7 @@ def installed(tmp_path_factory):
 
 def test_the_wheel_holds_every_file_that_the_app_needs(installed):
     assert {path.name.split("-")[0] for path in installed.iterdir()} == {"hedgerow"}
-    for part in ("core", "ui", "pages", "assets", ".streamlit"):
+    for part in ("core", "viz", "ui", "pages", "assets", ".streamlit"):
         files = [path for path in (ROOT / part).rglob("*.*") if path.suffix != ".pyc"]
         assert [
             f for f in files if not (installed / "hedgerow" / f.relative_to(ROOT)).exists()
@@ -58,6 +58,6 @@ def test_the_command_serves_from_any_folder_on_loopback_only(installed):
 
 
 def test_the_server_starts_without_waiting_for_the_mathematics():
-    script = "import sys, app; assert not {'core', 'pandas', 'scipy'} & set(sys.modules)"
+    script = "import sys, app; assert not {'hedgerow.core', 'pandas', 'scipy'} & set(sys.modules)"
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

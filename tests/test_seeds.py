@@ -1,6 +1,6 @@
 import pytest
 
-import core
+from hedgerow import core
 
 TABLE = core.generate_network().sample(60)
 TOPICS = core.random_topics(2, 10)

@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import streamlit as st
 
-from core import generate_chordal_network, textbook_network
-from core.networks.chordal_truths import CHORDAL_SHAPES
-
-from .cache import cached
-from .data_picker import Picked
-from .network_study import ROUNDS, Rows, generated_rows, picked_rows
-from .page import Page
+from hedgerow.core import generate_chordal_network, textbook_network
+from hedgerow.core.networks.chordal_truths import CHORDAL_SHAPES
+from hedgerow.ui.shell.page import Page
+from hedgerow.ui.uploads.picker import Picked
+from hedgerow.viz.cache import cached
+from hedgerow.viz.networks.study import ROUNDS, Rows, generated_rows, picked_rows
 
 TEXTBOOK = ("burglary", "asia")
 MOST_COLUMNS = 100

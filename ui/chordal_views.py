@@ -3,13 +3,12 @@
 import numpy as np
 import streamlit as st
 
-from core.structures.clique_by_clique import clique_by_clique
-
-from .chordal_study import ChordalStudy
-from .figures.cliques import sampler_scene
-from .network_views import after_round
-from .page import Page
-from .player import play
+from hedgerow.core.structures.clique_by_clique import clique_by_clique
+from hedgerow.ui.network_views import after_round
+from hedgerow.ui.player import play
+from hedgerow.ui.shell.page import Page
+from hedgerow.viz.chordal.cliques import sampler_scene
+from hedgerow.viz.chordal.study import ChordalStudy
 
 MOST_CLIQUES = 40
 

@@ -5,12 +5,17 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from core import goodness_of_fit, posterior_bias, transport_distance
-from core.mixtures.coins.learn import CoinFit
-from core.words import counted
-
-from .cache import cached
-from .coin_study import (
+from hedgerow.core import goodness_of_fit, posterior_bias, transport_distance
+from hedgerow.core.mixtures.coins.learn import CoinFit
+from hedgerow.core.mixtures.typed import read_mixture
+from hedgerow.core.words import counted
+from hedgerow.ui.player import play
+from hedgerow.ui.shell.page import Page
+from hedgerow.ui.uploads.picker import Picked
+from hedgerow.viz.cache import cached
+from hedgerow.viz.coins.comparisons import methods_scene, posterior_scene, rates_scene
+from hedgerow.viz.coins.figures import window_of
+from hedgerow.viz.coins.study import (
     COINS,
     METHOD_NAMES,
     TOSSES,
@@ -24,12 +29,6 @@ from .coin_study import (
     sample_of,
     truth_of,
 )
-from .data_picker import Picked
-from .figures.coin_comparisons import methods_scene, posterior_scene, rates_scene
-from .figures.coins import window_of
-from .page import Page
-from .player import play
-from .typed_mixture import read_mixture
 
 OWN = "your own"
 SEEDS, SWEPT_TOSSES, MOST_COINS_DRAWN = 5, (1, 3, 5, 10, 20, 50), 300

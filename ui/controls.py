@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from .links import as_text, read_number, read_option
+from hedgerow.ui.shell.links import as_text, read_number, read_option
 
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)

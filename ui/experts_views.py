@@ -3,15 +3,14 @@
 import pandas as pd
 import streamlit as st
 
-from core import clipped_grid, regret_lemma
-from core.online.lemma import Algorithm, LemmaRuns
-
-from .cache import cached
-from .experts_study import ExpertsStudy, Game
-from .figures.expert_regret import lemma_scene
-from .page import Page
-from .player import play
-from .theme import DRAWN, LEARNED
+from hedgerow.core import clipped_grid, regret_lemma
+from hedgerow.core.online.lemma import Algorithm, LemmaRuns
+from hedgerow.ui.player import play
+from hedgerow.ui.shell.page import Page
+from hedgerow.viz.cache import cached
+from hedgerow.viz.experts.regret import lemma_scene
+from hedgerow.viz.experts.study import ExpertsStudy, Game
+from hedgerow.viz.theme import DRAWN, LEARNED
 
 RUNS = 1000
 LONGEST = 200

@@ -3,15 +3,18 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from core.mixtures.simplex.fits import METHODS as SIMPLEX_METHODS
-from core.mixtures.simplex.generators import SLICE_SHAPES, TOPIC_KINDS
-from core.networks.chordal_truths import CHORDAL_SHAPES
-from core.networks.generators import SHAPES
-
-from . import chordal_rows, chordal_study, coin_study, topic_study, tree_study
-from .lab_settings import Setting
-from .network_study import ALPHAS, ETAS, ROUNDS, TABLE_EXAMPLES
-from .theme import BASELINE, DRAWN, LEARNED, MUTED
+from hedgerow.core.mixtures.simplex.fits import METHODS as SIMPLEX_METHODS
+from hedgerow.core.mixtures.simplex.generators import SLICE_SHAPES, TOPIC_KINDS
+from hedgerow.core.networks.chordal_truths import CHORDAL_SHAPES
+from hedgerow.core.networks.generators import SHAPES
+from hedgerow.ui import chordal_rows
+from hedgerow.ui.lab_settings import Setting
+from hedgerow.viz.chordal import study as chordal_study
+from hedgerow.viz.coins import study as coin_study
+from hedgerow.viz.networks.study import ALPHAS, ETAS, ROUNDS, TABLE_EXAMPLES
+from hedgerow.viz.theme import BASELINE, DRAWN, LEARNED, MUTED
+from hedgerow.viz.topics import study as topic_study
+from hedgerow.viz.trees import study as tree_study
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,8 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from core import InputError
-
-from .lab_design import Design
+from hedgerow.core import InputError
+from hedgerow.viz.lab.design import Design
 
 MOST_TRIALS = 2000
 MOST_SECONDS = 3  # for one trial, roughly

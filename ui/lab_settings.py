@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from core import InputError
-
-from .links import as_text, read_number
-from .numerals import round_number
-from .page import Page
-from .text import shortened
+from hedgerow.core import InputError
+from hedgerow.core.words import shortened
+from hedgerow.ui.shell.links import as_text, read_number
+from hedgerow.ui.shell.page import Page
+from hedgerow.viz.numerals import round_number
 
 
 @dataclass(frozen=True)

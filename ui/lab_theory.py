@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from .coin_study import TRUTHS
+from hedgerow.viz.coins.study import TRUTHS
 
 
 def theory_slope(trial: str, column: str, setting: str, cell: Mapping[str, Any]) -> float | None:

@@ -3,15 +3,14 @@
 import pandas as pd
 import streamlit as st
 
-from core import to_bif
-from core.arrays import Floats
-from core.networks.history import History
-from core.networks.mixture import NetworkMixture
-from core.networks.rounds import NetworkRun
-
-from .figures.networks import GALLERY, gallery_scene
-from .page import Page
-from .player import download, download_table, play
+from hedgerow.core import to_bif
+from hedgerow.core.arrays import Floats
+from hedgerow.core.networks.history import History
+from hedgerow.core.networks.mixture import NetworkMixture
+from hedgerow.core.networks.rounds import NetworkRun
+from hedgerow.ui.player import download, download_table, play
+from hedgerow.ui.shell.page import Page
+from hedgerow.viz.networks.figures import GALLERY, gallery_scene
 
 SAMPLED_ROWS = 1000
 
@@ -27,7 +26,9 @@ def after_round(page: Page, run: NetworkRun) -> NetworkMixture:
 
 def gallery(page: Page, run: NetworkRun, positions: Floats, seed: int, arrows: bool) -> None:
     """Exact draws with their probabilities, and one of them to drag, read and download."""
-    from .graph_view import network_html  # Here, because pyvis imports IPython: half a second.
+    from hedgerow.viz.networks.draggable import (
+        network_html,  # Here, because pyvis imports IPython: half a second.
+    )
 
     mixture = after_round(page, run)
     networks = mixture.sample_networks(GALLERY, seed)

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from .assets import asset_text
-from .payload import SCRIPT, STYLE, later_json, scene_json, standalone_html
-from .scene import Later, Scene
+from hedgerow.viz.assets import asset_text
+from hedgerow.viz.payload import SCRIPT, STYLE, later_json, scene_json, standalone_html
+from hedgerow.viz.scene import Later, Scene
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -70,6 +70,6 @@ def download(label: str, file_name: str, content: Callable[[], str | bytes]) -> 
 
 
 def download_table(label: str, file_name: str, table: "Callable[[], pd.DataFrame]") -> None:
-    from core.data import csv_bytes
+    from hedgerow.core.data import csv_bytes
 
     download(label, file_name, lambda: csv_bytes(table()))

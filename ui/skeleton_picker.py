@@ -9,20 +9,19 @@ from functools import partial
 import networkx as nx
 import streamlit as st
 
-from core import Orientations, inspect_file, propose_skeleton, skeleton_of
-from core.data.encoding import encode_table
-from core.structures.chordal import chordless_cycle, completion, parents_needed
-from core.structures.skeletons import skeleton_from_edges
-from core.words import counted
-
-from .cache import cached
-from .chordal_rows import Truth, chordal_rows
-from .chordal_study import MOST_PARENTS, MOST_WORK, Skeleton
-from .data_picker import Picked, pick_upload
-from .figures.chordal import repair_scene
-from .links import read_option
-from .page import Page
-from .player import play
+from hedgerow.core import Orientations, inspect_file, propose_skeleton, skeleton_of
+from hedgerow.core.data.encoding import encode_table
+from hedgerow.core.structures.chordal import chordless_cycle, completion, parents_needed
+from hedgerow.core.structures.skeletons import skeleton_from_edges
+from hedgerow.core.words import counted
+from hedgerow.ui.chordal_rows import Truth, chordal_rows
+from hedgerow.ui.player import play
+from hedgerow.ui.shell.links import read_option
+from hedgerow.ui.shell.page import Page
+from hedgerow.ui.uploads.picker import Picked, pick_upload
+from hedgerow.viz.cache import cached
+from hedgerow.viz.chordal.figures import repair_scene
+from hedgerow.viz.chordal.study import MOST_PARENTS, MOST_WORK, Skeleton
 
 SOURCES = {
     "true": "The truth's",

@@ -4,15 +4,14 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from core.mixtures.simplex.corpus import as_corpus
-from core.mixtures.simplex.topics import MAX_CHOSEN, choose_k
-from core.words import counted
-
-from .cache import cached
-from .data_picker import Picked
-from .figures.topics import choice_scene
-from .player import download_table, play
-from .topic_study import Learner, TopicStudy, Truth, topic_study
+from hedgerow.core.mixtures.simplex.corpus import as_corpus
+from hedgerow.core.mixtures.simplex.topics import MAX_CHOSEN, choose_k
+from hedgerow.core.words import counted
+from hedgerow.ui.player import download_table, play
+from hedgerow.ui.uploads.picker import Picked
+from hedgerow.viz.cache import cached
+from hedgerow.viz.topics.figures import choice_scene
+from hedgerow.viz.topics.study import Learner, TopicStudy, Truth, topic_study
 
 LISTED_DOCUMENTS = 1000
 MOST_LABELS = 30

@@ -3,16 +3,15 @@
 import pandas as pd
 import streamlit as st
 
-from core import learn_network
-from core.structures.edge_by_edge import edge_by_edge
-from core.structures.trees import TreeSpace
-
-from .figures.trees import sampler_scene
-from .network_study import EWA
-from .network_views import after_round
-from .page import Page
-from .player import play
-from .tree_study import CHOW_LIU, TreeStudy
+from hedgerow.core import learn_network
+from hedgerow.core.structures.edge_by_edge import edge_by_edge
+from hedgerow.core.structures.trees import TreeSpace
+from hedgerow.ui.network_views import after_round
+from hedgerow.ui.player import play
+from hedgerow.ui.shell.page import Page
+from hedgerow.viz.networks.study import EWA
+from hedgerow.viz.trees.figures import sampler_scene
+from hedgerow.viz.trees.study import CHOW_LIU, TreeStudy
 
 MOST_STEPS = 40
 AVERAGED_ROUNDS = 40

@@ -3,7 +3,7 @@ from urllib.parse import parse_qsl, urlsplit
 from browsing import settle, visit
 from playwright.sync_api import expect
 
-from core import example_path
+from hedgerow.core import example_path
 
 
 def link(tab):

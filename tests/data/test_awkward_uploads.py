@@ -10,8 +10,8 @@ import pytest
 from driving import answer, open_page, problems, scenes
 from scipy.stats import chi2_contingency
 
-from core import chow_liu, csv_bytes, generate_network, learn_network, read_table
-from core.networks.dependence import unsupported_edges
+from hedgerow.core import chow_liu, csv_bytes, generate_network, learn_network, read_table
+from hedgerow.core.networks.dependence import unsupported_edges
 
 BITS = [0, 0, 0, 1] * 10
 TABLES = {

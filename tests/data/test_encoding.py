@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core import InputError
-from core.data.encoding import Schema, encode_table
-from core.data.states import BLANK
+from hedgerow.core import InputError
+from hedgerow.core.data.encoding import Schema, encode_table
+from hedgerow.core.data.states import BLANK
 
 
 def states_of(cells, name="x"):

@@ -4,7 +4,7 @@ import io
 
 import pytest
 
-from core import InputError, learn_network, read_coins, read_counts, read_table
+from hedgerow.core import InputError, learn_network, read_coins, read_counts, read_table
 
 
 def file(text):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core import InputError, example_path, read_coins, read_counts, read_edges, read_text
+from hedgerow.core import InputError, example_path, read_coins, read_counts, read_edges, read_text
 
 
 def parse_edges(text):

@@ -4,7 +4,7 @@ import re
 import pandas as pd
 from streamlit.testing.v1 import AppTest
 
-import core
+from hedgerow import core
 
 TABLE = b"who,smokes,age\n" + b"".join(
     b"p%d,%s,%d.5\n" % (i, [b"Yes", b"yes", b"no"][i % 3], i) for i in range(40)
@@ -14,7 +14,7 @@ TABLE = b"who,smokes,age\n" + b"".join(
 def script():
     import streamlit as st
 
-    from ui.data_picker import pick_upload
+    from hedgerow.ui.uploads.picker import pick_upload
 
     if kind := st.session_state["kind"]:
         st.session_state["picked"] = pick_upload(kind)

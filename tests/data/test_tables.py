@@ -11,11 +11,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core import InputError, csv_bytes, example_path, inspect_file, read_table
-from core.data import delimited, sources
-from core.data.encoding import encode_table
-from core.data.inspection import KINDS
-from core.data.states import BLANK
+from hedgerow.core import InputError, csv_bytes, example_path, inspect_file, read_table
+from hedgerow.core.data import delimited, sources
+from hedgerow.core.data.encoding import encode_table
+from hedgerow.core.data.inspection import KINDS
+from hedgerow.core.data.states import BLANK
 
 HEADER = ["city", "smokes", "dose"]
 ROWS = [

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from core import InputError, sweep_means, sweep_slope
+from hedgerow.core import InputError, sweep_means, sweep_slope
 
 
 def power_law(rng, seeds=5):

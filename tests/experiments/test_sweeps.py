@@ -12,11 +12,11 @@ import pytest
 from pandas.testing import assert_frame_equal
 from threadpoolctl import threadpool_info, threadpool_limits
 
-import core
-from core import InputError, sweep
-from core.experiments import job as jobs
-from core.experiments.job import DIED, Job
-from core.experiments.plan import plan_sweep
+from hedgerow import core
+from hedgerow.core import InputError, sweep
+from hedgerow.core.experiments import job as jobs
+from hedgerow.core.experiments.job import DIED, Job
+from hedgerow.core.experiments.plan import plan_sweep
 
 ROOT = Path(core.__file__).parents[1]
 TREES = "trees", {"rounds": [50, 400], "eta": [0.1, 1.0]}

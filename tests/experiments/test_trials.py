@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-import core
-from core import example_path, read_coins, read_table, sweep_means, sweep_slope
+from hedgerow import core
+from hedgerow.core import example_path, read_coins, read_table, sweep_means, sweep_slope
 
 sweep = partial(core.sweep, workers=1)
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from core import (
+from hedgerow.core import (
     InputError,
     Mixture,
     coin_truth,
@@ -13,7 +13,7 @@ from core import (
     toss_coins,
     transport_distance,
 )
-from core.mixtures.coins.snapshots import check_snapshots
+from hedgerow.core.mixtures.coins.snapshots import check_snapshots
 
 OFF_GRID = coin_truth([(0.21373, 1), (0.61803, 2)])
 HILL = coin_truth(betas=[(2, 5, 1)])

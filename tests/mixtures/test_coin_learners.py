@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import optimize, stats
 
-from core import (
+from hedgerow.core import (
     InputError,
     Mixture,
     coin_truth,
@@ -15,7 +15,7 @@ from core import (
     toss_coins,
     transport_distance,
 )
-from core.mixtures.coins.learn import METHODS
+from hedgerow.core.mixtures.coins.learn import METHODS
 
 THREE = coin_truth([(0.15, 0.3), (0.5, 0.45), (0.85, 0.25)])
 HILL = coin_truth(betas=[(2, 5, 1)])

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binom
 
-from core import (
+from hedgerow.core import (
     InputError,
     Mixture,
     approximate_witness,
@@ -17,8 +17,8 @@ from core import (
     transport_distance,
     twins,
 )
-from core.mixtures.approximation import chebyshev_series
-from core.mixtures.bernstein import bernstein, log_bernstein
+from hedgerow.core.mixtures.approximation import chebyshev_series
+from hedgerow.core.mixtures.bernstein import bernstein, log_bernstein
 
 FAIR, SURE = Mixture([0.5], [1]), Mixture([0, 1], [1, 1])
 

@@ -7,8 +7,8 @@ from scipy.optimize import linprog
 from scipy.spatial.distance import cdist
 from scipy.stats import wasserstein_distance
 
-from core import InputError, Mixture, optimal_transport, transport_distance
-from core.mixtures import transport
+from hedgerow.core import InputError, Mixture, optimal_transport, transport_distance
+from hedgerow.core.mixtures import transport
 
 seeds = st.integers(0, 2**32)
 sizes = st.integers(1, 12)

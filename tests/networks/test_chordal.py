@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import gammaln, logsumexp, softmax
 
-from core import (
+from hedgerow.core import (
     AddAlpha,
     Dags,
     InputError,
@@ -22,7 +22,7 @@ from core import (
     play_rounds,
     propose_skeleton,
 )
-from core.networks.chordal_truths import (
+from hedgerow.core.networks.chordal_truths import (
     CHORDAL_SHAPES,
     equivalent_shares,
     generate_chordal_network,

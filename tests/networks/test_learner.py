@@ -10,8 +10,8 @@ import pytest
 from scipy.special import gammaln, logsumexp, softmax
 from scipy.stats import chisquare
 
-from core import AddAlpha, Grid, InputError, generate_network, learn_network, play_rounds
-from core.networks.history import history
+from hedgerow.core import AddAlpha, Grid, InputError, generate_network, learn_network, play_rounds
+from hedgerow.core.networks.history import history
 
 SIZES = (2, 3, 2)
 

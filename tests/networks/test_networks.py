@@ -13,9 +13,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chisquare, entropy
 
-from core import BayesNet, InputError, chow_liu, generate_network, kl_divergence, to_bif
-from core.networks.generators import SHAPES
-from core.networks.pairs import pair_counts
+from hedgerow.core import BayesNet, InputError, chow_liu, generate_network, kl_divergence, to_bif
+from hedgerow.core.networks.generators import SHAPES
+from hedgerow.core.networks.pairs import pair_counts
 
 
 def domain(network):

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chisquare, entropy
 
-from core import (
+from hedgerow.core import (
     InputError,
     adversarial_stream,
     clipped_grid,
@@ -18,7 +18,7 @@ from core import (
     regret_lemma,
     switching_stream,
 )
-from core.online.bounds import ewa_regret_bound, rwm_rate, rwm_regret_bound
+from hedgerow.core.online.bounds import ewa_regret_bound, rwm_rate, rwm_regret_bound
 
 seeds = st.integers(0, 2**32)
 COINS = clipped_grid(2, 10)

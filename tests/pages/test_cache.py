@@ -1,7 +1,7 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from ui.cache import once
+from hedgerow.viz.cache import once
 
 
 def test_sessions_that_ask_together_share_one_answer():

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from driving import answer, open_page, problems, scenes
 
-from ui.links import presets_of
+from hedgerow.ui.shell.links import presets_of
 
 
 def preset(name):

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from driving import answer, open_page, problems, scenes
 
-from core import coin_truth, learn_coins, toss_coins, transport_distance
-from ui.figures.coins import _gather_peaks
+from hedgerow.core import coin_truth, learn_coins, toss_coins, transport_distance
+from hedgerow.viz.coins.figures import _gather_peaks
 
 
 def test_the_player_grows_the_sample():

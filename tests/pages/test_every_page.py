@@ -6,8 +6,8 @@ import plotly.graph_objects as go
 import pytest
 from driving import LESSONS, PRESETS, answer, open_page, printed_by, problems, scenes
 
-from ui.links import presets_of
-from ui.page import CODE
+from hedgerow.ui.shell.links import presets_of
+from hedgerow.ui.shell.page import CODE
 
 NUMBER = r"-?\d[\d,]*(?:\.\d+)?(?:e[-+]?\d+)?"
 

@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 from driving import answer, open_page, problems, scenes
 
-from ui.data_picker import Picked
-from ui.experts_study import Game, column_study, generated_study, rounds_table, verdict
-from ui.figures.experts import experts_scene
-from ui.links import presets_of
-from ui.payload import scene_json
+from hedgerow.ui.shell.links import presets_of
+from hedgerow.ui.uploads.picker import Picked
+from hedgerow.viz.experts.figures import experts_scene
+from hedgerow.viz.experts.study import Game, column_study, generated_study, rounds_table, verdict
+from hedgerow.viz.payload import scene_json
 
 LEMMA = "From regret to KL"
 GAME = Game(rounds=100, steps=10, floor=1, eta=1.0, rwm_eta=None, seed=0)

@@ -5,10 +5,10 @@ from urllib.parse import parse_qsl
 import pytest
 from driving import answer, open_page, problems, scenes
 
-from core.experiments import trials
-from ui import lab_views
-from ui.lab_learners import LEARNERS
-from ui.links import presets_of
+from hedgerow.core.experiments import trials
+from hedgerow.ui.lab import running as lab_views
+from hedgerow.ui.lab_learners import LEARNERS
+from hedgerow.ui.shell.links import presets_of
 
 CLAIMS = {preset.name: preset.settings for preset in presets_of("lab")}
 
@@ -123,8 +123,8 @@ def test_stop_keeps_what_is_done_and_resume_finishes(monkeypatch):
             return (settings["seed"] == 77 or gate.wait(60)) and trial(**settings)
 
     monkeypatch.setitem(trials.TRIALS, "trees", Held())
-    monkeypatch.setattr("core.experiments.job.FIRST_SECONDS", 600)
-    monkeypatch.setattr("core.experiments.job.BATCH_SECONDS", 0)
+    monkeypatch.setattr("hedgerow.core.experiments.job.FIRST_SECONDS", 600)
+    monkeypatch.setattr("hedgerow.core.experiments.job.BATCH_SECONDS", 0)
     monkeypatch.setattr(lab_views, "FIRST_WAIT", 0.2)
     app.number_input(key="lab:seed").set_value(77).run()
     while len(results(app)) < 9:

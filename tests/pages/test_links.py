@@ -5,7 +5,7 @@ from driving import open_page, problems
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ui.links import as_text, read_number, read_option
+from hedgerow.ui.shell.links import as_text, read_number, read_option
 
 AWKWARD = st.sampled_from(["nan", "inf", "-0", "1e999", "9" * 5000, "1_0", " 3 ", "٣", "2.5", ""])
 

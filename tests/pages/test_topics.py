@@ -5,8 +5,8 @@ import re
 import pytest
 from driving import answer, open_page, problems, scenes
 
-from ui.links import presets_of
-from ui.topic_study import TRUTHS
+from hedgerow.ui.shell.links import presets_of
+from hedgerow.viz.topics.study import TRUTHS
 
 SMALL = {"documents": 1000, "letters": 30}
 

@@ -1,7 +1,7 @@
 import pytest
 from driving import answer, open_page, problems
 
-from ui.tours import TOURS, stops_of
+from hedgerow.ui.shell.tours import TOURS, stops_of
 
 STOPS = [
     pytest.param(stop, id=f"{tour}: {stop.title}") for tour in TOURS for stop in stops_of(tour)

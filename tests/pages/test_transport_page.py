@@ -3,8 +3,8 @@ from driving import answer, open_page, problems, scenes
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core import InputError
-from ui.typed_mixture import read_mixture
+from hedgerow.core import InputError
+from hedgerow.core.mixtures.typed import read_mixture
 
 
 def test_editing_a_mixture_moves_the_answer_and_the_link():

@@ -11,7 +11,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from scipy import sparse
 from scipy.special import softmax
 
-from core import (
+from hedgerow.core import (
     InputError,
     Mixture,
     learn_slice,
@@ -23,9 +23,9 @@ from core import (
     sample_documents,
     transport_distance,
 )
-from core.mixtures.simplex.corpus import as_corpus
-from core.mixtures.simplex.generators import exact_documents
-from core.mixtures.twins import twins
+from hedgerow.core.mixtures.simplex.corpus import as_corpus
+from hedgerow.core.mixtures.simplex.generators import exact_documents
+from hedgerow.core.mixtures.twins import twins
 
 METHODS = ["auto", "tomography"]
 

@@ -9,15 +9,19 @@ from hypothesis import strategies as st
 from scipy.optimize import linprog, minimize
 from scipy.stats import chisquare
 
-from core import Mixture, frequencies, random_topics, sample_documents, transport_distance
-from core.mixtures.simplex.assembly import assemble, bin_views, point_net, settle
-from core.mixtures.simplex.corpus import as_corpus
-from core.mixtures.simplex.ellipsoid import john_ellipsoid
-from core.mixtures.simplex.generators import exact_documents
-from core.mixtures.simplex.isotropy import isotropy, unchanged
-from core.mixtures.simplex.projections import Projection, direction_net, expected_histogram
-from core.mixtures.simplex.second_moments import SecondMoments, find_slice, nearest_on_simplex
-from core.mixtures.simplex.starts import tensor_start, third_moments
+from hedgerow.core import Mixture, frequencies, random_topics, sample_documents, transport_distance
+from hedgerow.core.mixtures.simplex.assembly import assemble, bin_views, point_net, settle
+from hedgerow.core.mixtures.simplex.corpus import as_corpus
+from hedgerow.core.mixtures.simplex.ellipsoid import john_ellipsoid
+from hedgerow.core.mixtures.simplex.generators import exact_documents
+from hedgerow.core.mixtures.simplex.isotropy import isotropy, unchanged
+from hedgerow.core.mixtures.simplex.projections import Projection, direction_net, expected_histogram
+from hedgerow.core.mixtures.simplex.second_moments import (
+    SecondMoments,
+    find_slice,
+    nearest_on_simplex,
+)
+from hedgerow.core.mixtures.simplex.starts import tensor_start, third_moments
 
 SEEDS = st.integers(0, 10**6)
 

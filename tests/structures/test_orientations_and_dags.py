@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from scipy.special import logsumexp, softmax
 from scipy.stats import chisquare
 
-from core import Dags, InputError, Orientations, complete_skeleton
-from core.structures.chordal import clique_tree, parents_needed
-from core.structures.clique_by_clique import clique_by_clique
+from hedgerow.core import Dags, InputError, Orientations, complete_skeleton
+from hedgerow.core.structures.chordal import clique_tree, parents_needed
+from hedgerow.core.structures.clique_by_clique import clique_by_clique
 
 SPREADS = st.sampled_from([0.0, 1.0, 30.0, 5000.0])
 SEEDS = st.integers(0, 10**6)

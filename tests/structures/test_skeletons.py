@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core import InputError, Orientations, complete_skeleton
-from core.structures.chordal import chordless_cycle, clique_tree, parents_needed
-from core.structures.skeletons import skeleton_from_edges
+from hedgerow.core import InputError, Orientations, complete_skeleton
+from hedgerow.core.structures.chordal import chordless_cycle, clique_tree, parents_needed
+from hedgerow.core.structures.skeletons import skeleton_from_edges
 
 GRAPHS = st.builds(nx.gnp_random_graph, st.integers(1, 14), st.floats(0, 0.7), st.integers(0, 999))
 

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from scipy.special import logsumexp, softmax
 from scipy.stats import chisquare
 
-from core.errors import InputError
-from core.structures.edge_by_edge import edge_by_edge
-from core.structures.space import Space
-from core.structures.trees import Trees, TreeSpace
+from hedgerow.core.errors import InputError
+from hedgerow.core.structures.edge_by_edge import edge_by_edge
+from hedgerow.core.structures.space import Space
+from hedgerow.core.structures.trees import Trees, TreeSpace
 
 
 def all_trees(space):

@@ -1,0 +1,1 @@
+"""Distribution learning: `hedgerow.core` has the mathematics, and `hedgerow.viz` the pictures."""

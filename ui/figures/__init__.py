@@ -1,1 +1,0 @@
-"""Pure functions from results to scenes for the player."""

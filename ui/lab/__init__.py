@@ -1,0 +1,1 @@
+"""The Lab's sidebar and its running sweep."""

@@ -1,0 +1,142 @@
+"""The Lab's running sweep: its progress, its picture and its failures."""
+
+from typing import Any
+
+import streamlit as st
+
+from hedgerow.core.experiments.job import Job
+from hedgerow.core.experiments.plan import plan_sweep
+from hedgerow.core.words import shortened
+from hedgerow.ui.markdown import markdown_literal
+from hedgerow.ui.player import let_it_go, play
+from hedgerow.ui.shell.frame import page_named
+from hedgerow.ui.shell.page import Page
+from hedgerow.viz.cache import cached
+from hedgerow.viz.lab.answer import answer
+from hedgerow.viz.lab.design import Design
+from hedgerow.viz.lab.figures import lab_scene
+from hedgerow.viz.lab.study import Findings, findings
+
+FIRST_LOOK, FIRST_WAIT, REDRAW = 0.3, 1.2, 0.7  # seconds
+FAILURES_SHOWN = 3
+
+
+@cached
+def _shared_job(code: list[str], data_key: str | None, _design: Design) -> Job:
+    """A class that opens one preset shares one sweep. Its code and data say which it is."""
+    fixed = {name: value for name, (value, _) in _design.arguments().items()}
+    return Job(plan_sweep(_design.trial, _design.vary, _design.seeds, fixed))
+
+
+def job_for(design: Design) -> Job:
+    """The session holds on to its job, which a busy cache may drop."""
+    session, key = st.session_state, (design.code(), design.data.key if design.data else None)
+    last_key, job = session.get("lab:job", (None, None))
+    if key != last_key:
+        if job:
+            job.pause()
+        job = _shared_job(*key, design)
+        session["lab:job"], session["lab:stopped"] = (key, job), False
+        job.advance(FIRST_LOOK, trials=len(design.cells))
+        session["lab:new"] = True
+    elif is_running(job):
+        job.advance(REDRAW / 4)
+    return job
+
+
+def is_running(job: Job) -> bool:
+    return not job.finished and not st.session_state["lab:stopped"]
+
+
+def watch(page: Page, design: Design, job: Job, running: bool) -> Findings:
+    """Show the sweep. A long one goes on in reruns of this part alone, so the controls stay live,
+    and as nothing else drives it, it ends when the user leaves."""
+    drawn: list[Findings] = []
+
+    @st.fragment(run_every=REDRAW if running else None)
+    def live() -> None:
+        again = bool(drawn)
+        if again and is_running(job) != running:
+            st.rerun()
+        drawn[:] = [findings(design, job.table())]
+        new = st.session_state.pop("lab:new", False) and running
+        _show(page, drawn[0], job, running, progress=not (new or job.finished))
+        if new:  # The first seed is on screen, and most sweeps end before they need a progress bar.
+            let_it_go()
+            job.advance(FIRST_WAIT)
+            st.rerun()
+        if again and running:
+            # Work after drawing, as a rerun drops whatever has not been sent yet.
+            job.advance(REDRAW)
+            # Browsers slow the timers of hidden tabs, so the timer only starts this loop.
+            st.rerun(scope="fragment")
+
+    live()
+    # What is drawn inside a fragment goes when it runs again.
+    page.footer = (st if running else page.footer).container(
+        horizontal=True, gap="medium", vertical_alignment="center"
+    )
+    return drawn[0]
+
+
+def best_link(page: Page, found: Findings) -> None:
+    if found.best is not None:
+        name = found.design.learner.page
+        page.footer.page_link(
+            page_named(name),
+            label=f"**Open the best setting in {name.title()}**",
+            icon=":material/arrow_forward:",
+            query_params=found.design.link(found.design.cells[found.best]),
+        )
+
+
+def _show(page: Page, found: Findings, job: Job, running: bool, progress: bool) -> None:
+    page.answer(answer(found))
+    if progress:
+        with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+            stopped = f"Stopped after {job.done:,} of {len(job.plan):,} trials."
+            if running:
+                st.progress(job.done / len(job.plan), str(job))
+            else:
+                st.caption(stopped, width="content")
+            label = "Stop" if running else "Resume"
+            st.button(label, on_click=_stop, args=(job, running), key=label.lower())
+    play(lab_scene(found), "sweep", lambda: found.results)
+    if len(found.failed):
+        st.warning(_failures(found))
+
+
+def _stop(job: Job, stopped: bool) -> None:
+    st.session_state["lab:stopped"] = stopped
+    job.pause()
+
+
+def _failures(found: Findings) -> str:
+    failed = found.failed
+    firsts: list[Any] = failed.drop_duplicates("error").to_dict("records")
+    lines = [
+        f"{found.named(row)}, seed {row['seed']}: {shortened(row['error'], 300)}"
+        for row in firsts[:FAILURES_SHOWN]
+    ]
+    head = f"{len(failed):,} of {len(found.results):,} trials failed. The CSV has every message."
+    return "  \n".join(map(markdown_literal, [head, *lines]))
+
+
+def table(found: Findings) -> None:
+    """Every setting, best first."""
+    rows = found.main.sort_values("mean")
+    names = {name: found.design.settings[name].title for name in found.design.vary}
+    digits = st.column_config.NumberColumn(format="%.5g")
+    config = names | dict.fromkeys(["mean", "low", "high"], digits)
+    st.dataframe(rows, hide_index=True, column_config=config)
+
+
+def notes(design: Design) -> str:
+    said = list(design.data.notes) if design.data else []
+    if design.trial == "dags":
+        said.append("The Chordal page shows all DAGs as a rival, on small networks.")
+    if design.data and design.trial == "experts":
+        said.append("Each seed shuffles the rows; the Experts page plays them in the file's order.")
+    elif design.data:
+        said.append("Each seed holds out a different part of the data, a fifth at most.")
+    return " ".join(said)

@@ -1,0 +1,61 @@
+"""Load the slow libraries while the browser is busy, so that no click waits for them."""
+
+import gc
+import importlib
+import sys
+import threading
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from functools import cache
+
+import streamlit as st
+
+from hedgerow.viz.assets import asset_text
+
+# Threads that enter a package's circular imports at different points can see it half loaded.
+_importing = threading.Lock()
+_plotly_loader = st.components.v2.component(
+    "hedgerow_plotly", js=asset_text("player/plotly.js") + "export default () => {};"
+)
+
+
+def load_core() -> None:
+    with _importing:
+        if "hedgerow.core" not in sys.modules:
+            # Modules live for ever, so searching them for garbage is time wasted.
+            gc.disable()
+            try:
+                importlib.import_module("hedgerow.core")
+                gc.freeze()
+            finally:
+                gc.enable()
+
+
+def load_plotly() -> None:
+    """Have the browser load Plotly now, which takes it about as long as `core` takes us."""
+    _plotly_loader(key="plotly")
+
+
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    # Not at once: a browser that opens with the server would wait for each of its files.
+    _after(2, load_core)
+    yield
+
+
+@cache
+def load_the_rest() -> None:
+    """Once, a little after the first page is sent: what only some views need."""
+
+    def load() -> None:
+        load_core()
+        for name in ("ot", "pyvis.network"):
+            importlib.import_module(name)
+
+    _after(3, load)
+
+
+def _after(seconds: float, job: Callable[[], None]) -> None:
+    timer = threading.Timer(seconds, job)
+    timer.daemon = True
+    timer.start()

@@ -1,0 +1,156 @@
+"""What was understood of an upload, and the controls that correct it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from hedgerow.core.data.bins import DEFAULT_BINS
+from hedgerow.core.data.delimited import SEPARATORS
+from hedgerow.core.data.reading import Reading
+from hedgerow.core.words import shortened
+from hedgerow.ui.markdown import markdown_literal
+from hedgerow.ui.uploads.slot import Slot, Upload
+
+MOST_LINES = 200
+ENCODINGS = ["utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac_roman", "cp932", "gbk", "cp949"]
+
+
+def review(slot: Slot) -> None:
+    """The body of a dialog, which reruns on its own; the page follows when it is closed."""
+    slot.read()
+    if slot.latest is None:
+        return
+    with st.container(gap="xsmall"):
+        if slot.fault:
+            st.error(markdown_literal(slot.fault))
+        elif slot.good:
+            _account(slot.good[1])
+    form = Corrections(slot, slot.latest)
+    with st.container(horizontal=True):
+        form.layout()
+    with st.container(horizontal=True):
+        form.columns()
+
+
+def _account(reading: Reading[Any]) -> None:
+    st.text(reading.summary)
+    if not (reading.notes or reading.columns):
+        return
+    with st.container(height=300 if len(reading.columns) + len(reading.notes) > 6 else "content"):
+        if reading.notes:
+            st.text("\n".join(reading.notes[:MOST_LINES]))
+        columns = [*reading.columns.items()][:MOST_LINES]
+        rows = [(shortened(name, 40), meaning) for name, meaning in columns]
+        if rows:
+            table = pd.DataFrame(rows).map(markdown_literal)
+            st.table(table, border="horizontal", hide_index=True, hide_header=True)
+        if max(len(reading.notes), len(reading.columns)) > MOST_LINES:
+            st.caption(f"These are the first {MOST_LINES}. In Python, `inspect_file` lists all.")
+
+
+class Corrections:
+    """Each control shows one option of the reader, and sets it in the slot."""
+
+    def __init__(self, slot: Slot, upload: Upload) -> None:
+        self.slot, self.kind, self.options = slot, upload.kind, upload.options
+
+    def layout(self) -> None:
+        if self.slot.kind == "counts":
+            kinds = {"counts": "Counts", "text": "Plain text"}
+            self._control(
+                st.selectbox, "kind", "Read as", self.kind, options=kinds, format_func=kinds.get
+            )
+        if self.slot.sheets:
+            self._choice("sheet", "Sheet", {name: name for name in self.slot.sheets})
+        else:
+            self._choice("encoding", "Encoding", {name: name for name in ENCODINGS})
+        if self.kind != "text":
+            self._choice("header", "First row", {True: "Names", False: "Data"})
+            if not self.slot.sheets:
+                marks = {mark: name.title() for mark, name in SEPARATORS.items()}
+                self._choice("separator", "Separator", marks | {"": "None"})
+        if self.kind not in ("text", "edges"):
+            self._choice("decimal", "Decimal mark", {".": "1.5", ",": "1,5"})
+        self._number("skip_rows", "Rows to skip", 0, 10_000)
+
+    def columns(self) -> None:
+        names = {name: name for name in self.slot.columns}
+        if self.kind == "table":
+            self._several("leave_out", "Leave out")
+            self._several("keep", "Keep as written", help="Never left out, merged or binned.")
+            self._bins()
+        elif self.kind == "coins":
+            for role in ("heads", "tosses", "count"):
+                self._choice(role, role.title(), names)
+            self._number("tosses", "Or, tosses of each coin", 1, 10**9)
+        elif self.kind == "counts":
+            self._choice("form", "A row is", {"wide": "A document", "long": "doc, word, count"})
+            self._choice("label", "Labels", names)
+            self._several("leave_out", "Leave out")
+        elif self.kind == "text":
+            self._number("max_words", "Keep the commonest words", 2, 10**6, "All")
+
+    def _bins(self) -> None:
+        bins = self.options.get("bins", {})
+        number = next(iter(bins.values()), DEFAULT_BINS)
+        self._several("bins", "Bin", convert=lambda names: dict.fromkeys(names, number))
+        if bins:
+            self._control(
+                st.number_input,
+                "bins",
+                "Bins",
+                number,
+                lambda number: dict.fromkeys(bins, number),
+                min_value=2,
+                max_value=20,
+                width=110,
+            )
+
+    def _choice(self, option: str, label: str, labels: Mapping[Any, str]) -> None:
+        value = self.options.get(option)
+        self._control(
+            st.selectbox,
+            option,
+            label,
+            value if value in labels else None,
+            options=[*labels],
+            index=None,
+            format_func=labels.get,
+            placeholder="Auto",
+        )
+
+    def _several(self, option: str, label: str, **more: Any) -> None:
+        chosen = [name for name in self.options.get(option, []) if name in self.slot.columns]
+        more |= {"options": self.slot.columns, "placeholder": "Columns"}
+        self._control(st.multiselect, option, label, chosen, **more)
+
+    def _number(self, option: str, label: str, low: int, high: int, empty: str = "Auto") -> None:
+        value = self.options.get(option)
+        more: dict[str, Any] = {
+            "min_value": low,
+            "max_value": high,
+            "value": None,
+            "placeholder": empty,
+        }
+        self._control(st.number_input, option, label, value if type(value) is int else None, **more)
+
+    def _control(
+        self,
+        widget: Callable[..., Any],
+        option: str,
+        label: str,
+        shown: Any,
+        /,
+        convert: Callable[[Any], Any] = lambda value: value,
+        **more: Any,
+    ) -> None:
+        key = f"correct:{self.slot.kind}:{label}"
+        st.session_state[key] = shown
+        widget(
+            label,
+            key=key,
+            on_change=lambda: self.slot.correct(option, convert(st.session_state[key])),
+            **more,
+        )

@@ -1,0 +1,17 @@
+"""Where the app's files are."""
+
+from importlib.resources import files
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+ASSETS = ROOT / "assets"
+PLOTLY_JS = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
+
+
+def asset_text(*names: str) -> str:
+    return "\n".join((ASSETS / name).read_text(encoding="utf-8") for name in names)
+
+
+def subject_text(subject: str, name: str) -> str:
+    """A file in a subject's own folder."""
+    return (ROOT / "viz" / subject / name).read_text(encoding="utf-8")

@@ -1,0 +1,1 @@
+"""EWA and RWM on experts that are few enough to see."""

@@ -1,0 +1,130 @@
+"""What a sweep has found so far: means, slopes and the best setting."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hedgerow.core import InputError, sweep_means, sweep_slope
+from hedgerow.core.experiments.summary import margin
+from hedgerow.ui.lab_learners import Series
+from hedgerow.ui.lab_settings import Setting
+from hedgerow.ui.lab_theory import theory_slope
+from hedgerow.viz.lab.design import Design
+
+
+@dataclass(frozen=True)
+class Slope:
+    curve: str  # its name, if the curves have slopes of their own
+    setting: Setting
+    series: Series
+    where: dict[str, Any]  # picks that curve's rows
+    value: float
+    margin: float
+    theory: float | None
+
+    def __str__(self) -> str:
+        whose = f" for {self.curve}" * bool(self.curve)
+        theory = "" if self.theory is None else f" (theory {signed(self.theory, 'g')})"
+        return f"{signed(self.value)} in {self.setting.short}{whose}{theory}"
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    design: Design
+    results: pd.DataFrame  # every trial done
+    seeds: int  # that every cell has had
+    means: dict[str, pd.DataFrame]  # by column, with a row for each cell in order, done or not
+    slopes: list[Slope]
+
+    @property
+    def main(self) -> pd.DataFrame:
+        return self.means[self.design.measure.series[0].column]
+
+    @property
+    def failed(self) -> pd.DataFrame:
+        return self.results[self.results["error"] != ""]
+
+    @property
+    def best(self) -> int | None:
+        """The row of the least mean."""
+        means = self.main["mean"]
+        return int(means.idxmin()) if np.isfinite(means).any() else None
+
+    def named(self, cell: dict[str, Any]) -> str:
+        return ", ".join(self.design.settings[name].named(cell[name]) for name in self.design.vary)
+
+
+def findings(design: Design, results: pd.DataFrame) -> Findings:
+    cells = pd.DataFrame(design.cells)
+    # A lucky seed would favour the cells that have had it, so a seed counts once it is complete.
+    whole = results.groupby("seed")["seed"].transform("size") == len(cells)
+    used = results[whole] if whole.any() else results
+
+    def means_of(column: str) -> pd.DataFrame:
+        if column not in used:
+            return cells.assign(mean=np.nan, low=np.nan, high=np.nan, seeds=0)
+        means = sweep_means(used, column)
+        return means if whole.any() else cells.merge(means, how="left")
+
+    columns = [*(each.column for each in design.measure.series), "gain"]
+    means = {column: means_of(column) for column in columns}
+    slopes = list(_slopes(design, used)) if design.measure.log else []
+    return Findings(design, results, results["seed"][whole].nunique(), means, slopes)
+
+
+def _slopes(design: Design, results: pd.DataFrame) -> Iterator[Slope]:
+    """One for each size that varies, and for each forecaster or curve."""
+    lines = [each for each in design.measure.series[:2] if not each.guide]
+    names, groups = list(design.vary), [dict[str, Any]()]
+    # The curves share a slope only where the theory has a power law in both settings.
+    apart = [name for name in names if not design.settings[name].numeric]
+    if (
+        names[1:]
+        and design.settings[names[0]].size
+        and _theory(design, lines[0], names[1], {}) is None
+    ):
+        apart = names[1:]
+    if apart:
+        names.remove(apart[0])
+        lines, groups = lines[:1], [{apart[0]: value} for value in design.vary[apart[0]]]
+    for name, line, where in product(names, lines, groups):
+        setting, rows = design.settings[name], results
+        for key, value in where.items():
+            rows = rows[rows[key] == value]
+        if setting.size:
+            with suppress(InputError):  # too few results yet, or some that have no logarithm
+                slope = sweep_slope(rows, name, line.column)
+                curve = [design.settings[key].named(value) for key, value in where.items()]
+                yield Slope(
+                    "".join(curve) or line.name * (len(lines) > 1),
+                    setting,
+                    line,
+                    where,
+                    slope.value,
+                    float(margin(slope.error, rows["seed"].nunique())),
+                    _theory(design, line, name, where),
+                )
+
+
+def _theory(design: Design, line: Series, name: str, where: dict[str, Any]) -> float | None:
+    """The theory's slope, if it is the same in all these cells."""
+    theories = {
+        theory_slope(design.trial, line.column, name, {**design.fixed, **cell, **where})
+        for cell in design.cells
+    }
+    return theories.pop() if len(theories) == 1 else None
+
+
+def signed(value: float, form: str = "z.2f") -> str:
+    return re.sub("^-", "−", f"{value:{form}}")
+
+
+def number_format(found: Findings) -> str:
+    """Enough digits to tell held-out losses apart."""
+    return ".3g" if found.design.measure.log else ".5g"

@@ -1,0 +1,1 @@
+"""Wasserstein distance, and how much of it tosses can see."""

@@ -1,0 +1,1 @@
+"""The weights of all spanning trees."""

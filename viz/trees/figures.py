@@ -1,0 +1,192 @@
+"""The Trees page's scenes."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+
+from hedgerow.core.arrays import Floats, Ints
+from hedgerow.core.structures.edge_by_edge import EdgeChoice
+from hedgerow.core.words import shortened
+from hedgerow.viz.marks import Boxes, Dots, Labels, Segments
+from hedgerow.viz.networks.figures import loss_panel, regret_panel
+from hedgerow.viz.networks.graphs import edge_key, edge_marks, graph_panel, node_radius
+from hedgerow.viz.networks.study import EWA
+from hedgerow.viz.scene import Axis, Later, Panel, Scene
+from hedgerow.viz.theme import BASELINE, DRAWN, LEARNED, MUTED, TRUTH
+from hedgerow.viz.trees.study import CHOW_LIU, TreeStudy
+
+MOST_EDGES = 300
+SURE = 0.9
+
+
+def settled(study: TreeStudy) -> list[str]:
+    """For each frame, how many edges the weights are sure of."""
+    truth, sure = study.rows.truth, np.triu(study.either_way > SURE)
+    if truth is None:
+        edges = max(sure.shape[-1] - 1, 0)
+        return [
+            f"{count} of a tree's {edges} edges are above {SURE}" for count in sure.sum(axis=(1, 2))
+        ]
+    u, v = np.sort(np.reshape(truth.edges, (-1, 2))).T
+    return [
+        f"{count} of {len(u)} true edges are above {SURE}" for count in sure[:, u, v].sum(axis=1)
+    ]
+
+
+def trees_scene(study: TreeStudy) -> Scene:
+    past, truth, names = study.past, study.rows.truth, study.run.experts.schema.columns
+    pairs, true_edges = _strongest(study.either_way), truth.edges if truth else []
+    shares = study.either_way[:, pairs[:, 0], pairs[:, 1]]
+    every = len(pairs) == len(names) * (len(names) - 1) // 2
+    thickest = 7 if len(names) <= 40 else 3
+    graph = graph_panel(
+        "Each edge's share of the weight" if every else f"The {len(pairs)} strongest edges",
+        names,
+        study.positions,
+        edge_marks(
+            names,
+            study.positions,
+            true_edges,
+            color=TRUTH,
+            width=thickest + 9,
+            opacity=0.33,
+            name="true edge" if truth else "",
+        ),
+        edge_marks(
+            names,
+            study.positions,
+            pairs,
+            width=1 + (thickest - 1) * shares,
+            opacity=shares**0.7,
+            value=shares,
+            name="EWA's weight" if len(pairs) else "",
+        ),
+    )
+    colors = {EWA: LEARNED, CHOW_LIU: BASELINE}
+    return Scene(
+        {
+            "graph": graph,
+            "drawn": _drawn_tree(study),
+            "heat": _heat_map(names, pairs, shares, true_edges),
+            "regret": regret_panel(past, rwm_bound=study.run.rwm_eta != study.run.eta),
+            "loss": Later(lambda: loss_panel(study.rows, study.verdicts, colors, past.rounds)),
+        },
+        layout=["graph drawn regret", "graph heat loss"],
+        columns=[1.75, 1, 1.2],
+        captions=[
+            f"Round {at:,}: {text}" for at, text in zip(past.rounds, settled(study), strict=True)
+        ],
+    )
+
+
+def _strongest(shares: Floats) -> Ints:
+    """The pairs u < v worth drawing, judged by the last frame above all."""
+    u, v = np.triu_indices(shares.shape[-1], 1)
+    keep = np.argsort(-(shares[-1] + shares.mean(axis=0))[u, v])[:MOST_EDGES][::-1]
+    return np.c_[u[keep], v[keep]]
+
+
+def _drawn_tree(study: TreeStudy) -> Panel:
+    """One segment for each child, whose other end jumps from parent to parent."""
+    names, positions = study.run.experts.schema.columns, study.positions
+    parents = study.past.drawn.argmax(axis=1)[:, 1:]
+    x, y = positions.T
+    edges = Segments(x[1:], y[1:], x[parents], y[parents], width=2.5, color=DRAWN, snap=True)
+    return graph_panel("RWM's tree this round", names, positions, edges, small=True)
+
+
+def _heat_map(
+    names: Sequence[Hashable], pairs: Ints, shares: Floats, true_edges: Sequence[tuple[int, int]]
+) -> Panel:
+    size = len(names)
+    letters = size <= 14 and all(len(str(name)) <= 2 for name in names)
+    ticks = dict(enumerate(map(str, names))) if letters else {}
+    across = Axis(range=(-0.5, size - 0.5), ticks=ticks, grid=False, angle=0)
+    down = Axis(range=(size - 0.5, -0.5), ticks=ticks, grid=False)
+    panel = Panel("The same, pair by pair", across, down, square=True)
+    u, v = np.r_[pairs, pairs[:, ::-1]].T
+    both, (a, b) = np.tile(shares, 2), np.sort(np.reshape(true_edges, (-1, 2))).T
+    about: dict[str, Any] = {
+        "keys": list(map(edge_key, u, v)),
+        "tips": [f"{names[i]} – {names[j]}" for i, j in zip(u, v, strict=True)],
+    }
+    return panel.add(
+        Boxes(-0.5, -0.5, size - 0.5, size - 0.5, color=MUTED, opacity=0.08),
+        Boxes(
+            u - 0.47, v - 0.47, u + 0.47, v + 0.47, opacity=0.03 + 0.97 * both, value=both, **about
+        ),
+        Boxes(a - 0.47, b - 0.47, a + 0.47, b + 0.47, color=TRUTH, hollow=True),
+    )
+
+
+def sampler_scene(
+    names: Sequence[Hashable], positions: Floats, choices: Sequence[EdgeChoice]
+) -> Scene:
+    """Two frames for each node: the chances of its parents, then the one drawn."""
+    size, gap = len(names), node_radius(names) + 2
+    step = np.arange(2 * len(choices))[:, None]
+    chances = np.repeat([choice.probabilities for choice in choices], 2, axis=0)
+    child = positions[np.repeat([choice.child for choice in choices], 2)][:, :, None]
+    chosen = [(choice.parent, choice.child) for choice in choices]
+    options = Segments(
+        positions[:, 0],
+        positions[:, 1],
+        child[:, 0],
+        child[:, 1],
+        width=1 + 6 * chances,
+        arrow=True,
+        gap=gap,
+        opacity=np.where(step % 2, 0, chances**0.5),
+        name="possible parent",
+    )
+    so_far = edge_marks(
+        names,
+        positions,
+        chosen,
+        color=DRAWN,
+        width=4,
+        arrow=True,
+        gap=gap,
+        opacity=step > 2 * np.arange(len(choices)),
+        name="drawn",
+    )
+    ring = Dots(child[:, 0], child[:, 1], 2 * gap + 8, hollow=True)
+    rank = np.arange(size)
+    picked = (step % 2 == 1) & (rank == np.repeat([parent for parent, _ in chosen], 2)[:, None])
+    ticks = {node: shortened(name, 18) for node, name in enumerate(names)}
+    bars = Panel(
+        "Who is the parent?",
+        Axis("probability", (0, 1.15)),
+        Axis(range=(size - 0.5, -0.5), ticks=ticks, grid=False),
+    )
+    bars.add(
+        Boxes(0, rank - 0.4, chances, rank + 0.4),
+        Boxes(0, rank - 0.4, chances, rank + 0.4, color=DRAWN, opacity=picked),
+        Labels(
+            chances,
+            rank,
+            [[f"{p:.2f}" if p >= 0.005 else "" for p in row] for row in chances],
+            size=12,
+            dx=4,
+            anchor="start",
+        ),
+    )
+    captions = []
+    for choice in choices:
+        name, parent = shortened(names[choice.child], 18), shortened(names[choice.parent], 18)
+        before, after = np.exp([choice.log_before, choice.log_after])
+        captions += [
+            f"{name} needs a parent. Trees with the edges so far hold {before:.3g} of all weight.",
+            f"P({parent} → {name}) = det L with the edge / det L so far = "
+            f"{after:.3g} / {before:.3g} = {choice.probabilities[choice.parent]:.3g}",
+        ]
+    graph = graph_panel("The tree so far", names, positions, options, so_far, ring)
+    return Scene(
+        {"graph": graph, "bars": bars},
+        columns=[3, 2],
+        captions=captions,
+        seconds=len(captions),
+        smooth=False,
+        start=min(4, len(captions) - 1),
+    )
