@@ -1,0 +1,97 @@
+"""The log-probability of whole rows under each network of a stack."""
+
+import numpy as np
+from scipy import sparse
+
+from ..arrays import Floats, Ints, chunks
+from .stack import Stack
+
+# A look-up costs about as much as this many multiplications in a sparse product.
+LOOK_UP_COST = 9
+# With fewer rows than this, setting up the polynomial costs more than it saves.
+FEWEST_ROWS_FOR_POLYNOMIAL = 64
+
+
+class Scorer:
+    """Maps codes (n, rows) to each network's sum of log tables, (M, rows).
+
+    Only the families marked in `counted` are summed, and only their columns are read. Those that
+    networks share are looked up once. Thousands of forests share none, so their small tables are
+    summed as one polynomial of degree two in the states' indicators: a matrix product.
+    """
+
+    def __init__(self, stack: Stack, rows: int, counted: np.ndarray | None = None) -> None:
+        self.stack = stack
+        counted = np.ones(len(stack.families), dtype=bool) if counted is None else counted
+        network = np.arange(len(stack)).repeat(stack.members.shape[1])
+        holders = sparse.csc_array(
+            (np.ones(len(network)), (network, stack.members.ravel())),
+            shape=(len(stack), len(counted)),
+        )
+        small = counted & _small_tables(stack, rows)
+        self.looked_up = np.flatnonzero(counted & ~small)
+        self.holders = holders[:, self.looked_up].tocsr()
+        self.polynomial = _Polynomial(stack, small) if small.any() else None
+
+    def __call__(self, codes: Ints) -> Floats:
+        stack = self.stack
+        if self.polynomial is None:
+            scores = np.zeros((len(stack), codes.shape[1]))
+        else:
+            scores = self.polynomial(codes)
+        if len(self.looked_up):
+            for rows in chunks(codes.shape[1], len(self.looked_up), cells=2**20):
+                cells = stack.locate(self.looked_up, codes[:, rows])
+                scores[:, rows] += self.holders @ stack.log_cells.take(cells)
+        return scores
+
+
+def _small_tables(stack: Stack, rows: int) -> np.ndarray:
+    """Which families are quicker in the polynomial. A table with a zero has no finite terms."""
+    shared = len(stack.families) < stack.members.size / 2
+    if shared or not stack.is_forests or rows < FEWEST_ROWS_FOR_POLYNOMIAL:
+        return np.zeros(len(stack.families), dtype=bool)
+    positive = np.minimum.reduceat(stack.cells, stack.starts[:-1]) > 0
+    return positive & ((stack.shapes - 1).prod(axis=1) <= LOOK_UP_COST)
+
+
+class _Polynomial:
+    """ln T[u, a] = ln T[0, a] + (ln T[u, 0] − ln T[0, 0]) + a term that is 0 if u or a is."""
+
+    def __init__(self, stack: Stack, small: np.ndarray) -> None:
+        self.column = np.arange(len(stack.sizes)).repeat(stack.sizes)
+        first, states = stack.sizes.cumsum() - stack.sizes, len(self.column)
+        self.state = np.arange(states) - first[self.column]
+
+        network, node = np.nonzero(small[stack.members])
+        family = stack.members[network, node]
+        lengths = np.diff(stack.starts)[family]
+        network, node, family = (each.repeat(lengths) for each in (network, node, family))
+        offset = np.arange(lengths.sum()) - (lengths.cumsum() - lengths).repeat(lengths)
+        u, a = np.divmod(offset, stack.sizes[node])
+        logs, start = stack.log_cells, stack.starts[family]
+        cell, parent_state = start + offset, first[stack.scopes[family, 0]] + u
+        child_state = first[node] + a
+
+        single, pair = (u == 0) | (a == 0), (u > 0) & (a > 0)
+        place = network * states + np.where(u == 0, child_state, parent_state)
+        terms = logs[cell] - np.where(u == 0, 0, logs[start])
+        sums = np.bincount(place[single], terms[single], minlength=len(stack) * states)
+        self.singles = sums.reshape(len(stack), states)
+
+        terms = (terms - logs[cell - a] - logs[start + a] + 2 * logs[start])[pair]
+        ends = np.sort([parent_state[pair], child_state[pair]], axis=0)
+        pairs, place = np.unique(ends[0] * states + ends[1], return_inverse=True)
+        self.ends = np.divmod(pairs, states)
+        self.pairs = sparse.csr_array(
+            (terms, (network[pair], place)), shape=(len(stack), len(pairs))
+        )
+
+    def __call__(self, codes: Ints) -> Floats:
+        holds = codes[self.column] == self.state[:, None]
+        scores = self.singles @ holds.astype(float)
+        # Few rows at a time, so that the products stay in the cache.
+        for rows in chunks(codes.shape[1], 1, cells=64):
+            part = holds[:, rows]
+            scores[:, rows] += self.pairs @ (part[self.ends[0]] & part[self.ends[1]]).astype(float)
+        return scores
