@@ -1,4 +1,4 @@
-"""Transportation distance, its optimal plan and the Kantorovich–Rubinstein witness."""
+"""The Wasserstein distance, its optimal plan and the Kantorovich–Rubinstein witness."""
 
 from dataclasses import dataclass
 
@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import coo_array
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 from ..errors import InputError
-from .mixture import Mixture
+from .line import cdf_difference, pair_quantiles
+from .mixture import Mixture, same_vocabulary
 
 MAX_PAIRS = 25_000_000
 MAX_PIVOTS = 100_000_000
-# Running sums of weights that differ by less than this differ only by rounding.
-DUST = 1e-14
+LARGEST_SHIFT = 1e6  # of the witness, in distances
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +22,7 @@ class Transport:
 
     `plan[i, j]` is the mass that moves from source point i to target point j. The witness is a
     1-Lipschitz function f, given at both sets of points, with E_source f − E_target f = distance.
+    If the mixtures named different words, `source` and `target` are on the union of them.
     """
 
     source: Mixture
@@ -38,7 +39,23 @@ class Transport:
         return float(gain - self.target.weights @ self.target_witness)
 
     def witness(self, at: ArrayLike) -> Floats:
-        """f at any points. On the line it is flat outside the mixtures' points."""
+        """The witness f at any points. On the line it is flat outside the mixtures' points.
+
+        Parameters
+        ----------
+        at
+            Numbers on the line, or rows with the columns of `source.points`.
+
+        Returns
+        -------
+        ndarray
+            f at each point.
+
+        Examples
+        --------
+        >>> optimal_transport(Mixture([0.0], [1]), Mixture([1.0], [1])).witness([0, 0.25, 2])
+        array([ 0.5 ,  0.25, -0.5 ])
+        """
         points = np.concatenate([self.source.points, self.target.points])
         values = np.concatenate([self.source_witness, self.target_witness])
         at = np.asarray(at, dtype=float)
@@ -51,87 +68,87 @@ class Transport:
 
 
 def transport_distance(source: Mixture, target: Mixture) -> float:
-    """Tran: the least mass × distance that turns one mixture into the other.
+    """The Wasserstein (earth mover's) distance: the least mass × distance from one to the other.
 
-    Distance is |p − q| on the line and L1 on the simplex.
+    Parameters
+    ----------
+    source, target
+        Mixtures on the line, where the ground distance is |p − q|, or on the simplex, where it is
+        L1. Words are matched by name if both mixtures name them, and otherwise by position.
 
+    Returns
+    -------
+    float
+        The distance: at most 1 between mixtures of coins, and 2 between mixtures of topics.
+
+    Examples
+    --------
     >>> transport_distance(Mixture([0.0, 1.0], [1, 1]), Mixture([0.5], [1]))
     0.5
+    >>> cats = Mixture([[0.75, 0.25]], [1], letters=("cat", "dog"))
+    >>> transport_distance(cats, Mixture([[0.25, 0.75]], [1], letters=("dog", "cat")))
+    0.0
+
+    References
+    ----------
+    Li, Rabani, Schulman and Swamy (2015), Learning arbitrary statistical mixtures of discrete
+    distributions, where it is the transportation distance, Tran.
     """
-    if _on_line(source, target):
-        _, knots, surplus = _cdf_difference(source, target)
-        return float(np.abs(surplus) @ np.diff(knots))
-    return optimal_transport(source, target).distance
+    source, target = _comparable(source, target)
+    if source.points.ndim == 1:
+        return cdf_difference(source, target).area
+    return _solve_plan(source, target).distance
 
 
 def optimal_transport(source: Mixture, target: Mixture) -> Transport:
-    """Tran with its plan and witness.
+    """The Wasserstein distance, with the plan that attains it and the witness that proves it.
 
+    Parameters
+    ----------
+    source, target
+        As in `transport_distance`.
+
+    Returns
+    -------
+    Transport
+        `distance`, the sparse `plan`, the `witness` and its value, `dual`.
+
+    Examples
+    --------
     >>> moved = optimal_transport(Mixture([0.0, 1.0], [1, 3]), Mixture([0.5], [1]))
     >>> moved.plan.toarray()
     array([[0.25],
            [0.75]])
     >>> moved.distance, moved.dual
     (0.5, 0.5)
+
+    References
+    ----------
+    Peyré and Cuturi (2019), Computational Optimal Transport.
     """
-    return (_pair_quantiles if _on_line(source, target) else _solve_plan)(source, target)
+    source, target = _comparable(source, target)
+    if source.points.ndim == 2:
+        return _solve_plan(source, target)
+    difference, plan = cdf_difference(source, target), pair_quantiles(source, target)
+    return _centred(source, target, difference.area, plan, difference.witness())
 
 
-def _on_line(source: Mixture, target: Mixture) -> bool:
+def _comparable(source: Mixture, target: Mixture) -> tuple[Mixture, Mixture]:
+    """Both mixtures on the line, or both on the same words in the same order."""
     for mixture in source, target:
         if not isinstance(mixture, Mixture):
             raise InputError(f"Give Mixture(points, weights), not a {type(mixture).__name__}.")
+    source, target = same_vocabulary(source, target)
     if source.points.shape[1:] != target.points.shape[1:]:
-        raise InputError(
-            f"The mixtures' points have shapes {source.points.shape} and {target.points.shape}. "
-            "Put both on the line, or both on the same letters."
+        first, second = (
+            f"{mixture.points.shape[1]:,} words" if mixture.points.ndim == 2 else "the line"
+            for mixture in (source, target)
         )
-    return source.points.ndim == 1
-
-
-def _cdf_difference(source: Mixture, target: Mixture) -> tuple[Ints, Floats, Floats]:
-    """The order of all points, the sorted points, and F_source − F_target between them."""
-    order, knots = _sort(np.concatenate([source.points, target.points]))
-    return order, knots, np.concatenate([source.weights, -target.weights])[order[:-1]].cumsum()
-
-
-def _sort(points: Floats) -> tuple[Ints, Floats]:
-    """`points.argsort()` and the sorted points."""
-    if len(points) < 5000 or not 1e-200 < (span := np.ptp(points)) < np.inf:
-        order = points.argsort()
-        return order, points[order]
-    # NumPy sorts integers several times faster than it argsorts. So sort rounded points with their
-    # index in the low bits, then mend the few that rounding left out of order.
-    bits = len(points).bit_length()
-    keys = ((points - points.min()) * (2.0 ** (62 - bits) / span)).astype(np.int64) << bits
-    keys |= np.arange(len(points))
-    keys.sort()
-    order = keys & ((1 << bits) - 1)
-    nearly = points[order]
-    if (nearly[:-1] <= nearly[1:]).all():
-        return order, nearly
-    mended = nearly.argsort(kind="stable")
-    return order[mended], nearly[mended]
-
-
-def _pair_quantiles(source: Mixture, target: Mixture) -> Transport:
-    """On the line, each quantile moves to the same quantile, and f falls where F_source leads."""
-    rows, columns = _sort(source.points)[0], _sort(target.points)[0]
-    sent, received = source.weights[rows].cumsum(), target.weights[columns].cumsum()
-    levels = np.concatenate([sent / sent[-1], received / received[-1]])
-    merged = levels.argsort(kind="stable")
-    mass = np.diff(levels[merged], prepend=0.0)
-    moves = np.flatnonzero(mass > DUST)
-    emptied = np.concatenate([[0], (merged < len(sent)).cumsum()])[moves]
-    rows, columns, mass = rows[emptied], columns[moves - emptied], mass[moves]
-    plan = coo_array((mass, (rows, columns)), shape=(len(sent), len(received)))
-    distance = mass @ np.abs(source.points[rows] - target.points[columns])
-
-    order, knots, surplus = _cdf_difference(source, target)
-    slopes = np.where(np.abs(surplus) > DUST, -np.sign(surplus), 0.0)
-    witness = np.zeros(len(knots))
-    witness[order[1:]] = (slopes * np.diff(knots)).cumsum()
-    return _centred(source, target, distance, plan, witness[: len(sent)], witness[len(sent) :])
+        raise InputError(
+            f"One mixture is on {first} and the other on {second}. "
+            "Put both on the line, or both on the same words."
+        )
+    return source, target
 
 
 def _solve_plan(source: Mixture, target: Mixture) -> Transport:
@@ -142,7 +159,7 @@ def _solve_plan(source: Mixture, target: Mixture) -> Transport:
     plan, prices, _ = _network_simplex(source.weights, target.weights, cost)
     at_source, at_target = _tighten(prices, cost)
     distance, moves = scale * np.vdot(plan, cost), coo_array(plan)
-    return _centred(source, target, distance, moves, scale * at_source, scale * at_target)
+    return _centred(source, target, distance, moves, scale * np.append(at_source, at_target))
 
 
 def _network_simplex(supply: Floats, demand: Floats, cost: Floats) -> tuple[Floats, Floats, Floats]:
@@ -188,13 +205,11 @@ def _l1_distances(first: Floats, second: Floats) -> Floats:
 
 
 def _centred(
-    source: Mixture,
-    target: Mixture,
-    distance: float,
-    plan: coo_array,
-    at_source: Floats,
-    at_target: Floats,
+    source: Mixture, target: Mixture, distance: float, plan: coo_array, witness: Floats
 ) -> Transport:
     """A constant added to f changes nothing, so choose the one that keeps |f| least."""
-    middle = (max(at_source.max(), at_target.max()) + min(at_source.min(), at_target.min())) / 2
-    return Transport(source, target, float(distance), plan, at_source - middle, at_target - middle)
+    middle = (witness.max() + witness.min()) / 2
+    if source.points.ndim == 1 and abs(middle) > LARGEST_SHIFT * distance:
+        middle = 0.0  # a far, light point: so large a constant would round the dual away
+    at_source, at_target = np.split(witness - middle, [len(source.weights)])
+    return Transport(source, target, float(distance), plan, at_source, at_target)

@@ -1,5 +1,9 @@
+from fractions import Fraction
+from itertools import pairwise
+
 import numpy as np
 import ot
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,7 +11,7 @@ from scipy.optimize import linprog
 from scipy.spatial.distance import cdist
 from scipy.stats import wasserstein_distance
 
-from hedgerow.core import InputError, Mixture, optimal_transport, transport_distance
+from hedgerow.core import InputError, Mixture, learn_topics, optimal_transport, transport_distance
 from hedgerow.core.mixtures import transport
 
 seeds = st.integers(0, 2**32)
@@ -146,7 +150,7 @@ def test_bad_mixtures_are_refused(points, weights, message):
 
 
 def test_mismatched_and_oversized_problems_are_refused():
-    with pytest.raises(InputError, match="same letters"):
+    with pytest.raises(InputError, match="same words"):
         transport_distance(Mixture([0.5], [1]), Mixture([[0.5, 0.5]], [1]))
     with pytest.raises(InputError, match="not a list"):
         transport_distance([0.5], Mixture([0.5], [1]))
@@ -161,3 +165,66 @@ def test_a_mixture_does_not_share_its_inputs():
     points[0] = 0.9
     assert mixture.points[0] == 0.1
     assert weights.tolist() == [1, 3]
+
+
+def exact_distance(first, second):
+    """The area between two CDFs, in fractions, from lists of (point, weight)."""
+
+    def cdf(pairs, at):
+        return sum(Fraction(w) for x, w in pairs if x <= at) / sum(Fraction(w) for _, w in pairs)
+
+    knots = sorted(Fraction(x) for x, _ in first + second)
+    return float(sum(abs(cdf(first, a) - cdf(second, a)) * (b - a) for a, b in pairwise(knots)))
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_far_point_that_both_share_costs_nothing(side):
+    p = Mixture(side * np.array([1, 2, 1e16]), [1, 2, 7])
+    q = Mixture(side * np.array([5, 9, 20, 1e16]), [1, 1, 1, 7])
+    moved = optimal_transport(p, q)
+    primal = (moved.plan.toarray() * distances(p.points, q.points)).sum()
+    assert [transport_distance(p, q), moved.distance, moved.dual, primal] == pytest.approx(
+        [2.9] * 4, rel=1e-14
+    )
+    assert moved.witness(side * 20) == moved.witness(side * 1e16)
+
+
+@given(seeds, st.sampled_from([1e-17, 1e-3, 1, 7, 1e6]), st.booleans())
+def test_far_points_heavy_or_light_agree_with_exact_arithmetic(seed, weight, shared):
+    rng = np.random.default_rng(seed)
+    far = [(float(x), weight) for x in rng.choice([-3e17, -1e16, 1e16, 1e18], 2)]
+    first, second = (
+        list(zip(rng.random(5).tolist(), rng.multinomial(30, [0.2] * 5).tolist(), strict=True))
+        for _ in range(2)
+    )
+    first, second = first + far, second + far * shared
+    p, q = (Mixture(*zip(*pairs, strict=True)) for pairs in (first, second))
+    expected = pytest.approx(exact_distance(first, second), rel=1e-8)
+    assert transport_distance(p, q) == expected
+    assert optimal_transport(p, q).dual == expected
+
+
+def test_rounding_does_not_build_up_over_many_points():
+    p = Mixture(np.repeat([0, 1e15], 150_000), np.ones(300_000))
+    q = Mixture(np.repeat([1, 1e15], 35_000), np.ones(70_000))
+    assert transport_distance(p, q) == pytest.approx(0.5, rel=1e-12)
+
+
+def test_topics_are_matched_by_their_words():
+    counts = pd.DataFrame([[3, 3, 0, 0], [0, 1, 3, 2]] * 20, columns=["cat", "dog", "law", "tax"])
+    fit = learn_topics(counts, 2)
+    reversed_columns, other_words = counts.iloc[:, ::-1], counts.add_prefix("x")
+    assert transport_distance(fit, learn_topics(reversed_columns, 2)) < 1e-6
+    assert transport_distance(fit, learn_topics(other_words, 2)) == pytest.approx(2)
+
+
+def test_vocabularies_that_overlap_are_joined():
+    p = Mixture([[0.5, 0.5]], [1], letters=["cat", "dog"])
+    q = Mixture([[0.25, 0.5, 0.25]], [1], letters=["ant", "dog", "cat"])
+    moved = optimal_transport(p, q)
+    assert [moved.distance, moved.dual] == pytest.approx([0.5, 0.5])
+    assert moved.target.letters == ("cat", "dog", "ant")
+    assert moved.target.points.tolist() == [[0.25, 0.5, 0.25]]
+    assert transport_distance(p, Mixture([[1, 0]], [1])) == 1  # with no names, by position
+    with pytest.raises(InputError, match="one word for each column"):
+        Mixture([[1, 0]], [1], letters=["cat"])

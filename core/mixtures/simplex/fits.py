@@ -33,7 +33,6 @@ class SimplexFit(Mixture):
     space: Slice | None = field(default=None, repr=False)
     tomography: Tomography | None = field(default=None, repr=False)
     held_out: dict[int, float] = field(default_factory=dict, repr=False)
-    letters: tuple[str, ...] | None = field(default=None, repr=False)
 
     def log_prob(self, counts: CountsLike) -> Floats:
         """ln P of each document's letters, in a given order: no multinomial coefficient."""
