@@ -14,7 +14,8 @@ from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..words import listing
 from .bins import DEFAULT_BINS, bin_labels, equal_count_edges, lower_edge
-from .states import BLANK, amount_of, amounts_of, is_gap, is_number, key_of, name_key, state_of
+from .blanks import BLANK, Blanks, is_gap, marks_of_no_answer
+from .states import amount_of, amounts_of, is_number, key_of, name_key, state_of
 
 MAX_TEXT_STATES = 255
 MAX_WHOLE_STATES = 32
@@ -26,7 +27,10 @@ IDENTIFIER_ENDING = re.compile(r"(?i:(^|[\W_])(id|no\.?|number|key))$|[a-z]I[dD]
 
 @dataclass(frozen=True)
 class Column:
-    """`codes` index `states`, one a row. A binned column keeps its `numbers`, NaN for others."""
+    """`codes` index `states`, one a row; a missing cell's is one past the last state.
+
+    A binned column keeps its `numbers`, with NaN for any other cell.
+    """
 
     kind: Literal["states", "binned", "left out"]
     states: tuple[Any, ...]
@@ -35,19 +39,20 @@ class Column:
     numbers: Floats | None = None
 
 
-def encode_column(name: Hashable, cells: pd.Series, bins: int | None = None) -> Column:
+def encode_column(
+    name: Hashable, cells: pd.Series, blanks: Blanks, bins: int | None = None
+) -> Column:
     """Find a column's states. `bins` forces binning."""
     if isinstance(cells.dtype, pd.CategoricalDtype):
-        return _categories(name, cells.array)
+        return _categories(name, cells.array, blanks)
     numeric = cells.dtype.kind in "iuf"
     # The first rows settle most columns, and spare hashing a million measurements.
     if not (numeric and len(pd.unique(cells.array[:1000])) > MAX_WHOLE_STATES + 1):
-        column = encode_values(name, *distinct_values(cells), bins=bins)
+        column = encode_values(name, *distinct_values(cells), blanks, bins)
         if not (numeric and column.kind == "binned"):
             return column
     numbers = cells.to_numpy(float, na_value=np.nan)
-    # A nullable dtype outlives slicing, so held-out rows may hold the only blank.
-    others = [BLANK] if cells.dtype == "Float64" or np.isnan(numbers).any() else []
+    others = [BLANK] if blanks == "state" and np.isnan(numbers).any() else []
     return _measurements(name, numbers, others, np.zeros(len(cells), np.uint8), bins)
 
 
@@ -65,31 +70,47 @@ def distinct_values(cells: pd.Series) -> tuple[Ints, list[Any]]:
 
 
 def encode_values(
-    name: Hashable, places: Ints, values: list[Any], bins: int | None = None, keep: bool = False
+    name: Hashable,
+    places: Ints,
+    values: list[Any],
+    blanks: Blanks,
+    bins: int | None = None,
+    keep: bool = False,
 ) -> Column:
     """`encode_column`, given the column's `distinct_values`. `keep` takes them as written."""
     counts = np.roll(np.bincount(np.add(places, 1, dtype=np.intp), minlength=len(values)), -1)
     states = [state_of(value) for value in values]
     if keep and len(set(states)) < len({value or None for value in values}):
-        states = [value or BLANK for value in values]  # or 1.1 and 1.10 would be one
+        states = [value or None for value in values]  # or 1.1 and 1.10 would be one
+    blank = BLANK if blanks == "state" else None
+    marks = marks_of_no_answer(set(states)) if blanks == "missing" and not keep else set()
+    states = [blank if state is None or state in marks else state for state in states]
     tally: dict[Any, int] = defaultdict(int)
     for state, count in zip(states, counts.tolist(), strict=True):
-        if count:
+        if count and state is not None:
             tally[state] += count
 
     if not keep and (bins or _continuous(tally)):
         numbers = amounts_of(states)
         words = {s: n for s, n in tally.items() if math.isnan(amount_of(s)) and not is_gap(s)}
         spelling, _ = merge_spellings(name, words)
-        spelling |= {state: BLANK for state in tally if is_gap(state)}
+        spelling |= {s: BLANK for s in tally if s == BLANK or (blank and is_gap(s))}
         others, lookup = number_states(states, spelling)
         return _measurements(name, numbers[places], others, lookup[places], bins)
 
     if not keep and (reason := _reason_to_leave_out(name, tally)):
         return left_out(name, reason)
     spelling, notes = ({s: s for s in tally}, []) if keep else merge_spellings(name, tally)
+    if marks:
+        notes.append(f"In {name!r}, these stand for a blank: {listing(sorted(marks))}.")
     ordered, lookup = number_states(states, spelling)
-    return Column("states", tuple(ordered), lookup[places], (*notes, *remarks(name, ordered)))
+    return _states(name, ordered, lookup[places], notes)
+
+
+def _states(name: Hashable, states: Sequence[Any], codes: Ints, notes: Sequence[str]) -> Column:
+    if not states:
+        return left_out(name, "it is blank in every row")
+    return Column("states", tuple(states), codes, (*notes, *remarks(name, states)))
 
 
 def remarks(name: Hashable, states: Sequence[Any]) -> list[str]:
@@ -99,15 +120,22 @@ def remarks(name: Hashable, states: Sequence[Any]) -> list[str]:
 
 
 def code_type(size: int) -> np.dtype[Any]:
-    return np.min_scalar_type(max(size - 1, 0))
+    """The smallest type for the codes of this many states, and of a missing cell."""
+    return np.min_scalar_type(size)
 
 
-def _categories(name: Hashable, cells: pd.Categorical) -> Column:
+def _categories(name: Hashable, cells: pd.Categorical, blanks: Blanks) -> Column:
     states, codes = tuple(cells.categories.tolist()), cells.codes
     if codes.min() < 0:
-        states += () if BLANK in states else (BLANK,)
-        codes = np.where(codes < 0, np.intp(states.index(BLANK)), codes)
-    return Column("states", states, codes, tuple(remarks(name, states)))
+        if blanks == "state" and BLANK not in states:
+            states += (BLANK,)
+        codes = np.where(codes < 0, np.intp(blank_code(states)), codes)
+    return _states(name, states, codes, ())
+
+
+def blank_code(states: Sequence[Any]) -> int:
+    """A blank is missing, unless the column has a state for it."""
+    return states.index(BLANK) if BLANK in states else len(states)
 
 
 def _continuous(tally: dict[Any, int]) -> bool:
@@ -188,10 +216,10 @@ def merge_spellings(name: Hashable, tally: dict[Any, int]) -> tuple[dict[Any, An
 
 
 def number_states(states: list[Any], spelling: dict[Any, Any]) -> tuple[list[Any], Ints]:
-    """The final states in order, and the code of each of `states` (0 if it has no spelling)."""
+    """The final states in order, and the code of each of `states`: missing if not spelled."""
     ordered = sorted(set(spelling.values()), key=_rank)
     code = {state: place for place, state in enumerate(ordered)}
-    lookup = [code[spelling[state]] if state in spelling else 0 for state in states]
+    lookup = [code[spelling[state]] if state in spelling else len(ordered) for state in states]
     return ordered, np.array(lookup, code_type(len(ordered)))
 
 

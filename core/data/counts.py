@@ -11,13 +11,14 @@ from scipy import sparse
 from ..arrays import Ints
 from ..errors import InputError
 from ..words import counted, listing
+from .blanks import BLANK
 from .columns import IDENTIFIER_ENDING, merge_spellings, number_states
 from .footers import TOTAL
 from .grid import Grid, Layout, clean, load_content, read_grid
 from .numerals import as_numbers, is_numeric, read_amounts
 from .reading import Reading
 from .sources import Source
-from .states import BLANK, name_key, state_of
+from .states import name_key, state_of
 
 DOCUMENT = {"doc", "document", "doc id", "docid", "document id", "id", "index"}
 WORD = {"word", "term", "token", "letter", "feature", "word id", "wordid", "term id"}
@@ -152,8 +153,8 @@ def _index(grid: Grid, name: str, notes: list[str]) -> tuple[Ints, tuple[str, ..
     encoded = grid.columns[name].dictionary_encode().combine_chunks()
     places = encoded.indices.to_numpy()
     states = [state_of(clean(cell)) for cell in encoded.dictionary.to_pylist()]
-    if BLANK in states:
-        row = grid.rows[(places == states.index(BLANK)).argmax()]
+    if None in states:
+        row = grid.rows[(places == states.index(None)).argmax()]
         raise InputError(f"Row {row:,} has nothing in column {name!r}. Fill it in or delete it.")
     tally = dict.fromkeys(states, 0)
     for state, number in zip(states, np.bincount(places).tolist(), strict=True):

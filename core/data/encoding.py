@@ -1,12 +1,14 @@
 """From any table to the small integer codes that the learners count."""
 
 from collections.abc import Hashable, Iterator
+from typing import get_args
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Ints
-from ..errors import InputError
+from ..errors import InputError, check_choice
+from .blanks import DEFAULT_BLANKS, Blanks
 from .blocks import Rows, as_bytes, as_frame
 from .columns import FEW_STATES, Column, code_type, encode_column, remarks
 from .schema import Schema
@@ -15,16 +17,18 @@ from .states import distinct_names
 __all__ = ["Schema", "encode_table"]
 
 
-def encode_table(table: Rows) -> tuple[Schema, Ints]:
+def encode_table(table: Rows, blanks: Blanks = DEFAULT_BLANKS) -> tuple[Schema, Ints]:
     """A table's schema and its codes, of shape (columns, rows).
 
     A Categorical keeps its categories. In other columns spellings are merged, measurements are
-    binned and identifiers are left out. A blank is a state.
+    binned and identifiers are left out. A missing cell's code is its column's number of states.
 
-    >>> schema, codes = encode_table(pd.DataFrame({"a": ["Yes", " yes", None], "b": [1, 1.0, 2]}))
+    >>> table = pd.DataFrame({"a": ["Yes", " yes", None], "b": [1, 1.0, 2]})
+    >>> schema, codes = encode_table(table, blanks="missing")
     >>> schema.states, codes.tolist()
-    ((('Yes', '(blank)'), (1, 2)), [[0, 0, 1], [0, 0, 1]])
+    ((('Yes',), (1, 2)), [[0, 0, 1], [0, 0, 1]])
     """
+    check_choice("blanks", blanks, get_args(Blanks))
     frame = as_frame(table)
     if frame.empty:
         lacking = "rows" if frame.shape[1] else "columns"
@@ -33,7 +37,9 @@ def encode_table(table: Rows) -> tuple[Schema, Ints]:
     block = as_bytes(frame)
     if block is None:
         cells = (column for _, column in frame.items())
-        columns = list(map(encode_column, names, cells))
+        columns = [
+            encode_column(name, each, blanks) for name, each in zip(names, cells, strict=True)
+        ]
     else:
         columns = list(_byte_columns(names, frame, block))
 
@@ -59,7 +65,7 @@ def _byte_columns(names: list[Hashable], frame: pd.DataFrame, block: Ints) -> It
     spell = bool if isinstance(frame.iat[0, 0], np.bool_) else int
     for place, (name, high, codes) in enumerate(zip(names, highs, block, strict=True)):
         if high >= FEW_STATES or len(codes) <= high + 1:
-            yield encode_column(name, frame.iloc[:, place])
+            yield encode_column(name, frame.iloc[:, place], "missing")
             continue
         found = [s for s in range(high + 1) if seen[place] >> s & 1 or (codes == s).any()]
         if len(found) <= high:

@@ -8,8 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..arrays import Ints
+from .blanks import is_gap
 from .headers import is_amount
-from .states import is_gap, tidy
+from .states import tidy
 
 MOST_ROWS = 8
 TOTAL = re.compile(r"(grand )?(total|sum)s?:?|all", re.IGNORECASE)

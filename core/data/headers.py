@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 from typing import Literal
 
-from .states import AMOUNT, is_gap, key_of
+from .blanks import is_gap
+from .states import AMOUNT, key_of
 
 Row = Sequence[str]
 

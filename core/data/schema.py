@@ -13,16 +13,18 @@ from ..arrays import Ints
 from ..errors import InputError
 from ..words import listing
 from .bins import bin_labels, edges_of
+from .blanks import BLANK, is_gap, marks_of_no_answer
 from .blocks import Rows, as_bytes, as_frame
-from .columns import code_type, distinct_values
-from .states import BLANK, amounts_of, distinct_names, is_gap, key_of, name_key, state_of
+from .columns import blank_code, code_type, distinct_values
+from .states import amounts_of, distinct_names, key_of, name_key, state_of
 
 
 @dataclass(frozen=True)
 class Schema:
     """Column i takes the values `states[i]`; a code is a place in that tuple.
 
-    Codes have shape (columns, rows). `notes` says what was left out, merged or binned.
+    Codes have shape (columns, rows), and a missing cell's is its column's number of states.
+    `notes` says what was left out, merged or binned.
 
     >>> schema = Schema(("rain", "day"), (("no", "yes"), (1, 2, 3)))
     >>> schema.encode(pd.DataFrame({"day": [3.0, 1.0], "rain": ["Yes", "no"]})).tolist()
@@ -37,26 +39,32 @@ class Schema:
     def sizes(self) -> Ints:
         return np.array([len(states) for states in self.states], np.intp)
 
-    def encode(self, rows: Rows) -> Ints:
-        """The codes of further rows, whose columns may be in any order and include others."""
-        frame = self._select(rows)
+    def encode(self, rows: Rows, partial: bool = False) -> Ints:
+        """The codes of further rows, whose columns may be in any order and include others.
+
+        With `partial`, a column that the rows lack is missing in every row.
+        """
+        frame, found = self._select(rows, partial)
         block = as_bytes(frame)
-        codes = block if block is not None else np.empty(frame.shape[::-1], np.uint8)
-        codes = codes.astype(code_type(int(self.sizes.max())), copy=False)
-        todo = list(range(len(self.columns)))
-        if block is not None:
-            fits = block.max(axis=1, initial=0) < self.sizes
-            todo = [i for i in todo if not (fits[i] and self._own_codes[i])]
+        dtype = code_type(int(self.sizes.max()))
+        todo = list(range(len(found)))
+        if block is None:
+            codes = np.empty(frame.shape[::-1], dtype)
+        else:
+            codes = block.astype(dtype, copy=False)
+            fits = block.max(axis=1, initial=0) < self.sizes[found]
+            todo = [i for i in todo if not (fits[i] and self._own_codes[found[i]])]
         for i, cells in zip(todo, _series(frame, todo) if todo else (), strict=True):
-            codes[i] = _recode(self.columns[i], self.states[i], cells)
-        return codes
+            codes[i] = _recode(self.columns[found[i]], self.states[found[i]], cells)
+        if len(found) == len(self.columns):
+            return codes
+        whole = self.sizes.astype(dtype)[:, None].repeat(len(frame), axis=1)
+        whole[found] = codes
+        return whole
 
     def decode(self, codes: Ints) -> pd.DataFrame:
-        """The rows with these codes, as Categoricals that list every state."""
-        cells = {
-            place: pd.Categorical.from_codes(column, dtype=dtype, validate=False)
-            for place, (column, dtype) in enumerate(zip(codes, self._dtypes, strict=True))
-        }
+        """The rows with these codes, as Categoricals that list every state. Missing is NaN."""
+        cells = dict(enumerate(map(as_categorical, codes, self._dtypes)))
         frame = pd.DataFrame(cells, copy=False)
         frame.columns = pd.Index(self.columns, tupleize_cols=False)
         return frame
@@ -75,28 +83,41 @@ class Schema:
     def _own_codes(self) -> list[bool]:
         return [states == tuple(range(len(states))) for states in self.states]
 
-    def _select(self, rows: Rows) -> pd.DataFrame:
-        """This schema's columns of `rows`, in order."""
+    def _select(self, rows: Rows, partial: bool) -> tuple[pd.DataFrame, list[int]]:
+        """This schema's columns of `rows`, in order, and their places in the schema."""
         frame = as_frame(rows)
         names = distinct_names(frame.columns.tolist())[0]
         labelled = isinstance(rows, pd.DataFrame) or not isinstance(frame.columns, pd.RangeIndex)
         if tuple(names) == self.columns or (not labelled and len(names) == len(self.columns)):
-            return frame
+            return frame, list(range(len(names)))
         exact, alike = {name: place for place, name in enumerate(names)}, defaultdict(list)
         for place, name in enumerate(names):
             if name not in self.columns:
                 alike[name_key(name)].append(place)
-        places = []
-        for column in self.columns:
+        places = {}
+        for node, column in enumerate(self.columns):
             found = [exact[column]] if column in exact else alike.pop(name_key(column), [])
-            if len(found) != 1:
+            if len(found) == 1:
+                places[node] = found[0]
+            elif found or not partial:
                 raise InputError(
                     f"The rows have no column {column!r}, only {listing(names)}. "
                     "Give them every column that the model was learned on. If read_table took it "
                     f"for an identifier in a short file, add keep=[{column!r}]."
                 )
-            places += found
-        return frame.iloc[:, places]
+        if names and not places:
+            raise InputError(
+                f"The rows have the columns {listing(names)}, and none of the model's, "
+                f"{listing(self.columns)}. Name them as the model does."
+            )
+        return frame.iloc[:, [*places.values()]], [*places]
+
+
+def as_categorical(codes: Ints, dtype: pd.CategoricalDtype) -> pd.Categorical:
+    size = len(dtype.categories)
+    if codes.max(initial=0) >= size:
+        codes = np.where(codes < size, codes, np.int32(-1))
+    return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)
 
 
 def _series(frame: pd.DataFrame, places: list[int]) -> Iterator[pd.Series]:
@@ -128,8 +149,10 @@ def _recode(name: Hashable, states: tuple[Any, ...], cells: pd.Series) -> Ints:
         state = state_of(value)
         if edges and not np.isnan(amount):
             state = labels[np.searchsorted(edges, amount, "right")]
-        elif edges and is_gap(state):
-            state = BLANK
+        elif state in tidied:
+            return tidied[state]
+        elif state in (None, BLANK) or marks_of_no_answer([state]) or (edges and is_gap(state)):
+            return blank_code(states)
         return tidied.get(state, alike.get(key_of(state), -1))
 
     amounts = amounts_of([*map(state_of, values)]) if edges else np.full(len(values), np.nan)

@@ -13,15 +13,11 @@ import pandas as pd
 
 from ..arrays import Floats
 
-BLANK = "(blank)"
-
 # A leading zero marks a code: 007 is not 7, and the bit strings 01 and 001 differ.
 NUMBER = re.compile(r"[-+]?((0|[1-9][0-9]{0,99})(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,3})?")
 AMOUNT = re.compile(
     r"[-+−]?([$€£¥] ?-?(?P<before>\d[\d., ]*)|(?P<after>\d[\d., ]*)[%$€£]|(?P<padded>0\d+\.\d+))"
 )
-# Among measurements these are gaps; among words, "None" and "NA" may be real answers.
-GAPS = {BLANK, "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "–", "--", "."}
 SHORT_WORDS = {"no", "on", "ok", "up", "ja"}
 # Invisible marks go, and full-width letters and digits become the usual ones.
 PLAIN: dict[int, int | None] = dict.fromkeys([0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF])
@@ -36,15 +32,15 @@ def tidy(text: str) -> str:
 
 
 def state_of(cell: object) -> Any:
-    """The state that a cell stands for: a bool, an int, a float, tidy text or BLANK.
+    """The state that a cell stands for: a bool, an int, a float, tidy text, or None for a blank.
 
     >>> [state_of(cell) for cell in (" 1.0", 2.5, "007", " a  b ", None)]
-    [1, 2.5, '007', 'a b', '(blank)']
+    [1, 2.5, '007', 'a b', None]
     """
     if isinstance(cell, str):
         text = tidy(cell)
         if not NUMBER.fullmatch(text):
-            return text or BLANK
+            return text or None
         return int(text) if text.lstrip("+-").isdigit() else state_of(float(text))
     if isinstance(cell, bool | np.bool_):
         return bool(cell)
@@ -54,7 +50,7 @@ def state_of(cell: object) -> Any:
         # By way of its digits, so that a float32 0.1 is 0.1.
         number = float(str(cell)) if isinstance(cell, np.floating) else float(cell)
         return int(number) if number.is_integer() and abs(number) < 2**63 else number
-    return BLANK if pd.isna(cell) is True else state_of(str(cell))
+    return None if pd.isna(cell) is True else state_of(str(cell))
 
 
 def is_number(state: object) -> bool:
@@ -89,10 +85,6 @@ def amounts_of(states: Sequence[Any]) -> Floats:
     prices = (state for state in states if isinstance(state, str) and "%" not in state)
     three_places = any(re.fullmatch(r"\W*0[.,]\d{3}\W*", price) for price in prices)
     return np.array([amount_of(state, three_places) for state in states])
-
-
-def is_gap(state: object) -> bool:
-    return isinstance(state, str) and state.casefold() in GAPS
 
 
 def key_of(state: Any) -> Hashable:

@@ -2,19 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from typing import Any, Unpack
+from typing import Any, Unpack, get_args
 
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError, whole_number
+from ..errors import InputError, check_choice, whole_number
 from ..words import counted, listing
+from .blanks import DEFAULT_BLANKS, Blanks, is_gap
 from .columns import MAX_TEXT_STATES, Column, encode_column, encode_values, left_out
 from .grid import Grid, Layout, clean, load_content, read_grid
 from .numerals import as_numbers, distinct_cells
 from .reading import Reading
+from .schema import as_categorical
 from .sources import Source
-from .states import BLANK, amount_of, is_gap
+from .states import amount_of
 
 MAX_BINS = 100
 # Past this many different cells, a column is judged as a whole rather than cell by cell.
@@ -27,6 +29,7 @@ def read_table(
     leave_out: Iterable[str] = (),
     keep: Iterable[str] = (),
     bins: Mapping[str, int] | None = None,
+    blanks: Blanks = DEFAULT_BLANKS,
     **layout: Unpack[Layout],
 ) -> pd.DataFrame:
     """Read a CSV, TSV or workbook, from a path or an open binary file.
@@ -42,7 +45,9 @@ def read_table(
     >>> read_table(io.BytesIO(b"Survey\\n\\nsmokes;cups\\nYes;1,5\\n yes;2\\n")).values.tolist()
     [['Yes', 1.5], ['Yes', 2.0]]
     """
-    return inspect_table(source, leave_out=leave_out, keep=keep, bins=bins, **layout).data
+    return inspect_table(
+        source, leave_out=leave_out, keep=keep, bins=bins, blanks=blanks, **layout
+    ).data
 
 
 def inspect_table(
@@ -51,8 +56,10 @@ def inspect_table(
     leave_out: Iterable[str] = (),
     keep: Iterable[str] = (),
     bins: Mapping[str, int] | None = None,
+    blanks: Blanks = DEFAULT_BLANKS,
     **layout: Unpack[Layout],
 ) -> Reading[pd.DataFrame]:
+    check_choice("blanks", blanks, get_args(Blanks))
     grid = read_grid(load_content(source, layout), layout)
     dropped, kept = grid.find(leave_out), grid.find(keep)
     if not isinstance(bins, Mapping | None):
@@ -66,7 +73,7 @@ def inspect_table(
         if name in dropped:
             column = left_out(name, "by choice")
         else:
-            column = _encode(grid, name, notes, bins.get(name), name in kept)
+            column = _encode(grid, name, notes, blanks, bins.get(name), name in kept)
         notes += column.notes
         meanings[name] = f"{column.kind} {listing(column.states)}".strip()
         if column.states:
@@ -87,7 +94,9 @@ def inspect_table(
     return Reading(frame, size, grid.origin, tuple(notes), meanings, grid.sheets)
 
 
-def _encode(grid: Grid, name: str, notes: list[str], bins: int | None, keep: bool) -> Column:
+def _encode(
+    grid: Grid, name: str, notes: list[str], blanks: Blanks, bins: int | None, keep: bool
+) -> Column:
     places, cells = distinct_cells(grid, name, notes)
     if len(cells) > MANY_CELLS and not keep:
         numbers = as_numbers(cells)
@@ -95,20 +104,17 @@ def _encode(grid: Grid, name: str, notes: list[str], bins: int | None, keep: boo
         if len(words) > MANY_CELLS and np.isnan(amount_of(clean(words[1].as_py()))):
             return left_out(name, f"it has {len(words):,} different values, too many to be states")
         if len(words) < MAX_TEXT_STATES and all(
-            is_gap(clean(word) or BLANK) for word in words.to_pylist()
+            is_gap(clean(word) or None) for word in words.to_pylist()
         ):
-            return encode_column(name, pd.Series(numbers[places]), bins)
-    return encode_values(name, places, [*map(clean, cells.to_pylist()), None], bins, keep)
+            return encode_column(name, pd.Series(numbers[places]), blanks, bins)
+    return encode_values(name, places, [*map(clean, cells.to_pylist()), None], blanks, bins, keep)
 
 
 def _as_cells(column: Column, as_states: bool) -> Any:
     numbers = column.numbers
     if numbers is None or as_states:
-        return pd.Categorical.from_codes(column.codes, pd.Index(column.states), validate=False)
-    others = np.isnan(numbers)
-    if not others.any():
+        return as_categorical(column.codes, pd.CategoricalDtype(pd.Index(column.states)))
+    words = np.isnan(numbers) & (column.codes < len(column.states))
+    if not words.any():
         return numbers
-    states = np.array(column.states, object)[column.codes]
-    if (states[others] == BLANK).all():
-        return pd.array(numbers, "Float64")
-    return np.where(others, states, numbers)
+    return np.where(words, np.array([*column.states, None], object)[column.codes], numbers)

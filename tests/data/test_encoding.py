@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hedgerow.core import InputError
+from hedgerow.core.data.blanks import BLANK
 from hedgerow.core.data.encoding import Schema, encode_table
-from hedgerow.core.data.states import BLANK
 
 
 def states_of(cells, name="x"):
-    schema, _ = encode_table(pd.DataFrame({name: cells, "other": 0}))
+    schema, _ = encode_table(pd.DataFrame({name: cells, "other": 0}), blanks="state")
     return dict(zip(schema.columns, schema.states, strict=True)).get(name)
 
 

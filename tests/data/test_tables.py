@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 
 from hedgerow.core import InputError, csv_bytes, example_path, inspect_file, read_table
 from hedgerow.core.data import delimited, sources
+from hedgerow.core.data.blanks import BLANK
 from hedgerow.core.data.encoding import encode_table
 from hedgerow.core.data.inspection import KINDS
-from hedgerow.core.data.states import BLANK
 
 HEADER = ["city", "smokes", "dose"]
 ROWS = [
@@ -141,7 +141,7 @@ def test_summary_names_all_that_was_changed():
         for i in range(60)
     ]
     text = "\n".join(["who,smokes,gene,x,same,pain,b,c", *rows])
-    table = read(text)
+    table = read(text, blanks="state")
     assert table["smokes"].value_counts().to_dict() == {"Yes": 45, "no": 15}
     assert list(table["pain"].cat.categories) == ["NA", "None", BLANK]
     for part in [
@@ -153,13 +153,15 @@ def test_summary_names_all_that_was_changed():
         "Blank cells in 'pain'",
         "'b' and 'c' have the same state",
     ]:
-        assert part in notes(text)
+        assert part in notes(text, blanks="state")
 
-    table = read(text, keep=["WHO", "smokes"], leave_out="same", bins={"x": 2})
+    table = read(text, keep=["WHO", "smokes"], leave_out="same", bins={"x": 2}, blanks="state")
     schema, _ = encode_table(table)
     assert schema.columns == ("who", "smokes", "gene", "x", "pain", "b", "c")
     assert schema.sizes.tolist() == [60, 3, 3, 2, 3, 2, 2]
-    assert (schema.encode(read(text, keep=["who", "smokes"])) == schema.encode(table)).all()
+    assert (
+        schema.encode(read(text, keep=["who", "smokes"], blanks="state")) == schema.encode(table)
+    ).all()
 
 
 def test_a_wide_table_with_commas_in_its_names():
@@ -181,10 +183,10 @@ def test_layout_can_be_corrected():
 
 
 def test_held_out_rows_may_hold_the_only_rare_state_or_blank():
-    table = read("a,x\n" + "".join(f"u,{i}.5\n" for i in range(50)) + "rare,NA\n")
+    table = read("a,x\n" + "".join(f"u,{i}.5\n" for i in range(50)) + "rare,NA\n", blanks="missing")
     for rows in (15, 50):
-        schema, _ = encode_table(table[:rows])
-        assert schema.decode(schema.encode(table[50:])).values.tolist() == [["rare", BLANK]]
+        schema, _ = encode_table(table[:rows], "missing")
+        assert schema.encode(table[50:]).tolist() == [[0], [4]]
 
 
 def test_files_read_apart_work_together():
@@ -198,7 +200,7 @@ def test_files_read_apart_work_together():
 def test_long_columns_of_measurements_and_names():
     values = np.random.default_rng(0).normal(size=6000)
     lines = [f"id{i};{value!r}".replace(".", ",") for i, value in enumerate(values.tolist())]
-    table = read("\n".join(["who;x", *lines, "last;n/a"]))
+    table = read("\n".join(["who;x", *lines, "last;n/a"]), blanks="state")
     assert list(table) == ["x"]
     assert table["x"][:-1].tolist() == values.tolist()
     assert encode_table(table)[0].states[0][-1] == BLANK
