@@ -39,14 +39,14 @@ def methods_scene(fits: Mapping[str, CoinFit], truth: Mixture | None) -> Scene:
 
 def _score(fit: CoinFit, truth: Mixture | None) -> str:
     if truth:
-        return f": Tran {transport_distance(truth, fit):.2g}"
+        return f": distance {transport_distance(truth, fit):.2g}"
     quick = len(fit.points) * len(fit.data.heads) <= MOST_LIKELIHOODS
     return f": ln L {fit.log_likelihood:,.1f}" if quick else ": too large to score"
 
 
 def rates_scene(errors: pd.DataFrame, across: str, title: str) -> Scene:
-    """Each method's median Tran and its range over seeds, against "coins" or "tosses"."""
-    panel = Panel(title, Axis(across, log=True), Axis("Tran", log=True))
+    """Each method's median distance and its range over seeds, against "coins" or "tosses"."""
+    panel = Panel(title, Axis(across, log=True), Axis("Wasserstein distance", log=True))
     middles = {}
     for (method, name), runs in errors.groupby(["method", "name"], sort=False):
         spread = (

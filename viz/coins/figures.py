@@ -3,23 +3,22 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.ndimage import gaussian_filter1d, label, median_filter
 
 from hedgerow.core import Mixture, goodness_of_fit, transport_distance
 from hedgerow.core.arrays import Floats
 from hedgerow.core.mixtures.coins.learn import CoinFit
-from hedgerow.core.mixtures.coins.npmle import merge_close
 from hedgerow.core.words import counted
+from hedgerow.viz.coins.heights import POSITIONS, STRETCH, heights_of
 from hedgerow.viz.coins.study import CoinStudy, Stage
-from hedgerow.viz.marks import Boxes, Curves, Dots, Labels, Segments
+from hedgerow.viz.marks import Boxes, Curves, Dots, Labels, Mark, Segments
 from hedgerow.viz.scene import Axis, Later, Panel, Scene
 from hedgerow.viz.theme import BASELINE, ERROR, LEARNED, MUTED, TRUTH
 
-CURVE_POINTS, DENSITY_BINS, MOST_STEMS = 501, 100, 120
-LEAST_SPIKE = 0.04
+CURVE_POINTS = 501
 CDF_AXIS = Axis("share of coins up to this bias", range=(-0.02, 1.02))
 # Log axes cannot show a distance of zero.
 LEAST_DISTANCE = 1e-6
@@ -75,43 +74,6 @@ def _rows(arrays: Sequence[Floats]) -> Floats:
     return np.array([np.append(row, [np.nan] * (width - len(row))) for row in arrays])
 
 
-def _spikes_and_density(mixture: Mixture, window: Window) -> tuple[Floats, Floats, Floats]:
-    """Heavy points as spikes, and the rest as weight for each tenth of the window."""
-    points, weights = merge_close(mixture.points, mixture.weights, 0)
-    heavy = np.full(len(points), True)
-    if len(points) > MOST_STEMS:
-        # A spike stands far above the points around it, and holds a real share with those nearby.
-        spare = weights * (weights > 5 * median_filter(weights, 15, mode="nearest"))
-        totals, reach = np.append(0, spare.cumsum()), (window[1] - window[0]) / 100
-        nearby = (
-            totals[points.searchsorted(points + reach)]
-            - totals[points.searchsorted(points - reach)]
-        )
-        heavy = (spare > 0) & (nearby > LEAST_SPIKE)
-    places, heights = points[heavy], weights[heavy]
-    if heavy.any():
-        places, heights = merge_close(places, heights, (window[1] - window[0]) / 200)
-    # A fine histogram is smoothed, as it beats against the points' spacing.
-    bins = np.histogram(points, 4 * DENSITY_BINS, window, weights=weights * ~heavy)[0]
-    density = gaussian_filter1d(bins, 4).reshape(-1, 4).sum(axis=1) * DENSITY_BINS / 10
-    return places[heights > 1e-3], heights[heights > 1e-3], density
-
-
-def _gather_peaks(
-    places: Floats, weights: Floats, density: Floats, middles: Floats, top: float
-) -> tuple[Floats, Floats, Floats]:
-    """A narrow peak that would run off the panel becomes a spike of the weight that it holds."""
-    ground = np.minimum(density, median_filter(density, DENSITY_BINS // 4, mode="mirror"))
-    peaks, count = label(density > ground)
-    for peak in (peaks == number for number in range(1, count + 1)):
-        if density[peak].max() > top:
-            excess = (density - ground)[peak]
-            places = np.append(places, np.average(middles[peak], weights=excess))
-            weights = np.append(weights, excess.sum() * 10 / DENSITY_BINS)
-            density = np.where(peak, ground, density)
-    return places, weights, density
-
-
 def _cut_marks(x: Floats, values: Floats, top: float, color: str) -> Labels:
     """Arrowheads on whatever runs off the panel, whose scale is the last frame's."""
     tips = np.where(values > top, top, np.nan)
@@ -125,53 +87,48 @@ def _mixture_panel(study: CoinStudy, window: Window, stages: Sequence[Stage]) ->
     if study.rival:
         shown.append((study.rival.name, BASELINE, _rival_fits(stages), 2.0))
     shown.append((study.learner.name, LEARNED, [stage.fit for stage in stages], 3.0))
-    parts = [[_spikes_and_density(one, window) for one in fits] for _, _, fits, _ in shown]
-    spikes, hills = ([frames[-1][part].max(initial=0) for frames in parts] for part in (1, 2))
-    # A learned hill far taller than anything true is shown as a spike.
-    roof = 2 * max(spikes[0], hills[0]) if study.truth else np.inf
-    top = 1.15 * max(*spikes, min(max(hills), roof))
-    title = f"weight (densities: per {(window[1] - window[0]) / 10:.2g} of bias)"
+    low, width = window[0], window[1] - window[0]
+    parts = [
+        [heights_of((one.points - low) / width, one.weights) for one in fits]
+        for _, _, fits, _ in shown
+    ]
+    last = [frames[-1] for frames in parts]
+    top = 1.15 * max(np.append(each.curve, each.bases + each.weights).max() for each in last)
+    title = f"weight (curves: within ±{STRETCH * width / 2:.2g})"
     panel = Panel("The mixture", bias_axis(window), Axis(title, range=(0, top)))
-
-    edges = np.linspace(*window, DENSITY_BINS + 1)
-    middles = (edges[1:] + edges[:-1]) / 2
-    for (name, color, _, width), frames in zip(shown, parts, strict=True):
-        gathered = (_gather_peaks(*frame, middles, top) for frame in frames)
-        places, weights, densities = (_rows(part) for part in zip(*gathered, strict=True))
-        heights, densities = np.minimum(weights, top), densities[:, None]
-        panel.add(_cut_marks(places, weights, top, color))
-        if color == TRUTH:
-            outline = np.r_[middles[0], middles, middles[-1]], np.r_[0, densities.ravel(), 0]
-            panel.add(Curves(*outline, filled=True, color=color, opacity=0.35))
-        else:
-            visible = np.where(densities > top / 500, densities, np.nan)
-            panel.add(Curves(middles, visible, width=width, color=color))
-        opacity = 0.45 if color == TRUTH else 1.0
-        panel.add(
-            Segments(
-                places,
-                0,
-                places,
-                heights,
-                width,
-                color=color,
-                opacity=opacity,
-                name=name,
-                snap=True,
-            ),
-            Dots(
-                places,
-                np.where(weights > top, np.nan, weights),
-                4 + 1.5 * width,
-                color=color,
-                opacity=opacity,
-                tips=[f"{name}, weight"] * places.shape[1],
-                value=weights,
-                keys=[name] * places.shape[1],
-                snap=True,
-            ),
-        )
+    for (name, color, _, thickness), frames in zip(shown, parts, strict=True):
+        curves, places, bases, weights = (_rows(part) for part in zip(*frames, strict=True))
+        panel.add(_hills(low + width * POSITIONS, curves, top, color, thickness))
+        panel.add(*_spikes(low + width * places, bases, weights, top, name, color, thickness))
     return panel
+
+
+def _hills(biases: Floats, curves: Floats, top: float, color: str, width: float) -> Curves:
+    if color == TRUTH:
+        outline = np.r_[biases[0], biases, biases[-1]], np.r_[0, curves.ravel(), 0]
+        return Curves(*outline, filled=True, color=color, opacity=0.35)
+    visible = np.where(curves > top / 500, curves, np.nan)
+    return Curves(biases, visible[:, None], width=width, color=color)
+
+
+def _spikes(
+    places: Floats, bases: Floats, weights: Floats, top: float, name: str, color: str, width: float
+) -> list[Mark]:
+    tips, count = bases + weights, places.shape[1]
+    style: dict[str, Any] = {"color": color, "opacity": 0.45 if color == TRUTH else 1, "snap": True}
+    return [
+        _cut_marks(places, tips, top, color),
+        Segments(places, bases, places, np.minimum(tips, top), width, name=name, **style),
+        Dots(
+            places,
+            np.where(tips > top, np.nan, tips),
+            4 + 1.5 * width,
+            tips=[f"{name}, weight"] * count,
+            value=weights,
+            keys=[name] * count,
+            **style,
+        ),
+    ]
 
 
 def cdf_curves(fits: Sequence[Mixture], window: Window) -> tuple[Floats, Floats]:
@@ -207,8 +164,8 @@ def _cdf_panel(study: CoinStudy, window: Window, stages: Sequence[Stage]) -> Pan
                 upper[frame] = np.interp(at, band.biases, band.upper, left=0)
         panel.add(_between(at, lower, upper, MUTED, 0.28, "95% band"))
     if study.truth:
-        against_truth(panel, study.truth, fits, "area between = Tran")
-        errors = [[f"Tran = {transport_distance(study.truth, fit):.2g}"] for fit in fits]
+        against_truth(panel, study.truth, fits, "Wasserstein distance")
+        errors = [[f"area = {transport_distance(study.truth, fit):.2g}"] for fit in fits]
         panel.add(Labels(0.98, 0.04, errors if errors[1:] else errors[0], anchor="end"))
     if study.rival:
         rival = cdf_curves(_rival_fits(stages), window)[1]
@@ -272,7 +229,7 @@ def _residual_panel(tables: Sequence[pd.DataFrame]) -> Panel:
 
 def _error_panel(study: CoinStudy, truth: Mixture) -> Panel:
     span = min(study.sizes[0], study.sizes[-1] / 10) / 1.3, study.sizes[-1] * 1.3
-    panel = Panel("Tran as the sample grows", Axis("coins", span, log=True), Axis(log=True))
+    panel = Panel("Wasserstein distance", Axis("coins", span, log=True), Axis(log=True))
     stages = study.stages()
     for color, fits in (BASELINE, _rival_fits(stages)), (LEARNED, [each.fit for each in stages]):
         if fits:

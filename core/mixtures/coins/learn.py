@@ -55,7 +55,7 @@ def learn_coins(
 
     - "auto": the estimate expected to be nearest in transportation distance.
     - "plugin": the distribution of heads / tosses.
-    - "moments": the slides' linear program for the nearest frequencies in L1.
+    - "moments": a linear program for the nearest frequencies in L1.
     - "spikes": at most `k` coins, which takes 2k − 1 tosses to pin down.
     - "npmle": the most likely of all mixtures, with a certificate.
 

@@ -1,4 +1,8 @@
-"""The slides' learner: the mixture on a fine grid whose frequencies fq are nearest in L1."""
+"""The mixture on a fine grid whose frequencies fq are nearest in L1.
+
+The talk's lemma says that any mixture with nearly the true frequencies is near the truth. A linear
+program finds one, as in the moment matching of Tian, Kong and Valiant (2017).
+"""
 
 import numpy as np
 from scipy.optimize import linprog

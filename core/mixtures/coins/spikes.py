@@ -1,4 +1,8 @@
-"""k coins from 2k − 1 tosses: valid moments, then Gauss quadrature, then likelihood."""
+"""k coins from 2k − 1 tosses: valid moments, then Gauss quadrature, then likelihood.
+
+The talk proves that 2k − 1 tosses suffice. Quadrature on moments is Prony's method, which Lindsay
+(1989) brought to mixtures.
+"""
 
 import numpy as np
 from scipy.linalg import LinAlgError, eigvalsh
