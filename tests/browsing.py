@@ -60,3 +60,10 @@ def visit(tab, address, name, **settings):
     tab.goto(f"{address}/{name}?{urlencode(settings)}")
     tab.wait_for_selector(DRAWN)
     settle(tab)
+
+
+def downloaded(tab, button, path):
+    with tab.expect_download() as download:
+        button.click()
+    download.value.save_as(path)
+    return path

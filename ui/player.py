@@ -3,16 +3,15 @@
 import time
 import zlib
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
+import pandas as pd
 import streamlit as st
 
+from hedgerow.core.data import csv_bytes
 from hedgerow.viz.assets import asset_text
-from hedgerow.viz.payload import SCRIPT, STYLE, later_json, scene_json, standalone_html
+from hedgerow.viz.payload import SCRIPT, STYLE, later_json, scene_json
+from hedgerow.viz.picture import Picture
 from hedgerow.viz.scene import Later, Scene
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _component = st.components.v2.component(
     "hedgerow_player",
@@ -30,12 +29,14 @@ _courier = st.components.v2.component(
 def play(
     scene: Scene,
     name: str,
-    numbers: "Callable[[], pd.DataFrame] | None" = None,
+    numbers: Callable[[], pd.DataFrame] | None = None,
     height: int | None = None,
+    answer: str = "",
 ) -> None:
     """Show a scene, with its downloads. With no `height` it takes the rest of the first screen.
 
     `name` is unique on the page, and names the files. `numbers` is called on download.
+    `answer` heads the downloaded animation.
     """
     first = scene_json(scene, drafts=True)
     address = {"name": name, "checksum": zlib.crc32(first.encode())}
@@ -44,7 +45,7 @@ def play(
         if height is None:
             st.session_state["page"].footer = st.container(width="stretch")
         if len(scene.captions) > 1:
-            download("Animation", f"{name}.html", lambda: standalone_html(scene, name))
+            download("Animation", f"{name}.html", Picture(scene, name, answer).to_html)
         if numbers:
             download_table("CSV", f"{name}.csv", numbers)
     if any(isinstance(panel, Later) for _, panel in scene.placed()):
@@ -69,7 +70,5 @@ def download(label: str, file_name: str, content: Callable[[], str | bytes]) -> 
     )
 
 
-def download_table(label: str, file_name: str, table: "Callable[[], pd.DataFrame]") -> None:
-    from hedgerow.core.data import csv_bytes
-
+def download_table(label: str, file_name: str, table: Callable[[], pd.DataFrame]) -> None:
     download(label, file_name, lambda: csv_bytes(table()))

@@ -1,15 +1,13 @@
-"""A scene as the JSON that the browser plays, and as a web page that needs nothing else."""
+"""A scene as the JSON that the browser plays."""
 
 import base64
 import dataclasses
-import html
-from string import Template
 from typing import Any
 
 import numpy as np
 from plotly.io.json import to_json_plotly
 
-from hedgerow.viz.assets import PLOTLY_JS, asset_text
+from hedgerow.viz.assets import asset_text
 from hedgerow.viz.marks import Curves, Mark
 from hedgerow.viz.scene import Later, Panel, Scene
 
@@ -93,13 +91,3 @@ def _mark(mark: Mark, frames: int) -> dict[str, Any]:
         for name, array in channels.items()
     }
     return fields | {"kind": type(mark).__name__, "items": items, "channels": packed}
-
-
-def standalone_html(scene: Scene, title: str) -> str:
-    return Template(asset_text("player/standalone.html")).substitute(
-        title=html.escape(title),
-        style=STYLE,
-        plotly=PLOTLY_JS.read_text(encoding="utf-8"),
-        script=SCRIPT,
-        scene=scene_json(scene),
-    )

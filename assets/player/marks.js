@@ -1,4 +1,4 @@
-// Marks: SVG shapes whose numbers come from Python, frame by frame. See ui/marks.py.
+// Marks: SVG shapes whose numbers come from Python, frame by frame. See viz/marks.py.
 
 function svg(tag, parent, attributes = {}) {
   const element = parent.appendChild(document.createElementNS("http://www.w3.org/2000/svg", tag));
@@ -6,11 +6,15 @@ function svg(tag, parent, attributes = {}) {
   return element;
 }
 
+function bytesOf(base64) {
+  const text = atob(base64), bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
 // A (frames, items, points) array, broadcast along axes of length 1, and read between frames too.
 function channel({ shape: [frames, items, points], bytes }) {
-  const text = atob(bytes), raw = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) raw[i] = text.charCodeAt(i);
-  const data = new Float32Array(raw.buffer);
+  const data = new Float32Array(bytesOf(bytes).buffer);
   const read = (time, item, point = 0) => {
     const frame = frames > 1 ? Math.floor(time) : 0, part = frames > 1 ? time - frame : 0;
     const at = (frame * items + (items > 1 ? item : 0)) * points + point;

@@ -1,6 +1,6 @@
 // The player: a grid of panels on one timeline, in the colours of the page around it.
 
-const INK = "#010101", PAPER = "#fefefe"; // As in ui/theme.py.
+const INK = "#010101", PAPER = "#fefefe"; // As in viz/theme.py.
 const SETTLE_MS = 100;
 
 class Player {
@@ -12,6 +12,7 @@ class Player {
     this.panels = [];
     this.timeline = new Timeline(this.element, (time) => Promise.all(this.panels.map((panel) => panel.draw(time))));
     this.grid.onpointermove = this.grid.onpointerleave = (event) => this.hover(event);
+    this.element.ontransitionend = () => this.refreshSoon();
     this.listening = new AbortController();
     const options = { capture: true, signal: this.listening.signal };
     addEventListener("keydown", (event) => this.press(event), options);

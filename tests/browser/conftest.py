@@ -4,6 +4,10 @@ import pytest
 from browsing import CHROMIUM, SCREEN, chromium, serving
 
 
+def pytest_itemcollected(item):
+    item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session")
 def browser():
     if not CHROMIUM:

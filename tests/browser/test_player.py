@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pandas as pd
 import pyagrum
 import pytest
-from browsing import DRAWN, PLAYER, SCREEN, settle, visit
+from browsing import DRAWN, PLAYER, SCREEN, downloaded, settle, visit
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -15,13 +15,6 @@ def frame(tab):
 
 def pictures(tab):
     return [layer.inner_html() for layer in tab.locator(".marks").all()]
-
-
-def downloaded(tab, button, path):
-    with tab.expect_download() as download:
-        button.click()
-    download.value.save_as(path)
-    return path
 
 
 def test_playing_and_scrubbing_move_every_view_without_the_server(tab, address):
