@@ -16,8 +16,9 @@ from typing import Any
 import pandas as pd
 
 from ..errors import InputError, whole_number
+from ..workers import POOL, all_cores, checked_executor
+from .batches import Outcome, describe, run_batch
 from .plan import Plan
-from .workers import POOL, Outcome, all_cores, describe, run_batch
 
 BATCH_SECONDS = 0.1  # long beside the cost of sending it, and short enough to stop
 SLOW_TRIAL = 1.0
@@ -34,12 +35,7 @@ class Job:
     """
 
     def __init__(self, plan: Plan, workers: int | None = None, executor: Executor | None = None):
-        if executor is not None and not isinstance(executor, Executor):
-            raise InputError(
-                f"executor must be a concurrent.futures.Executor, not {executor!r:.60}. "
-                "For Dask, give client.get_executor()."
-            )
-        self.plan, self._local, self._executor = plan, executor is None, executor
+        self.plan, self._local, self._executor = plan, executor is None, checked_executor(executor)
         self._workers = None if workers is None else whole_number("workers", workers, 1)
         self._thread = ThreadPoolExecutor(1)
         self._waiting = deque(plan.order())

@@ -8,9 +8,9 @@ from typing import Any
 import pandas as pd
 
 from ..errors import InputError
+from ..workers import one_thread
 from .job import Job
 from .plan import plan_sweep
-from .workers import one_thread
 
 
 def sweep(
