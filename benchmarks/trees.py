@@ -13,7 +13,15 @@ import pyagrum
 from deeprob.spn.structure import BinaryCLT
 from dppy.exotic_dpps import UST
 
-from hedgerow.core import AddAlpha, chow_liu, generate_network, learn_network, play_rounds, to_bif
+from hedgerow.core import (
+    AddAlpha,
+    Trees,
+    chow_liu,
+    generate_network,
+    learn_network,
+    play_rounds,
+    to_bif,
+)
 from hedgerow.core.structures.trees import TreeSpace
 
 from .harness import Table, growth, seconds
@@ -53,7 +61,7 @@ def _deeprob_tree(data: np.ndarray) -> BinaryCLT:
 def _mixtures() -> Iterator[Row]:
     for variables, rows in [(20, 2000), (100, 10_000)]:
         table = _table(variables, 4, rows)
-        fit = partial(learn_network, table, tables=AddAlpha(1.0), eta=1.0)
+        fit = partial(learn_network, table, Trees(), tables=AddAlpha(1.0), eta=1.0)
         ours = seconds(lambda fit=fit: fit().edge_probabilities())
         job = f"mixture and edge probabilities, {variables} × 4 states × {rows:,} rows"
         yield _versus(job, ours, "pgmpy's Chow-Liu", seconds(partial(_pgmpy_tree, table)))
@@ -98,7 +106,7 @@ def _mixture_scores() -> Iterator[Row]:
         matrices = np.random.default_rng(0).random((rows, variables, variables))
         theirs = seconds(partial(np.linalg.slogdet, matrices))
         for eta in (0.01, 1.0):
-            mixture = learn_network(table, tables=AddAlpha(1.0), eta=eta)
+            mixture = learn_network(table, Trees(), tables=AddAlpha(1.0), eta=eta)
             job = f"mixture probability of {rows:,} rows, {variables} variables, η = {eta:g}"
             yield _versus(
                 job, seconds(partial(mixture.log_prob, table[:rows])), "`slogdet` alone", theirs

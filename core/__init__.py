@@ -40,6 +40,7 @@ from hedgerow.core.mixtures.simplex import (
 from hedgerow.core.networks import (
     AddAlpha,
     BayesNet,
+    BDe,
     Grid,
     chow_liu,
     generate_chordal_network,
@@ -50,6 +51,7 @@ from hedgerow.core.networks import (
     propose_skeleton,
     skeleton_of,
     split_rows,
+    structure_distance,
     textbook_network,
     to_bif,
 )
@@ -62,12 +64,14 @@ from hedgerow.core.online import (
     regret_lemma,
     switching_stream,
 )
-from hedgerow.core.structures import Dags, Orientations, Trees, complete_skeleton
+from hedgerow.core.structures import Dags, Forests, Orientations, Trees, complete_skeleton
 
 __all__ = [
     "AddAlpha",
+    "BDe",
     "BayesNet",
     "Dags",
+    "Forests",
     "Grid",
     "InputError",
     "Mixture",
@@ -111,6 +115,7 @@ __all__ = [
     "sample_documents",
     "skeleton_of",
     "split_rows",
+    "structure_distance",
     "sweep",
     "sweep_means",
     "sweep_slope",

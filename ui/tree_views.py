@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from hedgerow.core import learn_network
+from hedgerow.core import Trees, learn_network
 from hedgerow.core.structures.edge_by_edge import edge_by_edge
 from hedgerow.core.structures.trees import TreeSpace
 from hedgerow.ui.network_views import after_round
@@ -31,7 +31,7 @@ def outputs(study: TreeStudy, seed: int) -> None:
     run, rows = study.run, study.rows
     judge, every = study.verdicts.judge, max(run.rounds // AVERAGED_ROUNDS, 1)
     with st.spinner("Scoring each output"):
-        tuned = learn_network(rows.train, seed=seed)
+        tuned = learn_network(rows.train, Trees(), seed=seed)
         averaged = "all rounds" if every == 1 else f"one round in {every:,}"
         chosen = f"η = {tuned.eta:.3g} and {tuned.tables}"
         results = {

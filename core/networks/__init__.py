@@ -5,16 +5,18 @@ from .bif import to_bif
 from .chordal_truths import generate_chordal_network, skeleton_of, textbook_network
 from .chow_liu import chow_liu
 from .divergence import kl_divergence
+from .edges import structure_distance
 from .generators import generate_network
 from .grid import Grid
 from .learn import learn_network
 from .proposal import propose_skeleton
 from .rounds import play_rounds
 from .split import split_rows
-from .tables import AddAlpha
+from .tables import AddAlpha, BDe
 
 __all__ = [
     "AddAlpha",
+    "BDe",
     "BayesNet",
     "Grid",
     "chow_liu",
@@ -26,6 +28,7 @@ __all__ = [
     "propose_skeleton",
     "skeleton_of",
     "split_rows",
+    "structure_distance",
     "textbook_network",
     "to_bif",
 ]

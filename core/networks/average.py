@@ -1,5 +1,6 @@
 """The talk's improper output."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -9,8 +10,11 @@ from ..arrays import Floats, Ints, Seed, seeded
 from ..data.schema import Schema
 from ..errors import whole_number
 from .distribution import Distribution
+from .edges import Arrows
 from .experts import Experts
 from .mixture import NetworkMixture
+
+MOST_EDGE_ROUNDS = 40
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,6 +33,12 @@ class AverageOfRounds(Distribution):
     def _mixtures(self, rounds: Ints) -> Iterator[NetworkMixture]:
         for batch in self.experts.counts_after(self.codes, rounds):
             yield from (NetworkMixture(self.experts, counts, self.eta) for counts in batch)
+
+    def arrows(self) -> Arrows:
+        """The mean over evenly spaced rounds."""
+        step = math.ceil(len(self.rounds) / MOST_EDGE_ROUNDS)
+        each = [mixture.arrows() for mixture in self._mixtures(self.rounds[step // 2 :: step])]
+        return Arrows(*np.mean([(arrows.present, arrows.forced) for arrows in each], axis=0))
 
     def log_prob_of_codes(self, codes: Ints) -> Floats:
         total = np.full(codes.shape[1], -np.inf)

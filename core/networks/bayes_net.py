@@ -13,6 +13,7 @@ from ..arrays import Floats, Ints, Seed, seeded
 from ..data.schema import Schema
 from ..errors import InputError, whole_number
 from .distribution import Distribution
+from .edges import Arrows, arrows_of
 
 JOINED_CELLS = 4096
 
@@ -75,6 +76,9 @@ class BayesNet(Distribution):
     def edges(self) -> list[tuple[int, int]]:
         """(parent, child) pairs, as positions among the columns."""
         return [(u, v) for v, parents in enumerate(self.parent_nodes) for u in parents]
+
+    def arrows(self) -> Arrows:
+        return arrows_of([(self.parent_nodes, 1.0)], len(self.tables))
 
     def table(self, column: Hashable) -> pd.DataFrame:
         """A column's table: a row for each setting of its parents, a column for each state."""

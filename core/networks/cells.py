@@ -12,6 +12,8 @@ from .pairs import pair_counts
 
 MAX_CELLS = 36_000_000
 
+OfRows = Callable[[Floats, Floats], Floats]
+
 
 @dataclass(frozen=True, eq=False)
 class Block:
@@ -82,29 +84,50 @@ class Cells:
             ]
         return counts
 
-    def per_family(self, of_rows: Callable[[Floats, Ints], Floats], counts: Floats) -> Floats:
-        """Sum `of_rows(counts, height)` over each family's rows: (..., cells) → (..., F)."""
+    def shares(self, marginals: Floats | None = None) -> Floats:
+        """Each cell's probability if the columns were independent: uniform, or with `marginals`."""
+        if marginals is None:
+            marginals = (1 / self.sizes).repeat(self.sizes)
+        first, shares = self.sizes.cumsum() - self.sizes, np.empty(self.total)
+        for block in self.blocks:
+            owners = block.owners
+            row = np.arange(len(owners)) + block.span.start - self.start[owners]
+            of_row = np.ones(len(owners))
+            for parent, stride in zip(self.families.parents.T, self.strides.T, strict=True):
+                state, row = np.divmod(row, np.maximum(stride[owners], 1))
+                at = parent[owners]
+                of_row *= np.where(at == NO_PARENT, 1, marginals[first[at] + state])
+            child = first[self.families.children[owners]] + np.arange(block.states)[:, None]
+            block.view(shares)[:] = marginals[child] * of_row
+        return shares
+
+    @property
+    def even_shares(self) -> Floats:
+        """For each family, every cell's share when the columns are uniform."""
+        return 1 / (self.states * self.height)
+
+    def per_family(self, of_rows: OfRows, counts: Floats, shares: Floats) -> Floats:
+        """Sum `of_rows(counts, shares)` over each family's rows: (..., cells) → (..., F)."""
         sums = np.empty((*counts.shape[:-1], len(self.families)))
         for block in self.blocks:
-            values = np.concatenate(self._apply(of_rows, block, counts), axis=-1)
+            values = np.concatenate(self._apply(of_rows, block, counts, shares), axis=-1)
             firsts = self.start[block.families] - block.span.start
             sums[..., block.families] = np.add.reduceat(values, firsts, axis=-1)
         return sums
 
-    def per_cell(self, of_rows: Callable[[Floats, Ints], Floats], counts: Floats) -> Floats:
-        """`of_rows(counts, height)`, which keeps the shape of its counts, for every cell."""
+    def per_cell(self, of_rows: OfRows, counts: Floats, shares: Floats) -> Floats:
+        """`of_rows(counts, shares)`, which keeps the shape of its counts, for every cell."""
         values = np.empty(counts.shape)
         for block in self.blocks:
-            np.concatenate(self._apply(of_rows, block, counts), axis=-1, out=block.view(values))
+            pieces = self._apply(of_rows, block, counts, shares)
+            np.concatenate(pieces, axis=-1, out=block.view(values))
         return values
 
-    def _apply(
-        self, of_rows: Callable[[Floats, Ints], Floats], block: Block, counts: Floats
-    ) -> list[Floats]:
+    def _apply(self, of_rows: OfRows, block: Block, counts: Floats, shares: Floats) -> list[Floats]:
         # Small pieces, because a grid needs `steps` numbers for each cell.
-        view, heights = block.view(counts), self.height[block.owners]
-        pieces = chunks(len(heights), view[..., 0].size, cells=2**15)
-        return [of_rows(view[..., rows], heights[rows]) for rows in pieces]
+        view, prior = block.view(counts), block.view(shares.reshape(*[1] * (counts.ndim - 1), -1))
+        pieces = chunks(len(block.owners), view[..., 0].size, cells=2**15)
+        return [of_rows(view[..., rows], prior[..., rows]) for rows in pieces]
 
     def table(self, family: int, values: Floats) -> Floats:
         """One family's part of a vector of cells, shaped (*parents' states, child's states)."""

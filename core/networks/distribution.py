@@ -7,9 +7,10 @@ import pandas as pd
 
 from ..arrays import Floats, Ints, Seed
 from ..data.schema import Schema
+from .edges import Graphical
 
 
-class Distribution(ABC):
+class Distribution(Graphical, ABC):
     """A distribution over rows. `codes` are rows as state numbers, shaped (columns, rows)."""
 
     schema: Schema

@@ -1,8 +1,7 @@
 """The experts of the one learner: every structure of a class, with every table of a kind."""
 
-import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -16,38 +15,51 @@ from ..structures.space import NO_PARENT, Families, Space, Structures
 from ..structures.trees import Trees
 from .bayes_net import BayesNet
 from .cells import Cells
-from .tables import AddAlpha, Tables
+from .gains import smoothed_marginals
+from .tables import AddAlpha, BDe, Tables
 
 MAX_ETA = 100.0
 
 
 @dataclass(frozen=True, eq=False)
 class Experts:
-    """The prior is uniform over structures and, given a structure, over its tables."""
+    """The prior is the space's over structures and, given a structure, uniform over its tables."""
 
     schema: Schema
     space: Space
     cells: Cells
     tables: Tables
+    shares: Floats  # each cell's share of its table's prior
+
+    def centred_on(self, codes: Ints) -> "Experts":
+        """These experts for a batch of rows: `BDe` tables take its marginals."""
+        if not isinstance(self.tables, BDe):
+            return self
+        return replace(self, shares=self.cells.shares(smoothed_marginals(codes, self.schema.sizes)))
 
     def log_weights(self, counts: Floats, eta: float) -> Floats:
         """Each family's log-weight: (..., cells) → (..., F)."""
-        return self.cells.per_family(partial(self.tables.log_weight, eta=eta), counts)
+        of_rows = partial(self.tables.log_weight, eta=eta)
+        return self.cells.per_family(of_rows, counts, self.shares) + self.space.log_prior
+
+    def predictions(self, counts: Floats, eta: float) -> Floats:
+        """EWA's probability of each cell, given its row."""
+        return self.cells.per_cell(partial(self.tables.predict, eta=eta), counts, self.shares)
 
     def least_losses(self, counts: Floats) -> Floats:
         """Each family's total loss with its best table: (..., cells) → (..., F)."""
-        return self.cells.per_family(self.tables.least_loss, counts)
+        return self.cells.per_family(self.tables.least_loss, counts, self.shares)
 
     @cached_property
     def log_structures(self) -> float:
-        return math.log(self.space.count())
+        return self.space.log_prior_total()
 
-    def log_table_choices(self) -> Floats:
-        """ln of each family's number of tables. With `log_structures`, −ln of an expert's prior."""
+    def surprises(self) -> Floats:
+        """Each family's part of −ln of an expert's prior. The rest is `log_structures`."""
         per_row = np.empty(len(self.space.families))
         for block in self.cells.blocks:
             per_row[block.families] = self.tables.log_experts(block.states)
-        return per_row * self.cells.height
+        return per_row * self.cells.height - self.space.log_prior
 
     def counts_after(self, codes: Ints, rounds: Ints) -> Iterator[Floats]:
         """The counts after each of the ascending `rounds`, as successive (part, cells) arrays."""
@@ -83,7 +95,7 @@ class Experts:
 
 
 def default_tables(structures: Structures) -> AddAlpha:
-    """Balanced wherever arrows are a finding. A tree's only say where its root is."""
+    """For rounds: balanced wherever edges are a finding. A tree must attach every column."""
     return AddAlpha(balanced=not isinstance(structures, Trees))
 
 
@@ -91,20 +103,26 @@ def experts_for(
     table: pd.DataFrame, structures: Structures, tables: Tables
 ) -> tuple[Experts, Ints]:
     """The experts on a table's columns, and its rows as codes."""
+    schema, codes = encode_table(table)
+    return experts_on(schema, structures, tables), codes
+
+
+def experts_on(schema: Schema, structures: Structures, tables: Tables) -> Experts:
     if isinstance(structures, type) or not hasattr(structures, "over"):
         raise InputError(
-            f"structures must be Trees(), Orientations(...) or Dags(...), not {structures!r}."
+            "structures must be Forests(), Trees(), Orientations(...) or Dags(...), "
+            f"not {structures!r}."
         )
     if isinstance(tables, type) or not hasattr(tables, "observe"):
-        raise InputError(f"tables must be AddAlpha(...) or Grid(...), not {tables!r}.")
-    schema, codes = encode_table(table)
+        raise InputError(f"tables must be BDe(...), AddAlpha(...) or Grid(...), not {tables!r}.")
     space = structures.over(schema.columns)
     widest = int(schema.sizes.argmax())
     try:
         tables.log_experts(int(schema.sizes[widest]))
     except InputError as error:
         raise InputError(f"Column {schema.columns[widest]!r}: {error}") from None
-    return Experts(schema, space, Cells(space.families, schema.sizes), tables), codes
+    cells = Cells(space.families, schema.sizes)
+    return Experts(schema, space, cells, tables, cells.shares())
 
 
 def checked_rate(name: str, eta: object) -> float:

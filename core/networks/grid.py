@@ -67,17 +67,17 @@ class Grid:
         weights = _first_weights(self._terms(counts, eta)[0])
         return np.moveaxis(weights / weights.sum(axis=0), 0, -1)
 
-    def log_weight(self, counts: Floats, height: Ints, eta: float) -> Floats:
+    def log_weight(self, counts: Floats, shares: Floats, eta: float) -> Floats:
         terms, scale = self._terms(counts, eta)
         return np.log(_first_weights(terms).sum(axis=0)) + scale - self.log_experts(len(counts))
 
-    def predict(self, counts: Floats, height: Ints, eta: float) -> Floats:
+    def predict(self, counts: Floats, shares: Floats, eta: float) -> Floats:
         turns = (np.roll(counts, -state, axis=0) for state in range(len(counts)))
         return np.array([self._first_state(turn, eta) for turn in turns]) @ self._levels(
             len(counts)
         )
 
-    def draw(self, counts: Floats, height: Ints, eta: float, rng: np.random.Generator) -> Floats:
+    def draw(self, counts: Floats, shares: Floats, eta: float, rng: np.random.Generator) -> Floats:
         terms, levels = self._terms(counts, eta)[0], self._levels(len(counts))
         taken = np.arange(len(levels)).reshape(-1, *[1] * (counts.ndim - 1))
         left = np.full(counts.shape[1:], len(levels) - 1)
@@ -89,21 +89,21 @@ class Grid:
             left = left - spares[-1]
         return levels[np.array(spares)]
 
-    def observe(self, counts: Floats, height: Ints, eta: float) -> tuple[Floats, Floats, Floats]:
+    def observe(self, counts: Floats, shares: Floats, eta: float) -> tuple[Floats, Floats, Floats]:
         shares, levels = self._first_state(counts, eta), self._levels(len(counts))
         return np.log(shares @ levels), -shares @ np.log(levels), np.log(shares @ levels**eta)
 
-    def least_loss(self, counts: Floats, height: Ints) -> Floats:
-        return -(counts * np.log(self.hindsight(counts, counts, height))).sum(axis=0)
+    def least_loss(self, counts: Floats, shares: Floats) -> Floats:
+        return -(counts * np.log(self.hindsight(counts, counts, shares))).sum(axis=0)
 
-    def hindsight(self, counts: Floats, final: Floats, height: Ints) -> Floats:
+    def hindsight(self, counts: Floats, final: Floats, shares: Floats) -> Floats:
         return self._levels(len(final))[self._best_spares(final)[0]]
 
     def log_experts(self, states: int) -> float:
         return math.log(math.comb(len(self._levels(states)) + states - 2, states - 1))
 
-    def smallest(self, states: int, height: Ints, horizon: int) -> Floats:
-        return np.full(height.shape, self.floor / self.steps if states > 1 else 1.0)
+    def smallest(self, states: int, shares: Floats, horizon: int) -> Floats:
+        return np.full(shares.shape, self.floor / self.steps if states > 1 else 1.0)
 
 
 def _later_sums(terms: Floats) -> list[Floats]:

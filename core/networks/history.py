@@ -25,7 +25,7 @@ class History:
 def history(run: NetworkRun, rounds: Ints, seed: int = 0) -> History:
     """Look at a run after each of the ascending `rounds`, from 0 to its length."""
     experts, space, rng = run.experts, run.experts.space, seeded(seed)
-    choices, parts = experts.log_table_choices(), []
+    choices, parts = experts.surprises(), []
     for counts in experts.counts_after(run.codes, rounds):
         weights = {eta: experts.log_weights(counts, eta) for eta in {run.eta, run.rwm_eta}}
         losses = experts.least_losses(counts)

@@ -7,47 +7,103 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints, seeded
+from ..data.encoding import encode_table
+from ..data.schema import Schema
+from ..structures.forests import Forests
+from ..structures.prim import prim
 from ..structures.space import Structures
 from ..structures.trees import Trees
-from .experts import Experts, checked_rate, default_tables, experts_for
+from .experts import Experts, checked_rate, experts_on
+from .gains import mutual_information
 from .mixture import NetworkMixture
-from .tables import AddAlpha, Tables
+from .pairs import pair_counts
+from .tables import AddAlpha, BDe, Tables
 
 FOLDS = 5
 # The search starts where η × rows is this, and moves in powers of two.
 FIRST_EVIDENCE = 256
-ALPHA_POWERS = range(-4, 13)
+FIRST_TABLES = BDe(4.0)
+ALPHA_POWERS = range(-4, 15)
+# Scoring a row costs the cube of the columns, and a part of a wide table says as much of α and η.
+MOST_TUNED_COLUMNS = 200
 # Held-out rows × families for each setting tried, within the limits on rows.
 HELD_OUT_WORK, FEWEST_HELD_OUT, MOST_HELD_OUT = 10**7, 40, 2000
 
 
 def learn_network(
     table: pd.DataFrame,
-    structures: Structures = Trees(),
+    structures: Structures = Forests(),
     tables: Tables | None = None,
     eta: float | None = None,
     seed: int = 0,
 ) -> NetworkMixture:
     """EWA's prediction after all the rows of `table`, over every structure and table at once.
 
-    If `tables` or `eta` is left out, α or η is chosen by cross-validation on these rows; the
-    result's `tables`, `eta` and `tuning` say what was chosen and what was tried. The tables are
-    then `AddAlpha`, balanced unless the structures are `Trees`, whose arrows mean nothing.
+    Parameters
+    ----------
+    table
+        The rows to learn from.
+    structures
+        `Forests()`, `Trees()`, `Orientations(...)` or `Dags(...)`.
+    tables
+        `BDe(alpha)`, `AddAlpha(alpha)` or `Grid(steps)`. By default `BDe`, with α chosen by
+        cross-validation on these rows.
+    eta
+        The learning rate; by default it is cross-validated too.
+    seed
+        Picks the held-out rows.
 
+    Returns
+    -------
+    NetworkMixture
+        Its `tables`, `eta` and `tuning` say what was chosen and what was tried.
+
+    Examples
+    --------
     >>> table = pd.DataFrame({"a": [0, 1] * 20, "b": [0, 1] * 20, "c": [0, 0, 1, 1] * 10})
-    >>> mix = learn_network(table, tables=AddAlpha(1.0), eta=1.0)
-    >>> mix.edge_probabilities().loc["a"].round(2).tolist()
-    [0.0, 1.0, 0.5]
+    >>> learn_network(table).edge_table().round(1).head(2)
+      source target  probability  directed  strength
+    0      a      b          1.0       0.0       0.7
+    1      a      c          0.0       0.0       0.0
+
+    References
+    ----------
+    Bhattacharyya, Gayen, John, Sen and Vinodchandran, "Distribution Learning Meets Graph Structure
+    Sampling".
     """
+    return fit_network(*encode_table(table), structures, tables, eta, seed)
+
+
+def fit_network(
+    schema: Schema,
+    codes: Ints,
+    structures: Structures = Forests(),
+    tables: Tables | None = None,
+    eta: float | None = None,
+    seed: int = 0,
+) -> NetworkMixture:
+    """`learn_network` on rows that are coded already."""
     rate = None if eta is None else checked_rate("eta", eta)
-    start = default_tables(structures)
-    experts, codes = experts_for(table, structures, tables or start)
+    experts = experts_on(schema, structures, tables or FIRST_TABLES).centred_on(codes)
     counts = experts.cells.count(codes)
     if tables is not None and rate is not None:
         return NetworkMixture(experts, counts, rate)
+    if isinstance(structures, Forests | Trees) and len(codes) > MOST_TUNED_COLUMNS:
+        kept = _related_columns(codes, schema.sizes)
+        part = Schema(tuple(kept), tuple(schema.states[column] for column in kept))
+        tuned = fit_network(part, codes[kept], structures, tables, rate, seed)
+        return NetworkMixture(
+            replace(experts, tables=tuned.tables), counts, tuned.eta, tuned.tuning
+        )
     search = _Search(experts, codes, counts, seed)
-    tables, rate = search.run(None if tables else start, rate)
+    tables, rate = search.run(None if tables else FIRST_TABLES, rate)
     return NetworkMixture(replace(experts, tables=tables), counts, rate, search.report())
+
+
+def _related_columns(codes: Ints, sizes: Ints) -> list[int]:
+    """A connected part of Chow-Liu's tree. Columns picked at random would lose their neighbours."""
+    order = prim(mutual_information(pair_counts(codes, sizes), sizes))[0]
+    return order[:MOST_TUNED_COLUMNS].tolist()
 
 
 class _Search:
@@ -61,16 +117,20 @@ class _Search:
         held = seeded(seed).permutation(self.rows)[:budget]
         parts = np.array_split(held, min(math.ceil(FOLDS * len(held) / self.rows), len(held)))
         self.folds = [
-            (codes[:, part], counts - experts.cells.count(codes[:, part])) for part in parts
+            (
+                codes[:, part],
+                experts.centred_on(np.delete(codes, part, axis=1)),
+                counts - experts.cells.count(codes[:, part]),
+            )
+            for part in parts
         ]
         self.tried: dict[tuple[Tables, float], Floats] = {}
 
     def scores(self, tables: Tables, eta: float) -> Floats:
         if (tables, eta) not in self.tried:
-            experts = replace(self.experts, tables=tables)
             parts = [
-                NetworkMixture(experts, rest, eta).log_prob_of_codes(held)
-                for held, rest in self.folds
+                NetworkMixture(replace(experts, tables=tables), rest, eta).log_prob_of_codes(held)
+                for held, experts, rest in self.folds
             ]
             self.tried[tables, eta] = np.concatenate(parts)
         return self.tried[tables, eta]

@@ -1,19 +1,24 @@
 """The learner's state after some rows: EWA's mixture, and RWM's draws from it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property, partial
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy.special import xlogy
 
 from ..arrays import Floats, Ints, Seed, chunks, seeded
 from ..data.schema import Schema
 from ..errors import whole_number
 from .bayes_net import BayesNet
 from .distribution import Distribution
+from .edges import Arrows, arrows_of
 from .experts import Experts
 from .tables import Tables
+
+# Whether an arrow is forced is no product over families, so it is counted in exact draws.
+CLASS_DRAWS = 2000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,7 +52,7 @@ class NetworkMixture(Distribution):
 
     @cached_property
     def _predictions(self) -> Floats:
-        return self.experts.cells.per_cell(partial(self.tables.predict, eta=self.eta), self.counts)
+        return self.experts.predictions(self.counts, self.eta)
 
     @cached_property
     def _log_partition(self) -> float:
@@ -80,13 +85,47 @@ class NetworkMixture(Distribution):
             ready = (given >= 0).all(axis=1)
             family = structures[row[ready], node[ready]]
             cell = cells.start[family] + (given[ready] * cells.strides[family]).sum(axis=1)
-            luck, state = rng.random(len(family)), np.zeros(len(family), dtype=int)
+            uniform, state = rng.random(len(family)), np.zeros(len(family), dtype=int)
             for _ in range(cells.states[family].max() - 1):
-                luck -= self._predictions[cell + state * cells.pitch[family]]
-                state += (luck >= 0) & (state < cells.states[family] - 1)
+                uniform -= self._predictions[cell + state * cells.pitch[family]]
+                state += (uniform >= 0) & (state < cells.states[family] - 1)
             codes[row[ready], node[ready]] = state
             row, node = row[~ready], node[~ready]
         return codes[:, :-1]
+
+    def arrows(self) -> Arrows:
+        if self.eta != 1:
+            return replace(self, eta=1.0).arrows()
+        space = self.experts.space
+        present = self.experts.edges(space.marginals(self.log_weights)).clip(0, 1)
+        return Arrows(present, present * self._forced_shares())
+
+    def _forced_shares(self) -> Floats:
+        """How often each arrow is forced, among the structures that hold it."""
+        space = self.experts.space
+        if space.families.parents.shape[1] == 1:  # With no collider, nothing is forced.
+            return np.zeros((space.size, space.size))
+        draws = space.sample(self.log_weights, CLASS_DRAWS, seeded(0))
+        graphs = (
+            (tuple(map(space.families.parents_of, structure)), count)
+            for structure, count in zip(*np.unique(draws, axis=0, return_counts=True), strict=True)
+        )
+        drawn = arrows_of(graphs, space.size)
+        return drawn.forced / np.where(drawn.present > 0, drawn.present, 1)
+
+    def information(self) -> Floats:
+        """From the counts, if every pair of columns is some family."""
+        experts, cells = self.experts, self.experts.cells
+        single = experts.space.families.indegrees == 1
+        covered = experts.edges(single * 1.0)
+        if not (covered + covered.T + np.eye(len(covered))).all() or not self.counts.any():
+            return super().information()
+        children = cells.families.children
+        tables = [cells.table(f, self.counts) for f in np.unique(children, return_index=True)[1]]
+        alone = np.array([_log_likelihood(t.reshape(-1, t.shape[-1]).sum(axis=0)) for t in tables])
+        given = cells.per_family(lambda rows, _: _log_likelihood(rows), self.counts, experts.shares)
+        gains = experts.edges((given - alone[children]) * single)
+        return np.maximum(gains, gains.T).clip(0) / tables[0].sum()
 
     def edge_probabilities(self) -> pd.DataFrame:
         """The share of all weight on structures with each edge: parent × child."""
@@ -106,7 +145,8 @@ class NetworkMixture(Distribution):
             counts = np.moveaxis(
                 cells.table(family, self.counts)[None].repeat(len(holders), 0), -1, 0
             )
-            drawn = self.tables.draw(counts, cells.height[family], self.eta, rng)
+            shares = np.moveaxis(cells.table(family, self.experts.shares)[None], -1, 0)
+            drawn = self.tables.draw(counts, shares, self.eta, rng)
             for holder, table in zip(holders, np.moveaxis(drawn, 0, -1), strict=True):
                 tables[holder, node] = table
         return list(map(self.experts.network, structures, tables))
@@ -126,3 +166,8 @@ class NetworkMixture(Distribution):
             found = [family for family in options if families.parents_of(family) == wanted]
             total += self.log_weights[found[0]] if found else -np.inf
         return min(float(np.exp(total - self._log_partition)), 1.0)
+
+
+def _log_likelihood(counts: Floats) -> Floats:
+    """Of each row of counts (states, ...), under its own frequencies."""
+    return xlogy(counts, counts / np.maximum(counts.sum(axis=0), 1)).sum(axis=0)

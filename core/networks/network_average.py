@@ -11,6 +11,7 @@ from ..data.schema import Schema
 from ..errors import InputError, whole_number
 from .bayes_net import BayesNet
 from .distribution import Distribution
+from .edges import Arrows, arrows_of
 from .scoring import Scorer
 from .stack import Stack
 
@@ -54,6 +55,10 @@ class NetworkAverage(Distribution):
     def best_network(self) -> BayesNet:
         """The network of greatest weight."""
         return self.network(int(self.weights.argmax()))
+
+    def arrows(self) -> Arrows:
+        graphs = map(self.stack.parent_nodes, range(len(self.stack)))
+        return arrows_of(zip(graphs, self.weights, strict=True), len(self.schema.columns))
 
     def log_prob_of_codes(self, codes: Ints) -> Floats:
         score, totals = Scorer(self.stack, codes.shape[1]), np.empty(codes.shape[1])

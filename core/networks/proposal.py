@@ -10,10 +10,13 @@ import pandas as pd
 from ..arrays import Floats, Ints, chunks
 from ..data.encoding import encode_table
 from ..errors import InputError, whole_number
+from ..structures.forests import edge_cost
 from ..structures.orientations import Orientations
 from ..structures.space import NO_PARENT, Families
 from .cells import Cells
-from .tables import AddAlpha
+from .gains import pair_gains, smoothed_marginals
+from .pairs import pair_counts
+from .tables import BDe
 
 Family = tuple[int, ...]  # the child, then its parents
 
@@ -24,15 +27,31 @@ _MOST_CELLS = 3_000_000
 _FEW_NEIGHBOURS = 3
 _LARGEST_TABLE = 20_000
 _MOST_SWEEPS = 8
-_TABLES = [AddAlpha(alpha, balanced=True) for alpha in (1, 4, 16, 128, 1024)]
+_LEAST_ODDS = 20  # for an edge, because every orientation of the skeleton will take it as certain
+_ALPHAS = (1, 4, 16, 128, 1024)
 
 
 def propose_skeleton(table: pd.DataFrame, max_parents: int = 2) -> nx.Graph:
     """A chordal skeleton that `Orientations(skeleton, max_parents)` can learn on quickly.
 
     It starts from the best forest. Each sweep finds the best orientation so far, then adds, drops
-    or replaces the parents that lower the loss most while the skeleton stays chordal.
+    or replaces the parents that lower the loss most while the skeleton stays chordal. An edge needs
+    odds of 20 to 1 under the prior of `Forests`, so unrelated columns stay apart.
 
+    Parameters
+    ----------
+    table
+        The rows; at most 20,000 of them are used.
+    max_parents
+        The most parents that a column may have.
+
+    Returns
+    -------
+    networkx.Graph
+        A chordal graph on the columns.
+
+    Examples
+    --------
     >>> table = pd.DataFrame({"a": [0, 1] * 20, "b": [0, 1] * 20, "c": [0, 0, 1, 1] * 10})
     >>> list(propose_skeleton(table).edges)
     [('a', 'b')]
@@ -53,18 +72,13 @@ class _Search:
         self.codes, self.sizes, self.limit = codes, sizes, limit
         self.known: dict[Family, float] = {}
         self.skeleton, self.loss, self.busiest = nx.empty_graph(len(sizes)), np.inf, 0
-        size = len(sizes)
-        # Each parent is the pick of all the columns, and the luckiest would pass for a finding.
-        self.price = log(size)
-        children, parents = np.indices((size, size)).reshape(2, -1)
-        parents[parents == children] = NO_PARENT
-        cells = Cells(Families(children, parents[:, None]), sizes)
-        counts = cells.count(codes)
+        self.price = edge_cost(len(sizes)) + log(_LEAST_ODDS)
+        self.marginals = smoothed_marginals(codes, sizes)
+        pairs = pair_counts(codes, sizes)
         # Too little smoothing would hide the edges of columns with many states.
-        tried = {kind: cells.per_family(kind.least_loss, counts) for kind in _TABLES}
-        self.tables = min(tried, key=lambda kind: tried[kind].reshape(size, -1).min(axis=1).sum())
-        losses = tried[self.tables].reshape(size, size)
-        gains = losses.diagonal()[:, None] - losses
+        tried = {alpha: pair_gains(pairs, sizes, self.marginals, alpha) for alpha in _ALPHAS}
+        alpha = max(tried, key=lambda alpha: (tried[alpha].max(axis=1) - self.price).clip(0).sum())
+        self.tables, gains = BDe(alpha), tried[alpha]
         first, second = np.nonzero(np.triu(gains > self.price, 1))
         order = np.argsort(-gains[first, second], kind="stable")
         self.pairs = list(zip(first[order].tolist(), second[order].tolist(), strict=True))
@@ -150,7 +164,8 @@ class _Search:
             width = max(2, *map(len, new))
             padded = np.array([key + (NO_PARENT,) * (width - len(key)) for key in new])
             cells = Cells(Families(padded[:, 0], padded[:, 1:]), self.sizes)
-            losses = cells.per_family(self.tables.least_loss, cells.count(self.codes))
+            counts, shares = cells.count(self.codes), cells.shares(self.marginals)
+            losses = cells.per_family(self.tables.least_loss, counts, shares)
             self.known.update(zip(new, losses.tolist(), strict=True))
         return np.array([self.known[key] + self.price * (len(key) - 1) for key in keys])
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints, chunks, seeded
-from ..errors import whole_number
+from ..errors import InputError, whole_number
 from ..online.bounds import rwm_rate
 from ..structures.space import Structures
 from ..structures.trees import Trees
@@ -17,7 +17,7 @@ from .bayes_net import BayesNet
 from .cells import Block, Cells
 from .experts import Experts, checked_rate, default_tables, experts_for
 from .mixture import NetworkMixture
-from .tables import Tables
+from .tables import BDe, Tables
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -49,7 +49,7 @@ class NetworkRun:
         for rows, blocks in _rows_as_seen(cells, self.codes):
             for block, cell, seen in blocks:
                 state = self.codes[cells.families.children[block.families], rows].T[None]
-                row = experts.tables.hindsight(seen, final[cell], cells.height[block.families])
+                row = experts.tables.hindsight(seen, final[cell], cells.even_shares[block.families])
                 losses[rows] -= np.log(np.take_along_axis(row, state, axis=0)[0]).sum(axis=-1)
         return losses
 
@@ -84,29 +84,56 @@ def play_rounds(
     rwm_eta: float | None = None,
     scored_rounds: int | None = None,
 ) -> NetworkRun:
-    """Predict each row from those before it. `rwm_eta=None` is the theory's √(8 ln N / T) / R.
+    """Predict each row from those before it, by EWA and by RWM.
 
-    The tables are by default `AddAlpha(1.0)`, balanced unless the structures are `Trees`.
-    Each round's losses cost a few sums over all structures. On a long table, `scored_rounds`
-    leaves EWA's and RWM's NaN after that many rounds; the weights still learn from every row.
+    Parameters
+    ----------
+    table
+        The rows, in the order of the rounds.
+    structures
+        `Trees()`, `Forests()`, `Orientations(...)`, or `Dags(...)` on few columns.
+    tables
+        By default `AddAlpha(1.0)`, balanced unless the structures are `Trees`.
+    eta, rwm_eta
+        EWA's rate and RWM's. `None` is the theory's √(8 ln N / T) / R.
+    scored_rounds
+        Each round's losses cost a few sums over all structures, so on a long table this leaves them
+        NaN after that many rounds. The weights still learn from every row.
 
+    Returns
+    -------
+    NetworkRun
+        Each round's `ewa_loss`, `rwm_loss` and `best_loss`, and the mixture after any round.
+
+    Examples
+    --------
     >>> run = play_rounds(pd.DataFrame({"a": [0, 1, 1], "b": [0, 1, 1]}))
     >>> np.exp(-run.ewa_loss).round(3)
     array([0.25 , 0.167, 0.333])
+
+    References
+    ----------
+    Bhattacharyya, Gayen, John, Sen and Vinodchandran, "Distribution Learning Meets Graph Structure
+    Sampling".
     """
     eta = checked_rate("eta", eta)
+    if isinstance(tables, BDe):
+        raise InputError(
+            "BDe tables look at all the rows, and a round may see only those before it. "
+            f"Use AddAlpha({tables.alpha:g}, balanced=True)."
+        )
     experts, codes = experts_for(table, structures, tables or default_tables(structures))
     space, horizon = experts.space, codes.shape[1]
     loss_range = _loss_range(experts, horizon)
     if rwm_eta is None:
-        surprise = experts.log_table_choices()
+        surprise = experts.surprises()
         log_experts = experts.log_structures + surprise[space.best(surprise)].sum()
         rwm_eta = rwm_rate(log_experts, horizon, loss_range)
     rwm_eta = checked_rate("rwm_eta", rwm_eta)
 
     ewa_loss, rwm_loss = np.full(horizon, np.nan), np.full(horizon, np.nan)
     scored = horizon if scored_rounds is None else whole_number("scored_rounds", scored_rounds)
-    reached = {rate: np.zeros(len(space.families)) for rate in (eta, rwm_eta)}
+    reached = dict.fromkeys((eta, rwm_eta), space.log_prior)
     for rows, blocks in _rows_as_seen(experts.cells, codes[:, :scored]):
         for rate in reached:
             log_probability, loss, change = _observe(experts, codes[:, rows], blocks, rate)
@@ -152,10 +179,9 @@ def _observe(experts: Experts, codes: Ints, blocks: Seen, eta: float) -> Floats:
         observed = np.take_along_axis(seen, state[None], axis=0)[0]
         turned = np.where(np.arange(block.states)[:, None, None] == state, seen[0], seen)
         turned[0] = observed
+        shares = cells.even_shares[block.families]
         for part in chunks(len(observed), turned[:, 0].size, cells=2**15):
-            results[:, part, block.families] = experts.tables.observe(
-                turned[:, part], cells.height[block.families], eta
-            )
+            results[:, part, block.families] = experts.tables.observe(turned[:, part], shares, eta)
     return results
 
 
@@ -163,7 +189,7 @@ def _loss_range(experts: Experts, horizon: int) -> float:
     """The most that any expert can lose in a round, less the least."""
     cells, smallest = experts.cells, np.empty(len(experts.space.families))
     for block in cells.blocks:
-        height = cells.height[block.families]
-        smallest[block.families] = experts.tables.smallest(block.states, height, horizon)
+        shares = cells.even_shares[block.families]
+        smallest[block.families] = experts.tables.smallest(block.states, shares, horizon)
     extremes = np.array([-np.log(smallest), np.log1p(-(cells.states - 1) * smallest)])
     return float(np.take_along_axis(extremes, experts.space.best(extremes), axis=1).sum())

@@ -18,6 +18,7 @@ from .prim import prim
 
 # Terms this many nats below a cut's strongest edge are dropped: subnormal numbers are slow.
 NEGLIGIBLE = -200.0
+ROUNDING = 1e-6  # of a log-weight
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,26 +30,58 @@ class Cuts:
     flow: Floats  # the flow of u → v, in those units
     carry: Floats  # converts the sum so far, which stopped one node further from v
     scale: Floats  # converts to units of the cut itself, with the Laplacian's sign
+    log_unit: float  # what the scalings took out of ln Z
 
     def log_determinant(self, factors: Floats) -> Floats:
-        """ln Z, up to a constant, with each weight multiplied by its factor (F, rows)."""
+        """ln Z less `log_unit`, with each weight multiplied by its factor (F, rows)."""
+        return np.linalg.slogdet(self._matrices(factors)).logabsdet
+
+    def log_partition(self) -> Floats:
+        return self.log_determinant(self._ones())[0] + self.log_unit
+
+    def marginals(self) -> Floats:
+        """Each edge's probability (F,): the derivative of ln Z, by running the sweeps backwards."""
+        marginals = self._ones()
+        inverse = np.pad(np.linalg.inv(self._matrices(marginals)[0]).T, (1, 0))
+        slopes = np.zeros(len(self.edges))
+        for u, cut, nodes in reversed(self._sweeps()):
+            slopes[nodes] += inverse[cut, nodes] * self.scale[u, nodes]
+            marginals[self.edges[u, nodes], 0] = slopes[nodes] * self.flow[u, nodes]
+            slopes[nodes] *= self.carry[u, nodes]
+        return marginals[:, 0].clip(0, 1)
+
+    def _ones(self) -> Floats:
+        return np.ones((self.edges.max() + 1, 1))
+
+    def _sweeps(self) -> list[tuple[int, int, slice]]:
+        """Each parent u in turn, with the cut next to it and the nodes beyond that cut."""
+        size = len(self.edges)
+        forward = [(u, u + 1, slice(u + 1, size)) for u in range(size - 1)]
+        return forward + [(u, u, slice(1, u)) for u in range(size - 1, 1, -1)]
+
+    def _matrices(self, factors: Floats) -> Floats:
         size = len(self.edges)
         matrix = np.empty((size, size, factors.shape[1]))  # [cut, v, row]
-        sweeps = [(u, u + 1, slice(u + 1, size)) for u in range(size - 1)]
-        sweeps += [(u, u, slice(1, u)) for u in range(size - 1, 1, -1)]
         sums = np.zeros(matrix.shape[1:])
-        for u, cut, nodes in sweeps:
+        for u, cut, nodes in self._sweeps():
             terms = factors.take(self.edges[u, nodes], axis=0)
             terms *= self.flow[u, nodes, None]
             sums[nodes] *= self.carry[u, nodes, None]
             sums[nodes] += terms
             np.multiply(sums[nodes], self.scale[u, nodes, None], out=matrix[cut, nodes])
-        return np.linalg.slogdet(matrix[1:, 1:].transpose(2, 0, 1)).logabsdet
+        return matrix[1:, 1:].transpose(2, 0, 1)
+
+
+def is_symmetric(weights: Floats) -> bool:
+    return bool(np.abs(weights - weights.T).max() <= ROUNDING)
 
 
 def cuts_of(weights: Floats, edges: Ints) -> Cuts:
     """Prepare log-weights (n, n). Those into the root, any finite numbers, restart the walk."""
-    flow = weights + log_visits(eliminate(weights[..., None]))[:, 0]
+    visits = np.zeros(len(weights))  # of a walk whose every step is as likely as its reverse
+    if not is_symmetric(weights):
+        visits = log_visits(eliminate(weights[..., None]))[:, 0]
+    flow = weights + visits
     np.fill_diagonal(flow, -np.inf)
     either_way = np.maximum(flow, flow.T)
     order, parents = prim(either_way)
@@ -67,6 +100,7 @@ def cuts_of(weights: Floats, edges: Ints) -> Cuts:
         flow=_share(flow[in_order] - weakest),
         carry=_share(before - weakest),
         scale=_share(weakest - own) * np.sign(v - u),
+        log_unit=strongest[1:].sum() - visits.sum(),
     )
 
 

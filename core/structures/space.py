@@ -26,6 +26,10 @@ class Families:
     def __len__(self) -> int:
         return len(self.children)
 
+    @property
+    def indegrees(self) -> Ints:
+        return (self.parents != NO_PARENT).sum(axis=1)
+
     def parents_of(self, family: int) -> tuple[int, ...]:
         return tuple(int(parent) for parent in self.parents[family] if parent != NO_PARENT)
 
@@ -39,6 +43,15 @@ class Space(ABC):
 
     size: int  # n
     families: Families
+
+    @property
+    def log_prior(self) -> Floats:
+        """Each family's factor in a structure's prior. The learner adds it to the weights."""
+        return np.zeros(len(self.families))
+
+    def log_prior_total(self) -> float:
+        """ln of what `log_prior` sums to over all structures."""
+        return float(self.log_partition(self.log_prior))
 
     @abstractmethod
     def count(self) -> int:
@@ -70,7 +83,7 @@ class Space(ABC):
 
 
 class Structures(Protocol):
-    """A class of graphs as users name it: `Trees()`, `Orientations(...)` or `Dags(...)`."""
+    """A class of graphs as users name it: `Forests()`, `Trees()`, `Dags(...)` and so on."""
 
     def over(self, nodes: Sequence[Hashable]) -> Space:
         """The class on these named nodes, numbered in this order. Raises `InputError`."""

@@ -1,5 +1,6 @@
 """All spanning trees, directed away from the first node."""
 
+import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -18,10 +19,19 @@ SMALLEST_FACTOR = 1e-8
 
 @dataclass(frozen=True)
 class Trees:
-    """All n^(n−2) spanning trees on the columns, rooted at the first.
+    """All n^(n−2) spanning trees on the columns, rooted at the first: the talk's class.
 
+    A tree must attach every column, related or not. To find out which are related, use `Forests`.
+
+    Examples
+    --------
     >>> Trees().over("abcde").count()
     125
+
+    References
+    ----------
+    Bhattacharyya, Gayen, John, Sen and Vinodchandran, "Distribution Learning Meets Graph Structure
+    Sampling".
     """
 
     def over(self, nodes: Sequence[Hashable]) -> "TreeSpace":
@@ -41,6 +51,9 @@ class TreeSpace(Space):
         self.families = Families(np.append(0, children + 1), np.append(NO_PARENT, parents)[:, None])
         self.edges = np.zeros((size, size), dtype=np.intp)  # the family of u → v
         self.edges[parents, children + 1] = np.arange(1, len(self.families))
+
+    def log_prior_total(self) -> float:
+        return math.log(self.count())
 
     def count(self) -> int:
         return self.size ** max(self.size - 2, 0)

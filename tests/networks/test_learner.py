@@ -10,7 +10,15 @@ import pytest
 from scipy.special import gammaln, logsumexp, softmax
 from scipy.stats import chisquare
 
-from hedgerow.core import AddAlpha, Grid, InputError, generate_network, learn_network, play_rounds
+from hedgerow.core import (
+    AddAlpha,
+    Grid,
+    InputError,
+    Trees,
+    generate_network,
+    learn_network,
+    play_rounds,
+)
 from hedgerow.core.networks.history import history
 
 SIZES = (2, 3, 2)
@@ -83,7 +91,7 @@ def case(request):
 @pytest.mark.parametrize("eta", [0.2, 1.0])
 def test_predictions_edges_and_best_tree(case, eta):
     tables, listed = case
-    mix = learn_network(frame(ROWS), tables=tables, eta=eta)
+    mix = learn_network(frame(ROWS), Trees(), tables=tables, eta=eta)
     expected = np.log(listed.mixture(len(ROWS), eta))
     assert mix.log_prob(frame(listed.domain)) == pytest.approx(expected, abs=1e-10)
     edges, totals = np.zeros((3, 3)), {}
@@ -144,7 +152,7 @@ def test_batch_outputs_and_sampled_rows(case):
 
 def test_rwm_draws_whole_experts_by_weight():
     listed, draws = Listed(ROWS, Grid(7, floor=2)), 4000
-    mix = learn_network(frame(ROWS), tables=Grid(7, floor=2), eta=1.0)
+    mix = learn_network(frame(ROWS), Trees(), tables=Grid(7, floor=2), eta=1.0)
     kinds, kind = np.unique(listed.predictions[:, -1].round(9), axis=0, return_inverse=True)
     expected = np.bincount(kind, listed.weights(len(ROWS), 1.0)) * draws
     position = {row.tobytes(): at for at, row in enumerate(kinds)}
@@ -184,7 +192,7 @@ def test_exact_on_100_000_strongly_dependent_rows(tables, eta):
     for tree, share in zip(trees, softmax(weights), strict=True):
         edges[tree[1:], range(1, n)] += share
 
-    mix = learn_network(table, tables=tables, eta=eta)
+    mix = learn_network(table, Trees(), tables=tables, eta=eta)
     expected = logsumexp(weights[:, None] + scores, axis=0) - logsumexp(weights)
     assert mix.log_prob_of_codes(probes) == pytest.approx(expected, abs=1e-7)
     assert mix.edge_probabilities().to_numpy() == pytest.approx(edges, abs=1e-7)

@@ -7,7 +7,15 @@ from dataclasses import dataclass, replace
 import networkx as nx
 import numpy as np
 
-from hedgerow.core import AddAlpha, Dags, InputError, Orientations, learn_network, play_rounds
+from hedgerow.core import (
+    AddAlpha,
+    Dags,
+    InputError,
+    Orientations,
+    Trees,
+    learn_network,
+    play_rounds,
+)
 from hedgerow.core.arrays import Floats, Ints
 from hedgerow.core.networks.cells import Cells
 from hedgerow.core.networks.chordal_truths import equivalent_shares
@@ -131,7 +139,7 @@ def _learners(
     rows: Rows, run: NetworkRun, structures: Orientations, steps: int
 ) -> dict[str, Callable[[int], NetworkMixture]]:
     """The orientations and their rivals, each as its prediction after some rounds."""
-    trees = learn_network(rows.train, seed=rows.seed)
+    trees = learn_network(rows.train, Trees(), seed=rows.seed)
 
     def trees_after(rounds: int) -> NetworkMixture:
         # The best η keeps η × rows about constant, up to η = 1.

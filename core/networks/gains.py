@@ -1,0 +1,41 @@
+"""What each pair of columns says about an edge between them, from one pass of pair counts."""
+
+import numpy as np
+from scipy.special import gammaln, xlogy
+
+from ..arrays import Floats, Ints, chunks
+
+
+def smoothed_marginals(codes: Ints, sizes: Ints) -> Floats:
+    """Each column's add-one frequencies, column after column: (all states,)."""
+    counts = [
+        np.bincount(column, minlength=size)[:size] + 1.0
+        for column, size in zip(codes, sizes, strict=True)
+    ]
+    return np.concatenate([each / each.sum() for each in counts])
+
+
+def pair_gains(pairs: Ints, sizes: Ints, marginals: Floats, alpha: float) -> Floats:
+    """ln of the Bayes factor for an edge between each two columns, with `BDe(alpha)` tables."""
+    joint = np.empty((len(pairs), len(sizes)))
+    for part in chunks(len(pairs), len(pairs)):
+        prior = alpha * np.outer(marginals[part], marginals)
+        joint[part] = _by_column(gammaln(pairs[part] + prior) - gammaln(prior), sizes)
+    prior, counts = alpha * marginals, pairs.diagonal()
+    alone = _by_column(gammaln(counts + prior) - gammaln(prior), sizes)
+    whole = gammaln(counts[: sizes[0]].sum() + alpha) - gammaln(alpha)
+    gains = _by_column(joint.T, sizes) - alone - alone[:, None] + whole
+    np.fill_diagonal(gains, 0)
+    return gains
+
+
+def mutual_information(pairs: Ints, sizes: Ints) -> Floats:
+    """Of each two columns, in nats."""
+    rows = pairs.diagonal()[: sizes[0]].sum()
+    sums = _by_column(_by_column(xlogy(pairs, pairs / rows), sizes).T, sizes) / rows
+    return (sums - sums.diagonal() - sums.diagonal()[:, None]).clip(0)
+
+
+def _by_column(values: Floats, sizes: Ints) -> Floats:
+    """Sum the last axis over each column's states."""
+    return np.add.reduceat(values, sizes.cumsum() - sizes, axis=-1)
