@@ -61,7 +61,7 @@ class ForestSpace(Space):
 
     @property
     def log_prior(self) -> Floats:
-        return -edge_cost(self.size) * self.families.indegrees
+        return -edge_cost(self.size) * self.families.indegrees.astype(float)
 
     def log_prior_total(self) -> float:
         return (self.size - 1) * math.log1p(self.size * math.exp(-edge_cost(self.size)))

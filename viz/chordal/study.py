@@ -162,6 +162,6 @@ def _learners(
             and (cells := Cells(space.families, schema.sizes)).total * steps <= MOST_RIVAL_CELLS
         ):
             learners[name] = replace(
-                run, experts=replace(run.experts, space=space, cells=cells)
+                run, experts=replace(run.experts, space=space, cells=cells, shares=cells.shares())
             ).after
     return learners
