@@ -22,7 +22,7 @@ from .coin_columns import (
 from .delimited import first_lines
 from .grid import Grid, Layout, load_content, read_grid
 from .headers import NUMERAL, VALUE
-from .numerals import MAX_COUNT, read_amounts
+from .numerals import MAX_COUNT, is_numeric, read_amounts
 from .reading import Reading
 from .sources import Source
 from .states import name_key
@@ -99,6 +99,7 @@ def inspect_coins(
 
     frame = pd.DataFrame({"heads": successes, "tosses": trials}, dtype=np.int64)
     frame["count"] = weights if (weights % 1).any() else weights.astype(np.int64)
+    frame.index = _row_names(grid, roles, sequences)
     meanings = dict.fromkeys(grid.columns, "left out") | dict.fromkeys(sequences, "tosses, in turn")
     meanings |= {name: role for role, name in roles.items()}
     if unused := [name for name, meaning in meanings.items() if meaning == "left out"]:
@@ -106,6 +107,19 @@ def inspect_coins(
     span = f"{trials.min():,.0f} to " * bool(np.ptp(trials)) + counted(trials.max(), "toss")
     size = f"{counted(weights.sum(), 'coin')} of {span}, in {counted(len(frame), 'row')}"
     return Reading(frame, size, grid.origin, tuple(notes), meanings, grid.sheets)
+
+
+def _row_names(grid: Grid, roles: dict[str, str], sequences: list[str]) -> pd.Index:
+    """The first column that names every coin, or else the rows' numbers in the file."""
+    for name, column in grid.columns.items():
+        if name == roles.get("coin") or name not in [*roles.values(), *sequences]:
+            names = pc.utf8_trim_whitespace(column).unique()
+            named = name_key(name) in COIN_NAMES or not is_numeric(grid, name)
+            if name == roles.get("coin") or (
+                named and "coin" not in roles and len(names) == len(column)
+            ):
+                return pd.Index(names.to_pandas(), name=name)
+    return pd.Index(grid.rows, name="line")
 
 
 def _count_tosses(grid: Grid, names: list[str], owner: str | None) -> tuple[Floats, Floats]:

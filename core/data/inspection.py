@@ -14,12 +14,20 @@ from .sources import Source
 from .tables import inspect_table
 from .text import inspect_text
 
+
+def _inspect_bif(source: Source, **options: Any) -> Reading[Any]:
+    from ..networks.bif_reader import inspect_bif  # Networks themselves import this package.
+
+    return inspect_bif(source, **options)
+
+
 KINDS: dict[str, Callable[..., Reading[Any]]] = {
     "table": inspect_table,
     "edges": inspect_edges,
     "coins": inspect_coins,
     "counts": inspect_counts,
     "text": inspect_text,
+    "bif": _inspect_bif,
 }
 
 

@@ -2,6 +2,7 @@
 
 from .bayes_net import BayesNet
 from .bif import to_bif
+from .bif_reader import read_bif
 from .chordal_truths import generate_chordal_network, skeleton_of, textbook_network
 from .chow_liu import chow_liu
 from .divergence import kl_divergence
@@ -26,6 +27,7 @@ __all__ = [
     "learn_network",
     "play_rounds",
     "propose_skeleton",
+    "read_bif",
     "skeleton_of",
     "split_rows",
     "structure_distance",

@@ -16,6 +16,13 @@ from .distribution import Distribution
 from .edges import Arrows, arrows_of
 
 JOINED_CELLS = 4096
+ROUNDING = 0.0005  # the most that an entry moves when a table is printed to three places
+
+
+def _has_probabilities(table: Floats) -> bool:
+    errors = np.abs(table.sum(axis=-1) - 1)
+    most = min(ROUNDING * table.shape[-1], 0.1) + 1e-9
+    return bool((table >= 0).all() and (errors <= most).all())
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,7 +57,7 @@ class BayesNet(Distribution):
                 raise InputError(f"{unknown[0]!r}, a parent of {name!r}, has no states.")
             shape = tuple(len(states[member]) for member in family)
             table = np.asarray(tables.get(name, ()), dtype=float)
-            if table.shape != shape or table.min() < 0 or not np.allclose(table.sum(axis=-1), 1):
+            if table.shape != shape or not _has_probabilities(table):
                 raise InputError(
                     f"The table of {name!r} must have shape {shape}, and rows that are "
                     "probabilities and sum to 1."

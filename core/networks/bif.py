@@ -1,71 +1,131 @@
-"""Networks as BIF, the interchange format that pgmpy, pyAgrum and bnlearn read."""
+"""Writing networks as BIF, the interchange format that pgmpy, pyAgrum and bnlearn read."""
 
+import math
 import re
-import unicodedata
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from urllib.parse import quote
 
 import numpy as np
+from anyascii import anyascii
 
+from ..arrays import Floats
+from ..data.bins import lower_edge
 from .bayes_net import BayesNet
 
-KEYWORDS = {
-    "network",
-    "variable",
-    "probability",
-    "property",
-    "type",
-    "discrete",
-    "default",
-    "table",
+KEYWORD = re.compile(
+    r"^(network|variable|probability|property|type|discrete|default|table)$"
+    r"|(table|default)(?=[-.\deE])"  # pgmpy would take what follows for a table's numbers.
+)
+SIGNS = {
+    "<=": "at_most",
+    ">=": "at_least",
+    "<": "below",
+    ">": "above",
+    "+": "plus",
+    "%": "percent",
 }
+WHOLE_NUMBER = re.compile(r"0|-?[1-9]\d{0,17}")
+# pyAgrum refuses a variable of one state, so it gets a second that never occurs.
+PADDING = "never"
 
 
 def to_bif(network: BayesNet) -> str:
-    """The network as BIF text.
+    """Write a network as BIF text.
 
-    Readers take only plain identifiers and whole numbers as names. Any other name or state is
-    respelled, still distinct, and its original follows in a property, percent-encoded.
+    Other programs take only plain identifiers and whole numbers as names. Any other name or state
+    is respelled, and its original follows in a property, from which `read_bif` restores it.
+
+    Parameters
+    ----------
+    network
+        One network, such as a model's `best_network()`.
+
+    Returns
+    -------
+    str
+        The text of a `.bif` file.
+
+    Examples
+    --------
+    >>> net = BayesNet.from_tables({"рост": ["< 1.7", ">= 1.7"]}, {}, {"рост": [0.4, 0.6]})
+    >>> to_bif(net).splitlines()[2:4]
+    ['variable rost {', '  type discrete [ 2 ] { below_1.7, at_least_1.7 };']
     """
     schema = network.schema
     names = _identifiers(schema.columns, numbers=False)
-    states = [_identifiers(labels, numbers=True) for labels in schema.states]
+    states = [
+        _identifiers([*labels, PADDING] if len(labels) == 1 else labels, numbers=True)
+        for labels in schema.states
+    ]
     lines = ["network hedgerow {", "}"]
     for node, name in enumerate(names):
-        lines += [
-            f"variable {name} {{",
-            f"  type discrete [ {len(states[node])} ] {{ {', '.join(states[node])} }};",
-        ]
-        spellings = [("name", name, schema.columns[node])]
-        spellings += [
-            (f"state_{new}", new, old)
-            for new, old in zip(states[node], schema.states[node], strict=True)
-        ]
-        lines += [
-            '  property {} = "{}";'.format(key, quote(str(old), safe=""))
-            for key, new, old in spellings
-            if new != str(old)
-        ]
-        lines.append("}")
+        lines += _variable(name, schema.columns[node], states[node], schema.states[node])
     for node, (parents, table) in enumerate(zip(network.parent_nodes, network.tables, strict=True)):
         given = " | " + ", ".join(names[parent] for parent in parents) if parents else ""
         lines.append(f"probability ( {names[node]}{given} ) {{")
-        for row in np.ndindex(table.shape[:-1]):
-            labels = ", ".join(states[parent][at] for parent, at in zip(parents, row, strict=True))
-            numbers = ", ".join(np.format_float_positional(p, trim="0") for p in table[row])
-            lines.append(f"  ({labels}) {numbers};" if parents else f"  table {numbers};")
+        lines += _rows(table, [states[parent] for parent in parents])
         lines.append("}")
     return "\n".join(lines) + "\n"
 
 
+def plain_state(word: str) -> int | str:
+    """The state that a word stands for, where no property says otherwise."""
+    return int(word) if WHOLE_NUMBER.fullmatch(word) else word
+
+
+def _variable(
+    name: str, column: Hashable, words: list[str], states: Sequence[Hashable]
+) -> Iterator[str]:
+    yield f"variable {name} {{"
+    yield f"  type discrete [ {len(words)} ] {{ {', '.join(words)} }};"
+    if name != column:
+        yield _property("name", column)
+    for word, state in zip(words, states, strict=False):
+        if plain_state(word) != state:
+            yield _property(f"state_{word}", state)
+    if len(words) > len(states):
+        yield _property("padding", words[-1])
+    yield "}"
+
+
+def _property(key: str, value: object) -> str:
+    """Text is quoted and percent-encoded; numbers and truth values stand bare."""
+    bare = isinstance(value, int | float) and math.isfinite(value)
+    text = str(value).replace("+", "") if bare else '"{}"'.format(quote(str(value), safe=""))
+    return f"  property {key} = {text};"
+
+
+def _rows(table: Floats, given: list[list[str]]) -> Iterator[str]:
+    if table.shape[-1] == 1:
+        table = np.concatenate([table, np.zeros_like(table)], axis=-1)
+    table = np.broadcast_to(table, (*map(len, given), table.shape[-1]))
+    for row in np.ndindex(table.shape[:-1]):
+        labels = ", ".join(words[place] for words, place in zip(given, row, strict=True))
+        numbers = ", ".join(np.format_float_positional(p, trim="0") for p in table[row])
+        yield f"  ({labels}) {numbers};" if given else f"  table {numbers};"
+
+
 def _identifiers(labels: Iterable[Hashable], numbers: bool) -> list[str]:
-    words: list[str] = []
+    """A word for each label. Names differ in more than case, which pgmpy ignores in them."""
+    words: dict[str, str] = {}
+    fold = str if numbers else str.lower
     for label in labels:
-        plain = unicodedata.normalize("NFKD", str(label)).encode("ascii", "ignore").decode()
-        word = re.sub(r"\W", "_", plain)
-        if not (word[:1].isalpha() or (numbers and word.isdigit())) or word in KEYWORDS:
-            word = f"x{word}"
-        while word in words:
-            word = f"x{word}" if word.isdigit() else f"{word}_"
-        words.append(word)
-    return words
+        stem = word = _respelled(label, numbers)
+        copies = 1
+        while fold(word) in words:
+            copies += 1
+            word = f"{stem if stem[0].isalpha() else '_' + stem}_{copies}"
+        words[fold(word)] = word
+    return [*words.values()]
+
+
+def _respelled(label: Hashable, numbers: bool) -> str:
+    text = anyascii(str(label))
+    if numbers and WHOLE_NUMBER.fullmatch(text):
+        return text
+    if lower_edge(label) is not None and " to " in text:
+        text = f"from {text}"
+    for sign, word in SIGNS.items():
+        text = text.replace(sign, f" {word} ")
+    word = KEYWORD.sub(r"\g<0>_", "_".join(re.findall(r"[\w.-]+", text)) or "unnamed")
+    return word if re.match(r"[A-Za-z_]", word) else f"_{word}"

@@ -110,7 +110,7 @@ def test_awkward_names_survive_bif(tmp_path):
     )
     assert_same_joint(net, loaded(net, tmp_path))
     originals = {unquote(text) for text in re.findall(r'property \w+ = "(.*)"', to_bif(net))}
-    assert originals >= {"âge du client", "très jeune", "-1", '"; }', "年", "一"}
+    assert originals >= {"âge du client", "très jeune", '"; }', "年", "一"}
 
 
 @pytest.mark.parametrize(
