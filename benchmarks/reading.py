@@ -149,7 +149,10 @@ def _spellings() -> Table:
         "coins": (example_path("weldon").read_text(), lambda f: read_coins(f).values.tolist()),
         "counts": (digits, lambda f: read_counts(f).matrix.toarray().tolist()),
         "edges": ("from,to\nrain,café\ncafé,wet grass\n", read_edges),
-        "text": ("a café,the tea\nmore tea\n", lambda f: read_text(f).matrix.toarray().tolist()),
+        "text": (
+            "a café,the tea\nmore tea\n",
+            lambda f: read_text(f, keep_all=True).matrix.toarray().tolist(),
+        ),
     }
     rows = []
     for kind, (text, read) in kinds.items():

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, Unpack
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
@@ -28,11 +29,12 @@ LABEL = {"label", "class", "target", "digit", "category"}
 
 @dataclass(frozen=True, eq=False)
 class Counts:
-    """A sparse documents × letters `matrix`, its columns' names, and any label of each row."""
+    """A sparse documents × words `matrix`, its vocabulary, and any label and name of each row."""
 
     matrix: sparse.csr_array
     letters: tuple[str, ...]
     labels: tuple[str, ...] | None = None
+    index: pd.Index | None = None
 
     @property
     def size(self) -> str:

@@ -1,88 +1,121 @@
-"""Plain text, one document a line, as counts of its words."""
+"""Documents of plain text, as counts of their words."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Unpack
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
-from scipy import sparse
 
-from ..errors import InputError, whole_number
+from ..errors import InputError
 from ..words import counted
 from .counts import Counts
-from .delimited import MAX_ROWS
+from .documents import TextSource, read_documents
+from .grid import Layout
 from .reading import Reading
-from .sources import Source, load
+from .tokens import count_words
+from .vocabulary import choose_words
 
-MAX_TEXT_BYTES = 200 * 2**20
-BATCH_LINES = 20_000
+FIRST_WORDS = 80  # characters, at most
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Texts(Counts):
+    """The counts of a text's words, with each document's `first_words` as they were written.
+
+    `index` holds the documents' line or row numbers, or a list's or Series' own index. `notes`
+    say what was left out, and `uncut` counts every word, for a fit that knows some of those.
+    """
+
+    first_words: pd.Series = field(repr=False)
+    uncut: Counts = field(repr=False)
+    notes: tuple[str, ...]
 
 
 def read_text(
-    source: Source,
+    source: TextSource,
+    column: str | None = None,
     *,
+    keep_all: bool = False,
+    extra_stop_words: Iterable[str] = (),
     max_words: int | None = None,
-    skip_rows: int = 0,
-    encoding: str | None = None,
-    sheet: str | None = None,
-) -> Counts:
-    """Count each line's words, in lower case and without punctuation.
+    **layout: Unpack[Layout],
+) -> Texts:
+    """Count each document's words, in lower case and without punctuation.
 
-    `max_words` keeps only that many of the commonest words.
+    Links, stop words and words seen only once are left out, as they tell no subjects apart.
 
-    >>> import io
-    >>> counts = read_text(io.BytesIO(b"The cat, the hat.\\nA cat!"), max_words=2)
-    >>> counts.letters, counts.matrix.toarray().tolist()
-    (('cat', 'the'), [[1, 2], [1, 0]])
+    Parameters
+    ----------
+    source
+        A file with one document a line, a list or Series of strings, or a table with `column`.
+    column
+        The column that holds the text, in a DataFrame, a CSV file or a workbook.
+    keep_all
+        Keep links, stop words and words seen once, as telling authors apart needs.
+    extra_stop_words
+        Further words to leave out.
+    max_words
+        Keep only this many of the commonest words.
+    **layout
+        Corrections to how a file is read, such as `encoding`, `sheet` or `skip_rows`.
+
+    Returns
+    -------
+    Texts
+        The sparse documents × words `matrix`, its vocabulary `letters`, each document's `index`
+        and `first_words`, and `notes` on what was left out. A file's blank lines have no row.
+
+    Examples
+    --------
+    >>> texts = read_text(["The cat, the hat.", "A cat! A hat! A cat!", "See www.cats.org"])
+    >>> texts.letters, texts.matrix.toarray().tolist()
+    (('cat', 'hat'), [[1, 1], [2, 1], [0, 0]])
+    >>> print(texts.notes[0])
+    Left out: 1 link, 2 English stop words ('a' and 'the') and 1 word seen once.
     """
     return inspect_text(
-        source, max_words=max_words, skip_rows=skip_rows, encoding=encoding, sheet=sheet
+        source,
+        column,
+        keep_all=keep_all,
+        extra_stop_words=extra_stop_words,
+        max_words=max_words,
+        **layout,
     ).data
 
 
 def inspect_text(
-    source: Source,
+    source: TextSource,
+    column: str | None = None,
     *,
+    keep_all: bool = False,
+    extra_stop_words: Iterable[str] = (),
     max_words: int | None = None,
-    skip_rows: int = 0,
-    encoding: str | None = None,
-    sheet: str | None = None,
-) -> Reading[Counts]:
-    content = load(source, encoding, sheet)
-    if len(content.text) > MAX_TEXT_BYTES or content.text.count(b"\n") > MAX_ROWS:
-        raise InputError(f"The text is past the limit of 200 MB or {MAX_ROWS:,} lines. Use a part.")
-    lines = content.text.rstrip().split(b"\n")[whole_number("skip_rows", skip_rows) :]
-    lengths, words = _split_words(lines)
-    if len(words) == 0:
-        raise InputError("The file has no words. Give plain text, with one document a line.")
-    notes = []
-    if wordless := int((lengths == 0).sum()):
-        notes.append(f"Lines with no words are passed over: {wordless:,}.")
-
-    columns, vocabulary = words.indices.to_numpy(), words.dictionary
-    starts = np.append(0, lengths[lengths > 0].cumsum())
-    matrix = sparse.csr_array((np.ones(len(columns), np.int64), columns.copy(), starts))
-    order = pc.sort_indices(vocabulary).to_numpy()
-    if max_words is not None and whole_number("max_words", max_words, 1) < len(order):
-        commonest = np.argsort(-np.bincount(columns)[order], kind="stable")[: int(max_words)]
-        notes.append(f"Left out: {counted(len(order) - len(commonest), 'rarer word')}.")
-        order = order[np.sort(commonest)]
-    matrix = matrix[:, order]
-    matrix.sum_duplicates()
-    counts = Counts(matrix, tuple(vocabulary.take(order).to_pylist()))
-    return Reading(counts, counts.size, content.origin, tuple(notes), {}, content.sheets)
+    **layout: Unpack[Layout],
+) -> Reading[Texts]:
+    found = read_documents(source, column, layout)
+    uncut = count_words(pa.array(found.data)) if len(found.data) else None
+    if uncut is None or not uncut.letters:
+        raise InputError("The text has no words. Give plain text, with one document a line.")
+    kept, left_out = choose_words(uncut, keep_all, extra_stop_words, max_words)
+    matrix, notes = uncut.matrix[:, kept], [*left_out, *found.notes]
+    if empty := int((np.diff(matrix.indptr) == 0).sum()):
+        notes.append(f"With no word left, and so no topic: {counted(empty, 'document')}.")
+    texts = Texts(
+        matrix,
+        tuple(uncut.letters[place] for place in kept),
+        index=found.data.index,
+        first_words=_first_words(found.data),
+        uncut=uncut,
+        notes=tuple(notes),
+    )
+    return Reading(texts, texts.size, found.origin, texts.notes, found.columns, found.sheets)
 
 
-def _split_words(lines: list[bytes]) -> tuple[np.ndarray, pa.DictionaryArray]:
-    """The number of words on each line, and all the words in order."""
-    lengths, batches = [np.zeros(0, int)], []
-    for start in range(0, len(lines), BATCH_LINES):
-        batch = pa.array(lines[start : start + BATCH_LINES], pa.string())
-        batch = pc.replace_substring(pc.utf8_lower(pc.utf8_normalize(batch, "NFC")), "’", "'")
-        spaced = pc.replace_substring_regex(batch, r"[^\pL\pM\pN' ]+", " ")
-        pieces = pc.ascii_split_whitespace(spaced)
-        words = pc.utf8_trim(pieces.flatten(), "'")
-        real = pc.not_equal(words, "")
-        owners = pc.list_parent_indices(pieces).filter(real).to_numpy()
-        lengths.append(np.bincount(owners, minlength=len(batch)))
-        batches.append(words.filter(real))
-    words = pa.chunked_array(batches, pa.string()).dictionary_encode().combine_chunks()
-    return np.concatenate(lengths), words
+def _first_words(documents: pd.Series) -> pd.Series:
+    """Each document's start, on one line, cut between words where it has spaces."""
+    starts = documents.str.slice(0, 3 * FIRST_WORDS).str.replace(r"\s+", " ", regex=True)
+    starts = starts.str.strip()
+    cut = starts.str.slice(0, FIRST_WORDS).str.replace(r" \S{0,20}$", "", regex=True) + "…"
+    return starts.where(starts.str.len() <= FIRST_WORDS, cut).rename("first words")

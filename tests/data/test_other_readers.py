@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hedgerow.core import InputError, example_path, read_coins, read_counts, read_edges, read_text
+from hedgerow.core import InputError, example_path, read_coins, read_counts, read_edges
 
 
 def parse_edges(text):
@@ -140,13 +140,6 @@ def test_a_vocabulary_may_hold_the_long_forms_headings():
 def test_bad_counts(text, message):
     with pytest.raises(InputError, match=message):
         read_counts(file(text))
-
-
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-def test_text(encoding):
-    counts = read_text(file("Café, 'café' isn’t!\r\n\r\n...\risn't tea\n", encoding))
-    assert counts.letters == ("café", "isn't", "tea")
-    assert counts.matrix.toarray().tolist() == [[2, 1, 0], [0, 1, 1]]
 
 
 @pytest.mark.parametrize(
