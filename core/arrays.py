@@ -38,3 +38,14 @@ def chunks(length: int, width: int, cells: int = 2**19) -> Iterator[slice]:
     """Cut `length` items of `width` numbers each into slices of about `cells` numbers."""
     step = max(1, cells // max(width, 1))
     return (slice(start, min(start + step, length)) for start in range(0, length, step))
+
+
+def places_within(lengths: Ints) -> Ints:
+    """0 … length − 1 for each of the lengths, end to end."""
+    return np.arange(lengths.sum()) - (lengths.cumsum() - lengths).repeat(lengths)
+
+
+def pick(weights: Floats, rng: np.random.Generator) -> Ints:
+    """Draw an index along the first axis in proportion to `weights`, for every other index."""
+    totals = weights.cumsum(axis=0)
+    return (totals[:-1] <= rng.random(totals.shape[1:]) * totals[-1]).sum(axis=0)

@@ -44,7 +44,10 @@ class Schema:
 
         With `partial`, a column that the rows lack is missing in every row.
         """
-        frame, found = self._select(rows, partial)
+        frame, places = as_frame(rows), self.places_in(rows, partial)
+        if [*places.values()] != [*range(frame.shape[1])]:
+            frame = frame.iloc[:, [*places.values()]]
+        found = [*places]
         block = as_bytes(frame)
         dtype = code_type(int(self.sizes.max()))
         todo = list(range(len(found)))
@@ -83,13 +86,13 @@ class Schema:
     def _own_codes(self) -> list[bool]:
         return [states == tuple(range(len(states))) for states in self.states]
 
-    def _select(self, rows: Rows, partial: bool) -> tuple[pd.DataFrame, list[int]]:
-        """This schema's columns of `rows`, in order, and their places in the schema."""
+    def places_in(self, rows: Rows, partial: bool = True) -> dict[int, int]:
+        """For each column that `rows` has: its place here, and its place there."""
         frame = as_frame(rows)
         names = distinct_names(frame.columns.tolist())[0]
         labelled = isinstance(rows, pd.DataFrame) or not isinstance(frame.columns, pd.RangeIndex)
         if tuple(names) == self.columns or (not labelled and len(names) == len(self.columns)):
-            return frame, list(range(len(names)))
+            return dict(enumerate(range(len(names))))
         exact, alike = {name: place for place, name in enumerate(names)}, defaultdict(list)
         for place, name in enumerate(names):
             if name not in self.columns:
@@ -110,7 +113,7 @@ class Schema:
                 f"The rows have the columns {listing(names)}, and none of the model's, "
                 f"{listing(self.columns)}. Name them as the model does."
             )
-        return frame.iloc[:, [*places.values()]], [*places]
+        return places
 
 
 def as_categorical(codes: Ints, dtype: pd.CategoricalDtype) -> pd.Categorical:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,7 +12,10 @@ from ..errors import whole_number
 from .distribution import Distribution
 from .edges import Arrows
 from .experts import Experts
+from .inference.model import affordable_completions, affordable_draws
 from .mixture import NetworkMixture
+from .network_average import NetworkAverage
+from .stack import Stack
 
 MOST_EDGE_ROUNDS = 40
 
@@ -45,6 +48,18 @@ class AverageOfRounds(Distribution):
         for mixture in self._mixtures(self.rounds):
             total = np.logaddexp(total, mixture.log_prob_of_codes(codes))
         return total - np.log(len(self.rounds))
+
+    def _most_completions(self, blank: np.ndarray) -> float:
+        families = len(self.experts.cells.families) * len(self.rounds)
+        return affordable_completions(self.schema.sizes, blank, families)
+
+    def networks_for(self, rows: int, rng: np.random.Generator) -> Stack:
+        count = affordable_draws(rows * len(self.schema.columns), forests=False)
+        networks = [
+            NetworkAverage(self.schema, mixture.draw_stack(1, rng)).network(0)
+            for mixture in self._mixtures(np.sort(rng.choice(self.rounds, count)))
+        ]
+        return replace(Stack.of(networks), draws=count)
 
     def sample_codes(self, count: int, seed: Seed) -> Ints:
         rng, codes = seeded(seed), self._blank_codes(whole_number("count", count))

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from math import prod
 
@@ -14,6 +15,7 @@ from ..data.schema import Schema
 from ..errors import InputError, whole_number
 from .distribution import Distribution
 from .edges import Arrows, arrows_of
+from .stack import Stack
 
 JOINED_CELLS = 4096
 ROUNDING = 0.0005  # the most that an entry moves when a table is printed to three places
@@ -96,6 +98,13 @@ class BayesNet(Distribution):
         index = pd.MultiIndex.from_product(given, names=self.parents[column]) if given else None
         return pd.DataFrame(self.tables[node].reshape(-1, len(states[node])), index, states[node])
 
+    @cached_property
+    def stack(self) -> Stack:
+        return Stack.of([self])
+
+    def networks_for(self, rows: int, rng: np.random.Generator) -> Stack:
+        return self.stack
+
     def _cell(self, codes: Ints, nodes: Sequence[int]) -> Ints:
         """The flat position of each data row in a table whose axes are `nodes`."""
         sizes = [len(self.schema.states[node]) for node in nodes]
@@ -129,7 +138,7 @@ class BayesNet(Distribution):
         for node in TopologicalSorter(dict(enumerate(self.parent_nodes))).static_order():
             table = self.tables[node]
             rows = self._cell(codes, self.parent_nodes[node]).astype(np.intp)
-            luck = rng.random(codes.shape[1])
+            uniform = rng.random(codes.shape[1])
             for threshold in table.reshape(-1, table.shape[-1]).cumsum(axis=1).T[:-1]:
-                codes[node] += luck >= threshold.take(rows)
+                codes[node] += uniform >= threshold.take(rows)
         return codes

@@ -8,13 +8,16 @@ import numpy as np
 import pandas as pd
 from scipy.special import xlogy
 
-from ..arrays import Floats, Ints, Seed, chunks, seeded
+from ..arrays import Floats, Ints, Seed, chunks, places_within, seeded
 from ..data.schema import Schema
 from ..errors import whole_number
+from ..structures.space import Families
 from .bayes_net import BayesNet
 from .distribution import Distribution
 from .edges import Arrows, arrows_of
 from .experts import Experts
+from .inference.model import affordable_completions, affordable_draws
+from .stack import Stack
 from .tables import Tables
 
 # Whether an arrow is forced is no product over families, so it is counted in exact draws.
@@ -66,6 +69,26 @@ class NetworkMixture(Distribution):
         for rows in chunks(len(scores), width, cells=max(2**19, min(16 * width, 2**23))):
             scores[rows] = score(self._predictions.take(cells.locate(codes[:, rows])))
         return np.minimum(scores, 0)
+
+    def _most_completions(self, blank: np.ndarray) -> float:
+        return affordable_completions(self.schema.sizes, blank, len(self.experts.cells.families))
+
+    def networks_for(self, rows: int, rng: np.random.Generator) -> Stack:
+        forests = self.experts.cells.families.parents.shape[1] == 1
+        return self.draw_stack(affordable_draws(rows * len(self.schema.columns), forests), rng)
+
+    def draw_stack(self, count: int, rng: np.random.Generator) -> Stack:
+        """Structures drawn by weight, with their predictive tables: in the mean, this mixture."""
+        cells, drawn = self.experts.cells, self.experts.space.sample(self.log_weights, count, rng)
+        structures, copies = np.unique(drawn, axis=0, return_counts=True)
+        used, members = np.unique(structures, return_inverse=True)
+        families = Families(cells.families.children[used], cells.families.parents[used])
+        lengths = cells.height[used] * cells.states[used]
+        family = used.repeat(lengths)
+        place = places_within(lengths)
+        row, state = place // cells.states[family], place % cells.states[family]
+        tables = self._predictions[cells.start[family] + row + state * cells.pitch[family]]
+        return Stack(self.schema.sizes, copies / count, members, families, tables, draws=count)
 
     def sample_codes(self, count: int, seed: Seed) -> Ints:
         rng, codes = seeded(seed), self._blank_codes(whole_number("count", count))

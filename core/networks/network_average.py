@@ -60,6 +60,14 @@ class NetworkAverage(Distribution):
         graphs = map(self.stack.parent_nodes, range(len(self.stack)))
         return arrows_of(zip(graphs, self.weights, strict=True), len(self.schema.columns))
 
+    def networks_for(self, rows: int, rng: np.random.Generator) -> Stack:
+        return self.stack
+
+    def _most_completions(self, blank: np.ndarray) -> float:
+        """Scoring looks up a shared family once, while messages pass in every network."""
+        sharing = self.stack.members.size / len(self.stack.families)
+        return sharing * super()._most_completions(blank)
+
     def log_prob_of_codes(self, codes: Ints) -> Floats:
         score, totals = Scorer(self.stack, codes.shape[1]), np.empty(codes.shape[1])
         for rows in chunks(len(totals), len(self.stack)):
@@ -67,19 +75,7 @@ class NetworkAverage(Distribution):
         return np.minimum(totals, 0)
 
     def sample_codes(self, count: int, seed: Seed) -> Ints:
-        """Ancestral sampling, each row in a network of its own."""
         rng, codes = seeded(seed), self._blank_codes(whole_number("count", count))
-        stack, rows = self.stack, np.arange(codes.shape[1])
-        networks = rng.choice(len(stack), len(rows), p=stack.weights)
-        for order in stack.orders.T:
-            node = order[networks]
-            family = stack.members[networks, node]
-            known = codes[stack.scopes[family], rows[:, None]]
-            cell = stack.starts[family] + (known * stack.strides[family]).sum(axis=1)
-            last = stack.sizes[node] - 1
-            left, state = rng.random(len(rows)), np.zeros(len(rows), dtype=int)
-            for _ in range(last.max(initial=0)):
-                left -= stack.cells[cell + state]
-                state += (left >= 0) & (state < last)
-            codes[node, rows] = state
+        networks = self.stack.draw_networks(codes.shape[1], rng)
+        self.stack.draw_nodes(networks, codes, np.ones(codes.shape, dtype=bool), rng)
         return codes

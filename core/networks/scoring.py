@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from ..arrays import Floats, Ints, chunks
+from ..arrays import Floats, Ints, chunks, places_within
 from .stack import Stack
 
 # A look-up costs about as much as this many multiplications in a sparse product.
@@ -66,8 +66,8 @@ class _Polynomial:
         network, node = np.nonzero(small[stack.members])
         family = stack.members[network, node]
         lengths = np.diff(stack.starts)[family]
-        network, node, family = (each.repeat(lengths) for each in (network, node, family))
-        offset = np.arange(lengths.sum()) - (lengths.cumsum() - lengths).repeat(lengths)
+        network, node, family = np.repeat([network, node, family], lengths, axis=1)
+        offset = places_within(lengths)
         u, a = np.divmod(offset, stack.sizes[node])
         logs, start = stack.log_cells, stack.starts[family]
         cell, parent_state = start + offset, first[stack.scopes[family, 0]] + u

@@ -9,7 +9,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, places_within
 from ..errors import InputError
 from ..structures.space import NO_PARENT, Families
 
@@ -31,6 +31,7 @@ class Stack:
     members: Ints  # (M, n) the family of each node in each network
     families: Families  # parents are in the order of the table's axes
     cells: Floats  # the tables (*parents' states, child's states), flattened and laid end to end
+    draws: int = 0  # if the networks only stand in for a model: how many were drawn from it
 
     @classmethod
     def of(cls, networks: Sequence[Network], weights: ArrayLike | None = None) -> "Stack":
@@ -70,6 +71,16 @@ class Stack:
 
     def __len__(self) -> int:
         return len(self.weights)
+
+    def take(self, networks: Ints) -> "Stack":
+        """Some of the networks, with the weights that they have here."""
+        used, members = np.unique(self.members[networks], return_inverse=True)
+        parents = self.families.parents[used]
+        width = max(1, (parents != NO_PARENT).any(axis=0).sum())
+        lengths = self.starts[used + 1] - self.starts[used]
+        cells = self.cells[self.starts[used].repeat(lengths) + places_within(lengths)]
+        families = Families(self.families.children[used], parents[:, :width])
+        return Stack(self.sizes, self.weights[networks], members, families, cells)
 
     @cached_property
     def scopes(self) -> Ints:
@@ -121,6 +132,19 @@ class Stack:
             above = np.take_along_axis(above, above, axis=1)
         return depth.argsort(axis=1, kind="stable")
 
+    @cached_property
+    def blankets(self) -> tuple[Ints, Ints, Ints]:
+        """The families that each node of each network is in, and its stride in each.
+
+        Those of node v in network m lie from `bounds[m * n + v]` to the next bound.
+        """
+        network, child, place = np.nonzero(self.scopes[self.members] != NO_PARENT)
+        family = self.members[network, child]
+        keys = network * len(self.sizes) + self.scopes[family, place]
+        order = keys.argsort(kind="stable")
+        bounds = np.append(0, np.bincount(keys).cumsum())
+        return bounds, family[order], self.strides[family, place][order]
+
     def parent_nodes(self, index: int) -> tuple[tuple[int, ...], ...]:
         """The parents of each node in one network."""
         rows = self.families.parents[self.members[index]].tolist()
@@ -138,6 +162,32 @@ class Stack:
             parents = self.scopes[families, place]
             index += codes.take(parents, axis=0) * self.strides[families, place, None]
         return index
+
+    def locate_each(self, families: Ints, codes: Ints, rows: Ints) -> Ints:
+        """The cell that each of `rows` falls in, for the family at the same place in `families`."""
+        index = self.starts[families]
+        for nodes, strides in zip(self.scopes.T, self.strides.T, strict=True):
+            index = index + codes[nodes[families], rows] * strides[families]
+        return index
+
+    def draw_networks(self, count: int, rng: np.random.Generator) -> Ints:
+        return rng.choice(len(self), count, p=self.weights)
+
+    def draw_nodes(
+        self, networks: Ints, codes: Ints, wanted: np.ndarray, rng: np.random.Generator
+    ) -> None:
+        """Ancestral sampling of the `wanted` cells of `codes`, each row in its own network."""
+        codes[wanted] = 0
+        for order in self.orders.T:
+            rows = np.flatnonzero(wanted[order[networks], np.arange(len(networks))])
+            node = order[networks[rows]]
+            cell = self.locate_each(self.members[networks[rows], node], codes, rows)
+            last = self.sizes[node] - 1
+            left, state = rng.random(len(rows)), np.zeros(len(rows), dtype=int)
+            for _ in range(last.max(initial=0)):
+                left -= self.cells[cell + state]
+                state += (left >= 0) & (state < last)
+            codes[node, rows] = state
 
 
 def _shares(weights: ArrayLike | None, count: int) -> Floats:
