@@ -12,7 +12,7 @@ from .posterior import Posterior, Tally, allowed
 TEMPERATURES = np.linspace(0, 1, 13)[1:] ** 2
 AVERAGED_SWEEPS = 3
 # Particles × blanks in all, within the limits on particles for a row.
-WORK, FEWEST_PARTICLES, MOST_PARTICLES = 2**18, 32, 4096
+WORK, FEWEST_PARTICLES, MOST_PARTICLES = 2**17, 32, 2048
 LOG_ZERO = -1e30
 
 

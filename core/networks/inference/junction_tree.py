@@ -6,7 +6,7 @@ of the others leaves a clique, and the cliques form a junction tree. The last ax
 
 from collections import defaultdict
 from dataclasses import dataclass
-from math import prod
+from math import inf, prod
 
 import numpy as np
 
@@ -136,23 +136,23 @@ def _eliminate(
     Returns the cliques, and their number of cells.
     """
 
-    def cost(node: int) -> tuple[int, int]:
+    def cost(node: int) -> tuple[float, int]:
         around = graph[node]
-        added = sum(len(around - graph[other]) - 1 for other in around)
-        return added, sizes[node] * prod(sizes[other] for other in around)
+        size = sizes[node] * prod(map(sizes.__getitem__, around))
+        if size > most_cells:
+            return inf, size
+        return sum(len(around - graph[other]) - 1 for other in around), size
 
     costs, cliques, cells = {node: cost(node) for node in graph}, {}, 0
     while costs:
         node = min(costs, key=costs.__getitem__)
-        added, size = costs.pop(node)
-        if (cells := cells + size) > most_cells:
+        if (cells := cells + costs.pop(node)[1]) > most_cells:
             return {}, cells
         around = cliques[node] = graph.pop(node)
         for other in around:
             graph[other] |= around
             graph[other] -= {node, other}
-        changed = around.union(*(graph[other] for other in around)) if added else around
-        costs.update((other, cost(other)) for other in changed)
+        costs.update((other, cost(other)) for other in around)
     rank = {node: place for place, node in enumerate(cliques)}
     ordered = {node: (node, *sorted(cliques[node], key=rank.__getitem__)) for node in cliques}
     return ordered, cells

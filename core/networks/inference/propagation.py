@@ -6,7 +6,6 @@ column with a blank pass messages; the others are scored as whole rows are.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -81,7 +80,7 @@ class _Schedule:
 
     def __init__(self, stack: Stack, unknown: np.ndarray) -> None:
         self.count = len(stack)
-        self.passing: Any = np.append(unknown, False)[stack.scopes].any(axis=1)
+        self.passing = np.append(unknown, False)[stack.scopes].sum(axis=1) > 0
         ordered = np.take_along_axis(stack.members, stack.orders, axis=1)
         forest, place = np.nonzero(self.passing[ordered])
         family = ordered[forest, place]

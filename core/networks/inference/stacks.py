@@ -19,6 +19,7 @@ CELLS_AT_ONCE = 2**20
 NODE_COST, SAMPLING_COST = 6000, 12_000
 # An average of networks is sampled if that is quicker, and exact answers cost more than this.
 EXACT_WORK = 2**29
+SPLIT = 4
 # With fewer forests than this, junction trees are as quick.
 FEWEST_FORESTS = 4
 
@@ -109,7 +110,7 @@ def _answers(stack: Stack, codes: Ints, targets: Ints, too_wide: np.ndarray) -> 
 def _batches(
     stack: Stack, network: int, blank: np.ndarray, rows: Ints, targets: Ints
 ) -> Iterator[tuple[Ints, JunctionTree | None]]:
-    """Rows with one tree for all their blanks, halved until it costs less than a tree for each."""
+    """Rows with one tree for all their blanks, split until it costs less than a tree for each."""
     if not len(rows):
         return
     own = blank[:, rows]
@@ -121,5 +122,5 @@ def _batches(
     if tree is not None or not len(varying):
         yield rows, tree
         return
-    for half in np.array_split(rows[np.lexsort(own[varying])], 2):
-        yield from _batches(stack, network, blank, half, targets)
+    for part in np.array_split(rows[np.lexsort(own[varying])], SPLIT):
+        yield from _batches(stack, network, blank, part, targets)
