@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeAlias
 
 Blanks: TypeAlias = Literal["missing", "state"]
 
-DEFAULT_BLANKS: Blanks = "state"
+DEFAULT_BLANKS: Blanks = "missing"
 BLANK = "(blank)"
 
 SPREADSHEET_ERROR = r"#(N/A|NAME\?|(DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC)!)"

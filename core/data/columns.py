@@ -19,6 +19,7 @@ from .states import amount_of, amounts_of, is_number, key_of, name_key, state_of
 
 MAX_TEXT_STATES = 255
 MAX_WHOLE_STATES = 32
+ALL_BLANK = "it is blank in every row"
 FEW_STATES = 12
 IDENTIFIER_ROWS = 20
 IDENTIFIER_NAMES = {"id", "identifier", "index", "name", "unnamed: 0"}
@@ -109,7 +110,7 @@ def encode_values(
 
 def _states(name: Hashable, states: Sequence[Any], codes: Ints, notes: Sequence[str]) -> Column:
     if not states:
-        return left_out(name, "it is blank in every row")
+        return left_out(name, ALL_BLANK)
     return Column("states", tuple(states), codes, (*notes, *remarks(name, states)))
 
 

@@ -18,6 +18,9 @@ from .blocks import Rows, as_bytes, as_frame
 from .columns import blank_code, code_type, distinct_values
 from .states import amounts_of, distinct_names, key_of, name_key, state_of
 
+# In a frame's attrs: the columns that its reader left out unasked. A model must not sum them out.
+IDENTIFIERS = "identifiers"
+
 
 @dataclass(frozen=True)
 class Schema:
@@ -102,7 +105,7 @@ class Schema:
             found = [exact[column]] if column in exact else alike.pop(name_key(column), [])
             if len(found) == 1:
                 places[node] = found[0]
-            elif found or not partial:
+            elif found or not partial or column in frame.attrs.get(IDENTIFIERS, ()):
                 raise InputError(
                     f"The rows have no column {column!r}, only {listing(names)}. "
                     "Give them every column that the model was learned on. If read_table took it "

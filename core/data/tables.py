@@ -10,11 +10,11 @@ import pandas as pd
 from ..errors import InputError, check_choice, whole_number
 from ..words import counted, listing
 from .blanks import DEFAULT_BLANKS, Blanks, is_gap
-from .columns import MAX_TEXT_STATES, Column, encode_column, encode_values, left_out
+from .columns import ALL_BLANK, MAX_TEXT_STATES, Column, encode_column, encode_values, left_out
 from .grid import Grid, Layout, clean, load_content, read_grid
 from .numerals import as_numbers, distinct_cells
 from .reading import Reading
-from .schema import as_categorical
+from .schema import IDENTIFIERS, as_categorical
 from .sources import Source
 from .states import amount_of
 
@@ -69,6 +69,7 @@ def inspect_table(
         for name, number in (bins or {}).items()
     }
     notes, meanings, cells, twins = list(grid.notes), {}, {}, defaultdict(list)
+    identifiers = []
     for name in grid.columns:
         if name in dropped:
             column = left_out(name, "by choice")
@@ -78,6 +79,8 @@ def inspect_table(
         meanings[name] = f"{column.kind} {listing(column.states)}".strip()
         if column.states:
             cells[name] = _as_cells(column, as_states=name in bins)
+        elif name not in dropped and ALL_BLANK not in column.notes[-1]:
+            identifiers.append(name)
         if len(column.states) > 1:
             twins[column.states, hash(column.codes.tobytes())].append(name)
     if not cells:
@@ -91,6 +94,8 @@ def inspect_table(
         notes.append("With one column, a network has no edges.")
     size = f"{counted(len(grid.rows), 'row')} and {counted(len(cells), 'column')}"
     frame = pd.DataFrame(cells, copy=False)
+    if identifiers:
+        frame.attrs[IDENTIFIERS] = identifiers
     return Reading(frame, size, grid.origin, tuple(notes), meanings, grid.sheets)
 
 

@@ -11,17 +11,43 @@ from ..data.schema import Schema
 from ..errors import positive_number
 from ..structures.prim import prim
 from .bayes_net import BayesNet
+from .blanks import completions
 from .pairs import pair_counts
 
 
-def chow_liu(table: pd.DataFrame, alpha: float = 1.0) -> BayesNet:
+def chow_liu(table: pd.DataFrame, alpha: float = 1.0, seed: int = 0) -> BayesNet:
     """The spanning tree of most mutual information, rooted at the first column, with add-α tables.
 
+    Parameters
+    ----------
+    table
+        The rows to learn from. Blanks are missing values, and are learned through.
+    alpha
+        Added to each count.
+    seed
+        Draws the blanks, if there are any.
+
+    Returns
+    -------
+    BayesNet
+
+    Examples
+    --------
     >>> table = pd.DataFrame({"a": [0, 0, 1, 1], "b": [0, 1, 1, 1], "c": [0, 0, 1, 1]})
     >>> chow_liu(table).parents["c"]
     ('a',)
+
+    References
+    ----------
+    Chow and Liu (1968), "Approximating discrete probability distributions with dependence trees".
     """
-    return chow_liu_of_codes(*encode_table(table), positive_number("alpha", alpha))
+    alpha = positive_number("alpha", alpha)
+    schema, codes = encode_table(table)
+    drawn = completions(
+        schema, codes, lambda filled, _: chow_liu_of_codes(schema, filled, alpha).stack, seed
+    )
+    pooled = np.hstack(drawn) if len(drawn) > 1 else drawn[0]
+    return chow_liu_of_codes(schema, pooled, alpha * len(drawn))
 
 
 def chow_liu_of_codes(schema: Schema, codes: Ints, alpha: float) -> BayesNet:

@@ -13,7 +13,7 @@ from ..errors import whole_number
 from .edges import Graphical
 from .evidence import Given, check_possible, encode_given, encode_without, node_of
 from .filling import fill_blanks
-from .inference.model import Model
+from .inference.model import Model, has_blanks
 
 
 class Distribution(Model, Graphical):
@@ -45,7 +45,7 @@ class Distribution(Model, Graphical):
         array([0.001])
         """
         codes = self.schema.encode(rows, partial=True)
-        if (codes.max(axis=1, initial=0) < self.schema.sizes).all():
+        if not has_blanks(self.schema.sizes, codes):
             return self.log_prob_of_codes(codes)
         posterior = self.infer(codes, seed=seed)
         if posterior.log_error.any():

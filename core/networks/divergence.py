@@ -38,7 +38,7 @@ class HeldOut:
     codes: Ints
 
     def __call__(self, model: Distribution) -> Estimate:
-        return _mean(-model.log_prob_of_codes(self.codes))
+        return _mean(-model.log_evidence(self.codes))
 
 
 class Divergence:

@@ -13,6 +13,7 @@ from ..structures.forests import Forests
 from ..structures.prim import prim
 from ..structures.space import Structures
 from ..structures.trees import Trees
+from .blanks import completions_by, mean_counts
 from .experts import Experts, checked_rate, experts_on
 from .gains import mutual_information
 from .mixture import NetworkMixture
@@ -42,7 +43,7 @@ def learn_network(
     Parameters
     ----------
     table
-        The rows to learn from.
+        The rows to learn from. Blanks are missing values, and are learned through.
     structures
         `Forests()`, `Trees()`, `Orientations(...)` or `Dags(...)`.
     tables
@@ -51,7 +52,7 @@ def learn_network(
     eta
         The learning rate; by default it is cross-validated too.
     seed
-        Picks the held-out rows.
+        Picks the held-out rows, and draws the blanks.
 
     Returns
     -------
@@ -85,7 +86,8 @@ def fit_network(
     """`learn_network` on rows that are coded already."""
     rate = None if eta is None else checked_rate("eta", eta)
     experts = experts_on(schema, structures, tables or FIRST_TABLES).centred_on(codes)
-    counts = experts.cells.count(codes)
+    drawn = completions_by(experts, codes, seed)
+    codes, counts = drawn[0], mean_counts(experts, drawn)
     if tables is not None and rate is not None:
         return NetworkMixture(experts, counts, rate)
     if isinstance(structures, Forests | Trees) and len(codes) > MOST_TUNED_COLUMNS:
@@ -95,7 +97,8 @@ def fit_network(
         return NetworkMixture(
             replace(experts, tables=tuned.tables), counts, tuned.eta, tuned.tuning
         )
-    search = _Search(experts, codes, counts, seed)
+    own_counts = counts if len(drawn) == 1 else experts.cells.count(codes)
+    search = _Search(experts, codes, own_counts, seed)
     tables, rate = search.run(None if tables else FIRST_TABLES, rate)
     return NetworkMixture(replace(experts, tables=tables), counts, rate, search.report())
 

@@ -9,12 +9,16 @@ import pandas as pd
 
 from ..arrays import Floats, Ints, chunks
 from ..data.encoding import encode_table
+from ..data.schema import Schema
 from ..errors import InputError, whole_number
-from ..structures.forests import edge_cost
+from ..structures.forests import Forests, edge_cost
 from ..structures.orientations import Orientations
-from ..structures.space import NO_PARENT, Families
+from ..structures.space import NO_PARENT, Families, Structures
+from .blanks import FILLING_TABLES, one_completion
 from .cells import Cells
+from .experts import experts_on
 from .gains import pair_gains, smoothed_marginals
+from .inference.model import has_blanks
 from .pairs import pair_counts
 from .tables import BDe
 
@@ -41,7 +45,7 @@ def propose_skeleton(table: pd.DataFrame, max_parents: int = 2) -> nx.Graph:
     Parameters
     ----------
     table
-        The rows; at most 20,000 of them are used.
+        The rows; at most 20,000 of them are used. Blanks are learned through.
     max_parents
         The most parents that a column may have.
 
@@ -60,6 +64,18 @@ def propose_skeleton(table: pd.DataFrame, max_parents: int = 2) -> nx.Graph:
     schema, codes = encode_table(table)
     if codes.shape[1] > MOST_ROWS:
         codes = codes[:, np.random.default_rng(0).choice(codes.shape[1], MOST_ROWS, replace=False)]
+    if not has_blanks(schema.sizes, codes):
+        return _propose(schema, codes, limit)
+    # Blanks drawn from forests weaken every other edge, so they are redrawn on a first skeleton.
+    structures: Structures = Forests()
+    for _ in range(2):
+        filled = one_completion(experts_on(schema, structures, FILLING_TABLES), codes, seed=0)
+        skeleton = _propose(schema, filled, limit)
+        structures = Orientations(skeleton, limit)
+    return skeleton
+
+
+def _propose(schema: Schema, codes: Ints, limit: int) -> nx.Graph:
     search = _Search(codes, schema.sizes, limit)
     most_neighbours = len(codes)
     while not search.run(most_neighbours):

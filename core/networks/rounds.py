@@ -12,8 +12,10 @@ from ..errors import InputError, whole_number
 from ..online.bounds import rwm_rate
 from ..structures.space import Structures
 from ..structures.trees import Trees
+from ..words import counted
 from .average import AverageOfRounds
 from .bayes_net import BayesNet
+from .blanks import blank_cells, one_completion
 from .cells import Block, Cells
 from .experts import Experts, checked_rate, default_tables, experts_for
 from .mixture import NetworkMixture
@@ -31,9 +33,12 @@ class NetworkRun:
     loss_range: float  # R: how far two experts' losses can differ in one round
     ewa_loss: Floats
     rwm_loss: Floats  # expected over RWM's draw
+    drawn_blanks: int = 0  # cells of `codes` that were blank, and hold one draw
 
     def __repr__(self) -> str:
-        return f"NetworkRun({self.rounds:,} rounds, eta={self.eta:.4g}, rwm_eta={self.rwm_eta:.4g})"
+        rates = f"eta={self.eta:.4g}, rwm_eta={self.rwm_eta:.4g}"
+        drawn = f" on one draw of {counted(self.drawn_blanks, 'blank')}" * bool(self.drawn_blanks)
+        return f"NetworkRun({self.rounds:,} rounds{drawn}, {rates})"
 
     @property
     def rounds(self) -> int:
@@ -83,6 +88,7 @@ def play_rounds(
     eta: float = 1.0,
     rwm_eta: float | None = None,
     scored_rounds: int | None = None,
+    seed: int = 0,
 ) -> NetworkRun:
     """Predict each row from those before it, by EWA and by RWM.
 
@@ -99,6 +105,9 @@ def play_rounds(
     scored_rounds
         Each round's losses cost a few sums over all structures, so on a long table this leaves them
         NaN after that many rounds. The weights still learn from every row.
+    seed
+        Rounds need whole rows, so blanks are first filled by one draw from a model of all the rows.
+        The run's `drawn_blanks` counts them.
 
     Returns
     -------
@@ -123,6 +132,8 @@ def play_rounds(
             f"Use AddAlpha({tables.alpha:g}, balanced=True)."
         )
     experts, codes = experts_for(table, structures, tables or default_tables(structures))
+    blanks = int(blank_cells(experts.schema.sizes, codes).sum())
+    codes = one_completion(experts, codes, seed)
     space, horizon = experts.space, codes.shape[1]
     loss_range = _loss_range(experts, horizon)
     if rwm_eta is None:
@@ -144,7 +155,7 @@ def play_rounds(
                 ewa_loss[rows] = np.maximum(before - after, 0)
             if rate == rwm_eta:
                 rwm_loss[rows] = (space.marginals(weights) * loss).sum(axis=1)
-    return NetworkRun(experts, codes, eta, rwm_eta, loss_range, ewa_loss, rwm_loss)
+    return NetworkRun(experts, codes, eta, rwm_eta, loss_range, ewa_loss, rwm_loss, blanks)
 
 
 Seen = list[tuple[Block, Ints, Floats]]

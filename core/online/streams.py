@@ -24,6 +24,7 @@ class Stream:
     outcomes: Ints
     states: tuple[Any, ...]
     truth: Floats | None = None
+    skipped_blanks: int = 0
 
 
 def iid_stream(truth: ArrayLike, horizon: int, seed: Seed = 0) -> Stream:
@@ -84,6 +85,8 @@ def adversarial_stream(experts: ArrayLike, horizon: int) -> Stream:
 def column_stream(column: pd.Series | ArrayLike, max_states: int | None = None) -> Stream:
     """A table's column, in the order of its rows. Past `max_states`, the rarest states merge.
 
+    A blank has no outcome to predict, so it makes no round; `skipped_blanks` counts them.
+
     >>> stream = column_stream(["a", "b", "c", "b", "d", "a"], max_states=3)
     >>> stream.states, stream.outcomes
     (('a', 'b', '(all others)'), array([0, 1, 2, 1, 2, 0]))
@@ -91,14 +94,15 @@ def column_stream(column: pd.Series | ArrayLike, max_states: int | None = None) 
     schema, codes = encode_table(pd.DataFrame(column))
     if len(codes) > 1:
         raise InputError(f"A stream is one column, not {len(codes):,}. Give table[name].")
-    states, outcomes = schema.states[0], codes[0].astype(int)
+    states, outcomes = schema.states[0], codes[0, codes[0] < schema.sizes[0]].astype(int)
+    skipped = codes.shape[1] - len(outcomes)
     if max_states is None or len(states) <= whole_number("max_states", max_states, 2):
-        return Stream(outcomes, states)
+        return Stream(outcomes, states, skipped_blanks=skipped)
     counts = np.bincount(outcomes, minlength=len(states))
     kept = np.sort(np.argsort(-counts, kind="stable")[: int(max_states) - 1])
     merged = np.full(len(states), len(kept))
     merged[kept] = np.arange(len(kept))
-    return Stream(merged[outcomes], (*(states[state] for state in kept), OTHER))
+    return Stream(merged[outcomes], (*(states[state] for state in kept), OTHER), None, skipped)
 
 
 def one_distribution(truth: ArrayLike) -> Floats:

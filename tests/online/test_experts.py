@@ -132,9 +132,9 @@ def test_streams_have_their_frequencies():
     assert short.tolist() == long[:50].tolist()
 
 
-def test_a_column_keeps_its_order_blanks_and_single_state():
+def test_a_column_keeps_its_order_and_single_state():
     stream = column_stream(pd.Series(["yes", None, "no", " YES", "yes"], name="vote"))
-    assert [stream.states[x] for x in stream.outcomes] == ["yes", "(blank)", "no", "yes", "yes"]
+    assert [stream.states[x] for x in stream.outcomes] == ["yes", "no", "yes", "yes"]
     run = play_experts(clipped_grid(1, 10), column_stream(["same"] * 4))
     assert run.ewa_loss.tolist() == run.rwm_regret.tolist() == [0] * 4
 

@@ -52,7 +52,7 @@ class Model(ABC):
 
     def log_evidence(self, codes: Ints, seed: Seed = 0) -> Floats:
         """ln P(row), with its blanks summed out."""
-        if (codes.max(axis=1, initial=0) < self.schema.sizes).all():
+        if not has_blanks(self.schema.sizes, codes):
             return self.log_prob_of_codes(codes)
         return self.infer(codes, seed=seed).log_evidence
 
@@ -91,6 +91,10 @@ class Model(ABC):
     def _blank_codes(self, count: int) -> Ints:
         sizes = self.schema.sizes
         return np.zeros((len(sizes), count), dtype=np.min_scalar_type(sizes.max()))
+
+
+def has_blanks(sizes: Ints, codes: Ints) -> bool:
+    return bool((codes.max(axis=1, initial=0) >= sizes).any())
 
 
 def affordable_completions(sizes: Ints, blank: np.ndarray, families: int) -> float:
