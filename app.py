@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from hedgerow.ui.shell.frame import PAGES, ROUTES, page_named, run_page
+from hedgerow.ui.shell.frame import PAGES, page_named, run_page
 from hedgerow.ui.shell.startup import lifespan
+from hedgerow.ui.shell.workarounds import ROUTES
 
 
 def main() -> None:

@@ -5,7 +5,6 @@ import base64
 import streamlit as st
 
 from hedgerow.ui.shell.frame import page_named
-from hedgerow.ui.shell.startup import load_plotly
 from hedgerow.ui.shell.tours import link_to, stops_of
 from hedgerow.viz.assets import ASSETS
 
@@ -58,5 +57,3 @@ talk(
         "topics": "From coins to documents, step by step.",
     },
 )
-
-load_plotly()  # while the visitor chooses

@@ -19,10 +19,10 @@ PLAYER = "document.querySelector('.hedgerow-player').player"
 
 
 @contextmanager
-def serving(*command, folder=ROOT):
+def serving(*command, folder=ROOT, port=None):
     """Start the app, or another command with Streamlit's flags; yield its address and process."""
     with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
+        port = port or spare.getsockname()[1]
     command = command or (sys.executable, "-m", "streamlit", "run", "app.py")
     flags = "--server.port", str(port), "--server.headless", "true"
     with subprocess.Popen([*command, *flags], cwd=folder, stdout=subprocess.DEVNULL) as server:

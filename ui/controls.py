@@ -5,12 +5,13 @@ ignores links followed inside the app and drops bad values silently, so one dict
 each page is the state instead: read from the URL on arrival, and written back after each run.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from hedgerow.ui.shell.links import as_text, read_number, read_option
+from hedgerow.ui.shell.workarounds import starting_at
 
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)
@@ -24,11 +25,20 @@ class Controls:
         self.name = name
         session, link = st.session_state, st.query_params.to_dict()
         self.settings: dict[str, str] = session.setdefault(f"settings:{name}", {})
-        # After a click the browser's URL may be a run behind; with no settings, a page resumes.
         last_page, last_link = session.get("link", (None, None))
-        moved = link != last_link if last_page == name else bool(link)
+        if last_page != name:
+            session["drawn"], session["moved"] = {}, set()
+            # A page resumes as it was left, but a tour is entered only by its link.
+            for setting in "tour", "stop", "present":
+                self.settings.pop(setting, None)
+        # Each widget's last value and its default; and those that we moved since the user last did.
+        self._drawn: dict[str, tuple[object, object]] = session["drawn"]
+        self._moved: set[str] = session["moved"]
+        self._take_changes()
         clicked = session.pop("clicked", False)
-        if followed := moved and not clicked:
+        # After a click the browser's URL may be a run behind; with no settings, a page resumes.
+        new_link = link != last_link if last_page == name else bool(link)
+        if followed := new_link and not clicked:
             self.settings.clear()
             self.settings.update(link)
         # When a page reruns itself, what it was finding wrong with its link still stands.
@@ -39,7 +49,24 @@ class Controls:
         self.ignored: dict[str, str] = session["ignored"]
         self.used: list[str] = []
 
-    def change(self, settings: Mapping[str, str], keep: Sequence[str] | None = None) -> None:
+    def _take_changes(self) -> None:
+        """Not by the widgets' callbacks, which are lost when a newer run cuts one short."""
+        session = st.session_state
+        # A second preset, clicked quickly, comes with values from before the first.
+        stale = self._moved if session.get("clicked") else set()
+        changes = {
+            name: (value, default)
+            for name, (drawn, default) in self._drawn.items()
+            if (value := session.get(f"{self.name}:{name}", drawn)) != drawn and name not in stale
+        }
+        if changes:
+            self.change({})
+            self._moved.clear()
+            self._drawn |= changes
+        for name, (value, default) in changes.items():
+            self._store(name, value, default)
+
+    def change(self, settings: Mapping[str, str], keep: Collection[str] | None = None) -> None:
         """From a callback: set some settings, and if `keep` is given reset all but those."""
         if keep is not None:
             for name in set(self.settings) - set(keep):
@@ -55,7 +82,11 @@ class Controls:
         link = {
             name: text for name, text in self.settings.items() if name in self.used or not complete
         }
-        if link != st.query_params.to_dict():
+        # A good link stays as it was given, so that Back has no tidied twin to stop at.
+        given = st.query_params.to_dict()
+        if self.arrived and not self.ignored and link.keys() <= given.keys():
+            link = given
+        if link != given:
             st.query_params.from_dict(link)
         st.session_state["link"], st.session_state["arriving"] = (self.name, link), False
 
@@ -85,14 +116,16 @@ class Controls:
         read: Callable[[str], T],
         **options: Any,
     ) -> T:
-        key = f"{self.name}:{name}"
-
-        def changed() -> None:
-            self._store(name, st.session_state[key], default)
-            self.change({})
-
-        st.session_state[key] = value = self.value(name, default, read)
-        widget(key=key, on_change=changed, **options)
+        key, value = f"{self.name}:{name}", self.value(name, default, read)
+        # A value that the widget already has is never sent, as the user may have moved on from it.
+        held = st.session_state.get(key, value)
+        if as_text(held) != as_text(value) or name in self._moved:
+            st.session_state[key] = value
+            self._moved.add(name)
+        else:
+            options |= starting_at(value, widget, options)
+        self._drawn[name] = value, default
+        self._drawn[name] = widget(key=key, **options), default
         return value
 
     def choice(

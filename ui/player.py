@@ -8,18 +8,12 @@ import pandas as pd
 import streamlit as st
 
 from hedgerow.core.data import csv_bytes
+from hedgerow.ui.shell.workarounds import component
 from hedgerow.viz.assets import asset_text
-from hedgerow.viz.payload import SCRIPT, STYLE, later_json, scene_json
+from hedgerow.viz.payload import later_json, scene_json
 from hedgerow.viz.picture import Picture
 from hedgerow.viz.scene import Later, Scene
 
-_component = st.components.v2.component(
-    "hedgerow_player",
-    js=SCRIPT + asset_text("player/plotly.js", "player/streamlit.js"),
-    css=STYLE,
-    # Plotly's styles are the document's, and don't reach into a shadow root.
-    isolate_styles=False,
-)
 # A run can send an element only once, so the later panels travel in one of their own.
 _courier = st.components.v2.component(
     "hedgerow_courier", js=asset_text("player/courier.js"), isolate_styles=False
@@ -32,15 +26,22 @@ def play(
     numbers: Callable[[], pd.DataFrame] | None = None,
     height: int | None = None,
     answer: str = "",
+    on_click: Callable[[str], None] | None = None,
 ) -> None:
     """Show a scene, with its downloads. With no `height` it takes the rest of the first screen.
 
     `name` is unique on the page, and names the files. `numbers` is called on download.
-    `answer` heads the downloaded animation.
+    `answer` heads the downloaded animation. `on_click` is called with the key of a clickable
+    mark, before the next run.
     """
     first = scene_json(scene, drafts=True)
     address = {"name": name, "checksum": zlib.crc32(first.encode())}
-    _component(key=f"player-{name}", data={**address, "scene": first, "height": height})
+    key = f"player-{name}"
+    component(
+        key=key,
+        data={**address, "scene": first, "height": height, "clickable": bool(on_click)},
+        on_click_change=lambda: on_click and on_click(st.session_state[key]["click"]),
+    )
     with st.container(horizontal=True, horizontal_alignment="right", key=f"downloads-{name}"):
         if height is None:
             st.session_state["page"].footer = st.container(width="stretch")

@@ -15,3 +15,8 @@ def asset_text(*names: str) -> str:
 def subject_text(subject: str, name: str) -> str:
     """A file in a subject's own folder."""
     return (ROOT / "viz" / subject / name).read_text(encoding="utf-8")
+
+
+_PLAYER_PARTS = "marks", "plotly", "export", "panel", "timeline", "player"
+PLAYER_SCRIPT = asset_text(*(f"player/{part}.js" for part in _PLAYER_PARTS))
+PLAYER_STYLE = asset_text("player/player.css")

@@ -20,6 +20,7 @@ class Mark:
     opacity: ArrayLike = 1.0
     name: str = ""  # in the legend
     keys: Sequence[str] = ()  # hovering over an item lights all those with its key, in any panel
+    clickable: bool = False  # by mouse or keyboard: `play(on_click=)` hears the item's key
     tips: Sequence[str] = ()  # shown on hover, followed by the item's `value`
     value: ArrayLike | None = None
     snap: bool = False  # jump from frame to frame, even in a smooth scene

@@ -7,12 +7,9 @@ from typing import Any
 import numpy as np
 from plotly.io.json import to_json_plotly
 
-from hedgerow.viz.assets import asset_text
 from hedgerow.viz.marks import Curves, Mark
 from hedgerow.viz.scene import Later, Panel, Scene
 
-SCRIPT = asset_text("player/marks.js", "player/panel.js", "player/timeline.js", "player/player.js")
-STYLE = asset_text("player/player.css")
 CHANNELS = {"x", "y", "x2", "y2", "size", "width", "opacity", "value", "dx", "dy"}
 
 

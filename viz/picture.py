@@ -13,8 +13,8 @@ from string import Template
 import pandas as pd
 
 from hedgerow.core.data import csv_bytes
-from hedgerow.viz.assets import PLOTLY_JS, asset_text
-from hedgerow.viz.payload import SCRIPT, STYLE, scene_json
+from hedgerow.viz.assets import PLAYER_SCRIPT, PLAYER_STYLE, PLOTLY_JS, asset_text
+from hedgerow.viz.payload import scene_json
 from hedgerow.viz.scene import Scene
 
 NOTEBOOK_HEIGHT = 600
@@ -83,8 +83,8 @@ class Picture:
             title=html.escape(self.name),
             answer=html.escape(self.answer),
             downloads=downloads,
-            style=STYLE,
-            script=SCRIPT,
+            style=PLAYER_STYLE,
+            script=PLAYER_SCRIPT,
             plotly=_packed_plotly(),
             scene=_packed(scene_json(self.scene).encode()),
         )

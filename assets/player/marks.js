@@ -90,6 +90,16 @@ function paint(mark, color, theme) {
     "stroke-dasharray": mark.dashed ? `${6 * theme.zoom} ${5 * theme.zoom}` : "none" };
 }
 
+// A thin line is hard to hit, so it gets a wide, unseen twin under all the marks, which is returned.
+function makeButton(element, mark, item) {
+  element.classList.add("clickable");
+  Object.assign(element, { tabIndex: 0, role: "button", ariaLabel: mark.tips[item] ?? mark.keys[item] });
+  if (mark.kind !== "Segments") return null;
+  const reach = svg("path", element.parentNode, { class: "clickable reach", "data-key": mark.keys[item] });
+  element.parentNode.prepend(reach);
+  return Object.assign(reach, { tip: () => element.tip() });
+}
+
 // Adds a mark's items to `parent`. Returns a function that draws them at a time, touching only
 // the attributes that changed, and nothing at all for a mark that never moves.
 function addMark(mark, parent, theme) {
@@ -101,7 +111,7 @@ function addMark(mark, parent, theme) {
     const element = svg(mark.kind === "Labels" ? "text" : "path", parent, paint(mark, color, theme));
     if (mark.keys.length) element.dataset.key = mark.keys[item];
     if (mark.keys.length || mark.tips.length) element.classList.add("hoverable");
-    return { element, drawn: {} };
+    return { element, drawn: {}, reach: mark.clickable && theme.clickable ? makeButton(element, mark, item) : null };
   });
   let lastView;
   return (exactTime, view) => {
@@ -109,13 +119,14 @@ function addMark(mark, parent, theme) {
     lastView = view;
     const time = mark.snap ? Math.floor(exactTime) : exactTime;
     const text = textByFrame ? mark.text[Math.floor(time)] : mark.text;
-    items.forEach(({ element, drawn }, item) => {
+    items.forEach(({ element, drawn, reach }, item) => {
       const get = (name, point) => mark.read[name](time, item, point), opacity = get("opacity");
       const shape = opacity > 0.004 && SHAPES[mark.kind](mark, get, view);
       const attributes = shape ? { ...shape, opacity: opacity.toFixed(2), display: "inline" } : { display: "none" };
       for (const name in attributes) {
         if (drawn[name] !== attributes[name]) element.setAttribute(name, (drawn[name] = attributes[name]));
       }
+      reach?.setAttribute("d", shape?.d ?? "");
       if (text && drawn.text !== text[item]) element.textContent = drawn.text = text[item];
       element.tip = () => [mark.tips[item], mark.read.value && Number(get("value").toPrecision(3))].filter((part) => part !== undefined).join(": ");
     });

@@ -3,8 +3,12 @@
 const INK = "#010101", PAPER = "#fefefe"; // As in viz/theme.py.
 const SETTLE_MS = 100;
 
+// What a player asks of the page around it. `turn` goes to the next or the last page, if it can.
+const ALONE = { scrolled: () => scrollY, presenting: () => false, turn: () => false };
+
 class Player {
-  constructor(parent) {
+  constructor(parent, host = ALONE, surroundings = parent) {
+    this.host = host;
     this.element = html("div", parent, { className: "hedgerow-player" });
     this.element.player = this;
     this.grid = html("div", this.element, { className: "grid" });
@@ -12,6 +16,9 @@ class Player {
     this.panels = [];
     this.timeline = new Timeline(this.element, (time) => Promise.all(this.panels.map((panel) => panel.draw(time))));
     this.grid.onpointermove = this.grid.onpointerleave = (event) => this.hover(event);
+    this.grid.onclick = ({ target }) => this.click(target);
+    this.grid.addEventListener("focusin", ({ target }) => this.light(target.dataset.key));
+    this.grid.addEventListener("focusout", () => this.light());
     this.element.ontransitionend = () => this.refreshSoon();
     this.listening = new AbortController();
     const options = { capture: true, signal: this.listening.signal };
@@ -21,7 +28,7 @@ class Player {
     // The text above, the sidebar and presenter mode all change the room that is left.
     this.observer = new ResizeObserver(() => this.refreshSoon());
     this.observer.observe(this.element);
-    this.observer.observe(parent.closest('[data-testid="stMainBlockContainer"]') ?? parent);
+    this.observer.observe(surroundings);
   }
 
   set(scene, height) {
@@ -32,7 +39,10 @@ class Player {
     });
     while (this.panels.length > scene.panels.length) this.panels.pop().remove();
     while (this.panels.length < scene.panels.length) this.panels.push(new Panel(this.grid));
-    this.timeline.set(scene);
+    // The answer to a click keeps the frame, and the last frame stays the last.
+    const { time, last } = this.timeline, frame = time < last ? Math.floor(time) : Infinity;
+    this.timeline.set(scene, this.clicked ? frame : scene.start);
+    this.clicked = false;
     this.refresh();
   }
 
@@ -45,9 +55,12 @@ class Player {
   }
 
   draw() {
-    const { scene, element, timeline } = this;
+    const { scene, element, timeline } = this, focused = document.activeElement;
+    const panel = this.grid.contains(focused) && focused.closest(".panel"), { key } = focused.dataset;
     timeline.hold(scene.panels.some((panel) => panel.draft && panel.shown.includes(false)));
     timeline.show(timeline.time).then(() => {
+      // Marks are made anew, and the keyboard must not lose its place among them.
+      if (panel && key && !focused.isConnected) panel.querySelector(`[tabindex][data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
       element.dataset.drawn = scene.id ?? "";
       element.ariaBusy = this.scene.panels.some((panel) => panel.draft);
     });
@@ -64,24 +77,33 @@ class Player {
     const { element } = this;
     if (!element.clientWidth || !this.scene) return;
     const style = getComputedStyle(element);
-    const scrolled = (element.closest('[data-testid="stMain"]') ?? document.documentElement).scrollTop;
-    const room = innerHeight - element.getBoundingClientRect().top - scrolled - parseFloat(style.getPropertyValue("--below"));
+    const room = innerHeight - element.getBoundingClientRect().top - this.host.scrolled() - parseFloat(style.getPropertyValue("--below"));
     element.style.height = `${Math.round(this.height ?? Math.max(room, 400))}px`;
     const theme = { ink: style.color, paper: style.backgroundColor, font: style.fontFamily, zoom: +style.getPropertyValue("--zoom") };
     const look = JSON.stringify([theme, element.clientWidth, element.clientHeight]);
     if (look === this.look) return;
     Object.assign(this, { look, theme });
+    theme.clickable = Boolean(this.onClick);
     theme.recolor = (text) => text.replaceAll(INK, theme.ink).replaceAll(PAPER, theme.paper);
     this.panels.forEach((panel, index) => panel.set(this.scene.panels[index], theme));
     this.draw();
   }
 
+  light(key) {
+    if (key === this.lit) return;
+    this.lit = key;
+    for (const item of this.grid.querySelectorAll("[data-key]")) item.classList.toggle("lit", item.dataset.key === key);
+  }
+
+  click(target) {
+    if (!target.matches(".clickable")) return;
+    this.clicked = true;
+    this.onClick(target.dataset.key);
+  }
+
   hover({ target, clientX, clientY }) {
-    const key = target.dataset?.key, text = target.tip?.();
-    if (key !== this.lit) {
-      this.lit = key;
-      for (const item of this.grid.querySelectorAll("[data-key]")) item.classList.toggle("lit", item.dataset.key === key);
-    }
+    const text = target.tip?.();
+    this.light(target.dataset?.key);
     this.tip.hidden = !text;
     if (!text) return;
     this.tip.textContent = text;
@@ -90,24 +112,40 @@ class Player {
     Object.assign(this.tip.style, { left: `${left}px`, top: `${clientY - box.top + 16}px` });
   }
 
-  // Keys go to the animation that fills most of the screen, unless a control needs them.
   press(event) {
-    if (event.key === "Tab") this.tabbing = true;
-    const action = this.timeline.action(event.key), { target } = event;
-    if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
-    const editing = target.closest?.('input:not([type="checkbox"]), textarea, select, [role="slider"], [role="listbox"], canvas');
-    if (this.tabbing && target.closest?.("button, a, summary, input, select") && target !== this.timeline.slider) return;
-    if (editing && !this.element.contains(target)) return;
-    const seen = (player) => {
-      const { top, bottom } = player.element.getBoundingClientRect();
-      return player.timeline.last ? Math.min(bottom, innerHeight) - Math.max(top, 0) : 0;
-    };
-    const players = [...document.querySelectorAll(".hedgerow-player")].map((element) => element.player);
-    if (seen(this) <= 0 || players.some((other) => seen(other) > seen(this))) return;
+    const { key, target } = event, { timeline, host } = this;
+    if (key === "Tab") this.tabbing = true;
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    const action = timeline.action(key), chooses = key === "Enter" || (key === " " && this.neededBy(target, key));
+    if (chooses && this.grid.contains(target) && target.matches(".clickable")) this.click(target);
+    else if (!action || this.neededBy(target, key) || this !== Player.mostInView()) return;
+    else if (timeline.goesPast(key) && host.turn(key)) timeline.setPlaying(false);
+    else if (timeline.last) action();
+    else if (key !== " " || !host.presenting()) return;
     event.preventDefault();
     event.stopImmediatePropagation();
-    if (target !== document.body) target.blur();
-    action();
+    if (key === " " && !chooses) target.blur(); // or its release would press a button
+  }
+
+  // Whether the control in focus keeps a key. Hardly any keeps a clicker's.
+  neededBy(target, key) {
+    if (target.closest('[role="dialog"], [role="listbox"], [role="combobox"][aria-expanded="true"], canvas')) return true;
+    if (key.startsWith("Page")) return false;
+    if (target === this.timeline.speed) return this.tabbing && key === " ";
+    if (target.closest('input:not([type="checkbox"], [type="range"]), textarea')) return true;
+    if (this.host.presenting()) return false;
+    if (key === " ") return this.tabbing && target.closest('button, summary, [type="checkbox"], .clickable');
+    if (target.closest(".hedgerow-player")) return false;
+    return target.closest('[type="range"], [role="slider"]') || (this.tabbing && target.closest('[role="radiogroup"], [role="toolbar"]'));
+  }
+
+  // The animation that fills most of the screen, or failing that a still picture.
+  static mostInView() {
+    const players = [...document.querySelectorAll(".hedgerow-player")].map(({ player }) => {
+      const { top, bottom } = player.element.getBoundingClientRect();
+      return { player, moves: player.timeline.last > 0, seen: Math.min(bottom, innerHeight) - Math.max(top, 0) };
+    });
+    return players.sort((a, b) => (b.seen > 0) - (a.seen > 0) || b.moves - a.moves || b.seen - a.seen)[0]?.player;
   }
 
   remove() {

@@ -24,13 +24,13 @@ class Timeline {
     this.caption = html("output", this.element);
   }
 
-  set(scene) {
+  set(scene, frame) {
     this.scene = scene;
     this.slider.max = this.last = Math.max(scene.captions.length - 1, 0);
     this.element.hidden = !scene.captions.length;
     this.element.classList.toggle("still", !this.last);
-    Object.assign(this, { time: scene.start, wish: null });
-    this.caption.textContent = scene.captions[scene.start] ?? "";
+    Object.assign(this, { time: Math.min(frame, this.last), wish: null });
+    this.caption.textContent = scene.captions[this.time] ?? "";
     this.setPlaying(false);
   }
 
@@ -84,6 +84,10 @@ class Timeline {
       this.request = requestAnimationFrame(tick);
     };
     this.request = requestAnimationFrame(tick);
+  }
+
+  goesPast(key) {
+    return (key === "PageDown" && this.time >= this.last) || (key === "PageUp" && this.time <= 0);
   }
 
   // What a key does, if anything. A clicker crosses a long run in ten presses, and starts over.

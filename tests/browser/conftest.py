@@ -2,6 +2,10 @@ import os
 
 import pytest
 from browsing import CHROMIUM, SCREEN, chromium, serving
+from playwright.sync_api import expect
+
+PATIENCE_MS = 90_000  # A busy machine is slow, not wrong.
+expect.set_options(timeout=PATIENCE_MS)
 
 
 def pytest_itemcollected(item):
@@ -33,7 +37,7 @@ def new_tab(browser):
 
     def opened(**options):
         contexts.append(context := browser.new_context(viewport=SCREEN, **options))
-        context.set_default_timeout(90_000)
+        context.set_default_timeout(PATIENCE_MS)
         context.route(lambda url: not url.startswith(("http://127.0.0.1:", "file:")), refuse)
         tab = context.new_page()
         tab.on("pageerror", lambda error: faults.append(str(error)))

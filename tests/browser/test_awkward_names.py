@@ -16,7 +16,7 @@ def upload(tab, frame):
     content = frame.to_csv(index=False).encode()
     file = {"name": "*mine*.csv", "mimeType": "text/csv", "buffer": content}
     tab.locator("input[type=file]").first.set_input_files(file)
-    expect(tab.get_by_test_id("stSidebar")).to_contain_text("*mine*.csv:", timeout=60_000)
+    expect(tab.get_by_test_id("stSidebar")).to_contain_text("*mine*.csv:")
     settle(tab)
 
 
@@ -34,10 +34,10 @@ def test_names_in_the_picture_and_the_summary(tab, address, name, frame, drawn):
     visit(tab, address, name, data="upload")
     upload(tab, frame)
     for text in drawn:
-        expect(tab.locator(".hedgerow-player").first).to_contain_text(text, timeout=30_000)
+        expect(tab.locator(".hedgerow-player").first).to_contain_text(text)
     tab.get_by_role("button", name="Check or correct").click()
     for text in NAMES:
-        expect(tab.get_by_role("dialog")).to_contain_text(text, timeout=30_000)
+        expect(tab.get_by_role("dialog")).to_contain_text(text)
 
 
 def test_names_in_a_message(tab, address):

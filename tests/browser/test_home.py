@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 def test_home_fits_one_screen_and_its_pictures_are_links(tab, address):
     tab.goto(address)
     pictures = tab.locator("[class*=st-key-card] img")
-    expect(pictures).to_have_count(7, timeout=60_000)
+    expect(pictures).to_have_count(7)
     settle(tab)
     box = tab.locator(".st-key-card-topics").bounding_box()
     assert box["y"] + box["height"] <= SCREEN["height"]
@@ -18,7 +18,7 @@ def test_a_tour_leads_from_page_to_page_and_back(tab, address):
     tab.goto(address)
     tab.get_by_role("link", name="Take the tour").first.click()
     for step, link in [(1, "Next"), (2, "Next"), (3, "Next"), (4, "Back"), (3, None)]:
-        expect(tab.locator(".st-key-tour")).to_contain_text(f"{step} of 12", timeout=60_000)
+        expect(tab.locator(".st-key-tour")).to_contain_text(f"{step} of 12")
         settle(tab)
         assert ("stream=adversary" in tab.url) == (step == 3)
         if link:

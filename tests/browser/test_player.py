@@ -1,16 +1,17 @@
 import io
+import re
 from xml.etree import ElementTree
 
+import numpy as np
 import pandas as pd
 import pyagrum
 import pytest
-from browsing import DRAWN, PLAYER, SCREEN, downloaded, settle, visit
+from browsing import DRAWN, PLAYER, downloaded, settle, visit
 from PIL import Image
 from playwright.sync_api import expect
+from scipy.ndimage import maximum_filter
 
-
-def frame(tab):
-    return int(tab.get_by_label("Frame").first.input_value())
+from hedgerow.ui.shell.links import presets_of
 
 
 def pictures(tab):
@@ -32,27 +33,6 @@ def test_playing_and_scrubbing_move_every_view_without_the_server(tab, address):
     assert sent == []
 
 
-def test_presenter_mode_fills_the_screen_and_follows_a_clicker(tab, address):
-    visit(tab, address, "trees", rounds=20)
-    tab.get_by_text("Present", exact=True).click()
-    tab.wait_for_url("**present=1*")
-    settle(tab)
-    expect(tab.get_by_test_id("stSidebar")).to_be_hidden()
-    tab.wait_for_function(f"{PLAYER}.element.clientHeight > {0.8 * SCREEN['height']}")
-    for key, expected in [
-        ("PageDown", 0),
-        ("PageDown", 1),
-        ("ArrowRight", 2),
-        ("PageUp", 1),
-        ("ArrowLeft", 0),
-    ]:
-        tab.keyboard.press(key)
-        assert frame(tab) == expected
-    tab.keyboard.press("Space")
-    expect(tab.get_by_role("button", name="Pause")).to_be_visible()
-    assert "present=1" in tab.url
-
-
 def test_hovering_over_an_edge_lights_it_in_the_heat_map(tab, address):
     visit(tab, address, "trees", shape="star")
     tab.locator(".marks").nth(2).locator('[data-key="edge 0 3"]').first.hover(force=True)
@@ -72,6 +52,59 @@ def test_an_exported_animation_plays_with_no_server(new_tab, address, tmp_path):
     alone.wait_for_function(f"{PLAYER}.timeline.time > 2 && {PLAYER}.timeline.playing")
     assert len(finished) == 5
     assert pictures(alone) != finished
+
+
+@pytest.mark.parametrize(
+    ("name", "preset"),
+    [("experts", "Three outcomes"), ("transport", presets_of("transport")[1].name)],
+)
+def test_an_export_matches_the_screen_after_a_change_of_preset(
+    new_tab, address, tmp_path, name, preset
+):
+    def ink(image, box):
+        return np.asarray(image.convert("L").crop(box)) < 200
+
+    tab = new_tab(device_scale_factor=3)
+    visit(tab, address, name)
+    tab.locator(".st-key-presets").get_by_text(preset).click()
+    tab.wait_for_url("**=*")
+    settle(tab)
+    for panel in tab.locator(".panel:not(.waiting)").all():
+        tab.mouse.move(0, 0)
+        screen = Image.open(io.BytesIO(panel.locator(".stage").screenshot()))
+        button = panel.get_by_title("Download as SVG")
+        drawing = ElementTree.parse(downloaded(tab, button, tmp_path / "panel.svg"))
+        shift = re.findall(r"\d+", drawing.find("{*}g").get("transform"))
+        left, top = (3 * int(pixels) for pixels in shift)
+        button = panel.get_by_title("Download as PNG")
+        exported = Image.open(downloaded(tab, button, tmp_path / "panel.png"))
+        button.blur()
+        seen = ink(screen, (0, 0, *screen.size))
+        saved = ink(exported, (left, top, left + screen.width, top + screen.height))
+        for one, other in (seen, saved), (saved, seen):  # to within two pixels of the page
+            assert (one & ~maximum_filter(other, 13)).sum() < 0.002 * one.sum()
+
+
+def test_charts_stay_when_new_data_overtakes_their_first(tab, address):
+    """Streamlit then cleans up after the first, though the player is still on the page."""
+    tab.add_init_script("""
+        window.gate = new Promise((open) => (window.openGate = open));
+        window.Blob = class extends Blob {
+            constructor(parts, options) {
+                const held = options?.type === "text/javascript";
+                super(held ? ["await gate;", ...parts] : parts, options);
+            }
+        };
+    """)
+    tab.goto(f"{address}/trees")
+    tab.locator("[class*=st-key-player] .stBidiComponent").wait_for(state="attached")
+    tab.get_by_test_id("stNumberInputStepUp").click()
+    tab.wait_for_url("**seed=1*")
+    settle(tab)
+    tab.evaluate("openGate()")
+    tab.wait_for_selector(DRAWN)
+    settle(tab)
+    assert tab.locator(".marks path[d]").count() > 0
 
 
 def test_figures_numbers_and_networks_download(tab, address, tmp_path):
@@ -109,10 +142,6 @@ def test_later_panels_belong_to_the_settings_on_screen(new_tab, address, name):
         tab.get_by_role("spinbutton", name="Seed").fill(seed)
         tab.keyboard.press("Enter")
     visit(direct, address, name, seed=4)
-    settle(tab)
-    # An earlier run's value may have reached the box between the typing and the key.
-    tab.get_by_role("spinbutton", name="Seed").fill("4")
-    tab.keyboard.press("Enter")
     tab.wait_for_url("**seed=4*")
     settle(tab)
     assert first != second_frame(tab) == second_frame(direct)

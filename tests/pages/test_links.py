@@ -37,6 +37,14 @@ def test_numbers_may_be_spelled_another_way():
     assert read_option("0.10", [0.1, 1.0]) == 0.1
 
 
+@pytest.mark.parametrize(
+    ("text", "on"), [("true", True), ("Yes", True), ("FALSE", False), ("no", False)]
+)
+def test_a_switch_may_be_spelled_in_words(text, on):
+    app = open_page("trees", present=text, rounds=20)
+    assert (problems(app), app.toggle(key="trees:present").value) == ([], on)
+
+
 def test_good_settings_stay_beside_absurd_ones():
     app = open_page("trees", variables=10**9, rounds=20, strength=-1)
     assert problems(app)[0].endswith("ignored: variables=1000000000, strength=-1")

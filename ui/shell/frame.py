@@ -4,28 +4,16 @@ import logging
 from typing import TYPE_CHECKING
 
 import streamlit as st
-from starlette.requests import Request
-from starlette.responses import FileResponse
-from starlette.routing import Route
 
 from hedgerow.ui.markdown import markdown_literal
-from hedgerow.ui.shell.startup import load_core, load_plotly, load_the_rest
-from hedgerow.viz.assets import ASSETS, PLOTLY_JS, ROOT, asset_text
+from hedgerow.ui.shell.startup import load_core, load_the_rest
+from hedgerow.ui.shell.workarounds import start_script
+from hedgerow.viz.assets import ASSETS, ROOT, asset_text
 
 if TYPE_CHECKING:
     from streamlit.navigation.page import StreamlitPage
 
 PAGES = ["home", "experts", "trees", "chordal", "coins", "transport", "topics", "lab"]
-
-
-def _plotly(request: Request) -> FileResponse:
-    # Compressing it for each visitor would hold up the server for longer than sending it takes.
-    headers = {"Content-Encoding": "identity"}
-    return FileResponse(PLOTLY_JS, headers=headers, media_type="text/javascript")
-
-
-# The prefix lets the app run under `server.baseUrlPath`.
-ROUTES = [Route("/{prefix:path}player/plotly.js", _plotly)]
 
 
 def page_named(name: str) -> "StreamlitPage":
@@ -39,11 +27,11 @@ def run_page(page: "StreamlitPage") -> None:
         layout="wide",
         initial_sidebar_state=270,
     )
-    st.html(f"<style>{asset_text('app.css')}</style>")
+    st.html(f"<style>{asset_text('streamlit.css', 'app.css')}</style>")
     st.session_state["page"], complete = None, False
     try:
         if page.url_path:
-            load_plotly()
+            start_script()
             load_core()
         page.run()
         complete = True
@@ -53,6 +41,8 @@ def run_page(page: "StreamlitPage") -> None:
         drawn.finish(complete)
     else:
         st.session_state.pop("link", None)
+    if not page.url_path:
+        start_script()  # while the visitor chooses
     load_the_rest()
 
 

@@ -12,6 +12,7 @@ from hedgerow.viz.assets import subject_text
 T = TypeVar("T")
 # These say how the page is shown, not what it computes, so a preset leaves them alone.
 DISPLAY = ("present", "tour", "stop", "view")
+SWITCH = {"true": "1", "yes": "1", "on": "1", "false": "0", "no": "0", "off": "0"}
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ def as_link(settings: Mapping[str, object]) -> dict[str, str]:
 
 def read_option(text: str, options: Sequence[T]) -> T:
     """The option that `text` spells. Raises ValueError if there is none."""
+    if all(isinstance(option, bool) for option in options):
+        text = SWITCH.get(text.lower(), text)
     spellings = [as_text(option) for option in options]
     return options[spellings.index(text if text in spellings else as_text(float(text)))]
 

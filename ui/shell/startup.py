@@ -8,15 +8,8 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import cache
 
-import streamlit as st
-
-from hedgerow.viz.assets import asset_text
-
 # Threads that enter a package's circular imports at different points can see it half loaded.
 _importing = threading.Lock()
-_plotly_loader = st.components.v2.component(
-    "hedgerow_plotly", js=asset_text("player/plotly.js") + "export default () => {};"
-)
 
 
 def load_core() -> None:
@@ -29,11 +22,6 @@ def load_core() -> None:
                 gc.freeze()
             finally:
                 gc.enable()
-
-
-def load_plotly() -> None:
-    """Have the browser load Plotly now, which takes it about as long as `core` takes us."""
-    _plotly_loader(key="plotly")
 
 
 @asynccontextmanager

@@ -48,8 +48,16 @@ def show_stop(tour: str, number: int, presenting: bool) -> None:
         )
         with st.container(width=90):
             if number < len(stops):
-                link_to(stops[number], "Next", ":material/arrow_forward:", presenting)
+                with st.container(key="tour-next"):
+                    link_to(stops[number], "Next", ":material/arrow_forward:", presenting)
             else:
                 st.page_link(page_named("home"), label="Done", icon=":material/check:")
             if number > 1:
-                link_to(stops[number - 2], "Back", ":material/arrow_back:", presenting)
+                with st.container(key="tour-back"):
+                    link_to(stops[number - 2], "Back", ":material/arrow_back:", presenting)
+        st.button("✕", help="Close the tour", type="tertiary", on_click=_close, key="tour-close")
+
+
+def _close() -> None:
+    page = st.session_state["page"]
+    page.change({}, keep=set(page.settings) - {"tour", "stop"})

@@ -1,0 +1,78 @@
+// The player as a Streamlit component, and all script that relies on Streamlit's internals.
+// The top level runs once for each tab. See also streamlit.css and ui/shell/workarounds.py.
+
+const find = (selector) => document.querySelector(selector);
+const presentSwitch = () => find('input[aria-label="Present"]:checked');
+const mainBlock = () => find('[data-testid="stMainBlockContainer"]');
+
+// Streamlit's own copy of Plotly is out of a component's reach.
+const plotlyLoaded = new Promise((onload, onerror) => html("script", document.head, { src: "player/plotly.js", onload, onerror }));
+
+// What a player asks of the page around it.
+const host = {
+  scrolled: () => find('[data-testid="stMain"]').scrollTop,
+  presenting: () => Boolean(presentSwitch()),
+  turn(key) {
+    const link = find(key === "PageDown" ? ".st-key-tour-next a" : ".st-key-tour-back a");
+    link?.click();
+    return Boolean(link);
+  },
+};
+
+addEventListener("keydown", ({ key }) => key === "Escape" && !find('[role="dialog"]') && presentSwitch()?.click(), true);
+
+// A secondary view opens below the window. It is kept in sight as it grows, until the user moves.
+let openView;
+const showView = new ResizeObserver(() => find('[class*="st-key-"][class*="-view "]')?.scrollIntoView({ behavior: "smooth" }));
+function followView() {
+  const view = new URLSearchParams(location.search).get("view"), before = openView;
+  openView = `${location.pathname} ${view}`;
+  if (openView === before) return;
+  showView.disconnect();
+  if (view) showView.observe(mainBlock());
+  else if (!before?.startsWith(`${location.pathname} `)) find('[data-testid="stMain"]').scrollTo(0, 0);
+}
+for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, () => showView.disconnect(), { capture: true, passive: true });
+addEventListener("popstate", followView);
+followView();
+
+// Streamlit adds a history entry whenever a page tidies its link. Only a gesture's first counts.
+let gestured = false;
+for (const type of ["click", "pointerup", "keydown", "change", "drop"]) addEventListener(type, () => (gestured = true), true);
+history.pushState = (...entry) => {
+  History.prototype[gestured ? "pushState" : "replaceState"].apply(history, entry);
+  gestured = false;
+  followView();
+};
+
+// A restarted server knows nothing of this tab's downloads until the page has run again.
+let rerun;
+new MutationObserver(([{ target }]) => target.dataset.testConnectionState === "CONNECTED" && rerun?.())
+  .observe(find('[data-testid="stApp"]'), { attributeFilter: ["data-test-connection-state"] });
+
+// This runs again whenever the data or the theme changes.
+export default function ({ data, parentElement, setTriggerValue }) {
+  if (!data.scene) return void (rerun = () => setTriggerValue("reconnect", true));
+  const state = (parentElement.hedgerow ??= { scenes: 0 });
+  state.fill ??= () => {
+    const later = window.hedgerowLater?.[state.name];
+    if (!later || later.checksum !== state.checksum || later.panels === state.filled) return;
+    state.player.fill(JSON.parse((state.filled = later.panels)));
+  };
+  addEventListener("hedgerow-later", state.fill);
+  plotlyLoaded.then(() => {
+    if (!parentElement.isConnected) return;
+    state.player ??= new Player(parentElement, host, mainBlock());
+    state.player.onClick = data.clickable && ((key) => setTriggerValue("click", key));
+    if (state.json === data.scene) return;
+    Object.assign(state, { json: data.scene, name: data.name, checksum: data.checksum, filled: null });
+    state.player.set({ ...JSON.parse(data.scene), id: ++state.scenes }, data.height);
+    state.fill();
+  });
+  // Streamlit also cleans up after a call that newer data overtook, while the component lives on.
+  return () => {
+    if (parentElement.isConnected) return;
+    removeEventListener("hedgerow-later", state.fill);
+    state.player?.remove();
+  };
+}
