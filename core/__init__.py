@@ -65,6 +65,7 @@ from hedgerow.core.online import (
     regret_lemma,
     switching_stream,
 )
+from hedgerow.core.saving import load, save
 from hedgerow.core.structures import Dags, Forests, Orientations, Trees, complete_skeleton
 
 __all__ = [
@@ -99,6 +100,7 @@ __all__ = [
     "learn_network",
     "learn_slice",
     "learn_topics",
+    "load",
     "on_segment",
     "optimal_transport",
     "play_experts",
@@ -115,6 +117,7 @@ __all__ = [
     "read_text",
     "regret_lemma",
     "sample_documents",
+    "save",
     "skeleton_of",
     "split_rows",
     "structure_distance",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints, chunks
+from ..arrays import Floats, Ints, chunks, places_within
 from ..errors import InputError
 from ..structures.space import NO_PARENT, Families
 from .pairs import pair_counts
@@ -128,6 +128,13 @@ class Cells:
         view, prior = block.view(counts), block.view(shares.reshape(*[1] * (counts.ndim - 1), -1))
         pieces = chunks(len(block.owners), view[..., 0].size, cells=2**15)
         return [of_rows(view[..., rows], prior[..., rows]) for rows in pieces]
+
+    def places(self, families: Ints) -> Ints:
+        """The cells of some families' tables, each flattened, and laid end to end."""
+        lengths = self.height[families] * self.states[families]
+        family, place = families.repeat(lengths), places_within(lengths)
+        states = self.states[family]
+        return self.start[family] + place // states + place % states * self.pitch[family]
 
     def table(self, family: int, values: Floats) -> Floats:
         """One family's part of a vector of cells, shaped (*parents' states, child's states)."""

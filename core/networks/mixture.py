@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import xlogy
 
-from ..arrays import Floats, Ints, Seed, chunks, places_within, seeded
+from ..arrays import Floats, Ints, Seed, chunks, seeded
 from ..data.schema import Schema
 from ..errors import whole_number
 from ..structures.space import Families
@@ -83,11 +83,7 @@ class NetworkMixture(Distribution):
         structures, copies = np.unique(drawn, axis=0, return_counts=True)
         used, members = np.unique(structures, return_inverse=True)
         families = Families(cells.families.children[used], cells.families.parents[used])
-        lengths = cells.height[used] * cells.states[used]
-        family = used.repeat(lengths)
-        place = places_within(lengths)
-        row, state = place // cells.states[family], place % cells.states[family]
-        tables = self._predictions[cells.start[family] + row + state * cells.pitch[family]]
+        tables = self._predictions[cells.places(used)]
         return Stack(self.schema.sizes, copies / count, members, families, tables, draws=count)
 
     def sample_codes(self, count: int, seed: Seed) -> Ints:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -59,7 +60,7 @@ class ForestSpace(Space):
         rooted = self._trees.families
         self.families = Families(rooted.children[1:] - 1, rooted.parents[1:] - 1)
 
-    @property
+    @cached_property
     def log_prior(self) -> Floats:
         return -edge_cost(self.size) * self.families.indegrees.astype(float)
 

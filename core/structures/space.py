@@ -7,6 +7,7 @@ weight is the product of their weights. Nodes are 0 … n−1; nothing here know
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -44,7 +45,7 @@ class Space(ABC):
     size: int  # n
     families: Families
 
-    @property
+    @cached_property
     def log_prior(self) -> Floats:
         """Each family's factor in a structure's prior. The learner adds it to the weights."""
         return np.zeros(len(self.families))
