@@ -9,6 +9,7 @@ NAMES = [
     "trees",
     "density",
     "chordal",
+    "dags",
     "transport",
     "coins",
     "topics",

@@ -33,6 +33,11 @@ class Arrows:
     def either_way(self) -> Floats:
         return (self.present + self.present.T).clip(0, 1)
 
+    @property
+    def forced_shares(self) -> Floats:
+        """The probability that an arrow is forced, given that it is present."""
+        return self.forced / np.where(self.present > 0, self.present, 1)
+
 
 def arrows_of(
     graphs: Iterable[tuple[Graph, float]], size: int, known: Callable[[Arrow], bool] | None = None
@@ -68,6 +73,15 @@ class Graphical:
         """The mutual information of each two columns: here, in rows drawn from the model."""
         sizes = self.schema.sizes
         return mutual_information(pair_counts(self.sample_codes(STRENGTH_ROWS, 0), sizes), sizes)
+
+    def edge_probabilities(self) -> pd.DataFrame:
+        """The probability of each arrow, parent × child. Equivalent DAGs split an edge between its
+        two directions, so to learn which columns are related, read `edge_table`."""
+        return self._labelled(self.arrows().present)
+
+    def _labelled(self, by_arrow: Floats) -> pd.DataFrame:
+        names = pd.Index(self.schema.columns, tupleize_cols=False)
+        return pd.DataFrame(by_arrow, index=names.rename("parent"), columns=names.rename("child"))
 
     def edge_table(self) -> pd.DataFrame:
         """Every pair of columns, the likeliest edge first.

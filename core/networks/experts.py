@@ -11,7 +11,7 @@ from ..arrays import Floats, Ints, chunks
 from ..data.encoding import encode_table
 from ..data.schema import Schema
 from ..errors import InputError, positive_number
-from ..structures.space import NO_PARENT, Families, Space, Structures
+from ..structures.space import Families, Space, Structures
 from ..structures.trees import Trees
 from .bayes_net import BayesNet
 from .cells import Cells
@@ -83,15 +83,7 @@ class Experts:
 
     def edges(self, per_family: Floats) -> Floats:
         """Sum over the families that hold each edge: (..., F) → (..., parent, child)."""
-        families, size = self.space.families, self.space.size
-        family, slot = np.nonzero(families.parents != NO_PARENT)
-        sums = np.zeros((*per_family.shape[:-1], size, size))
-        np.add.at(
-            sums.T,
-            (families.children[family], families.parents[family, slot]),
-            per_family.T[family],
-        )
-        return sums
+        return self.space.families.by_arrow(per_family, self.space.size)
 
 
 def default_tables(structures: Structures) -> AddAlpha:

@@ -1,9 +1,12 @@
 """What each pair of columns says about an edge between them, from one pass of pair counts."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.special import gammaln, xlogy
 
 from ..arrays import Floats, Ints, chunks
+from ..structures.forests import edge_cost
 
 
 def smoothed_marginals(codes: Ints, sizes: Ints) -> Floats:
@@ -27,6 +30,19 @@ def pair_gains(pairs: Ints, sizes: Ints, marginals: Floats, alpha: float) -> Flo
     gains = _by_column(joint.T, sizes) - alone - alone[:, None] + whole
     np.fill_diagonal(gains, 0)
     return gains
+
+
+def best_pair_gains(
+    pairs: Ints, sizes: Ints, marginals: Floats, alphas: Sequence[float]
+) -> tuple[float, Floats]:
+    """The α at which the columns' best edges gain most, and `pair_gains` at it.
+
+    Too little smoothing would hide the edges of columns with many states.
+    """
+    tried = {alpha: pair_gains(pairs, sizes, marginals, alpha) for alpha in alphas}
+    cost = edge_cost(len(sizes))
+    alpha = max(tried, key=lambda alpha: (tried[alpha].max(axis=1) - cost).clip(0).sum())
+    return alpha, tried[alpha]
 
 
 def mutual_information(pairs: Ints, sizes: Ints) -> Floats:

@@ -1,7 +1,9 @@
 """Learn a mixture of networks, choosing what the caller leaves open on held-out rows."""
 
 import math
+from concurrent.futures import Executor
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,11 +11,15 @@ import pandas as pd
 from ..arrays import Floats, Ints, seeded
 from ..data.encoding import encode_table
 from ..data.schema import Schema
+from ..structures.dags import Dags
 from ..structures.forests import Forests
 from ..structures.prim import prim
 from ..structures.space import Structures
 from ..structures.trees import Trees
+from ..workers import Progress
 from .blanks import completions_by, mean_counts
+from .dag_learner import sample_dags
+from .dag_limits import exact_dags, limit_binds
 from .experts import Experts, checked_rate, experts_on
 from .gains import mutual_information
 from .mixture import NetworkMixture
@@ -37,7 +43,9 @@ def learn_network(
     tables: Tables | None = None,
     eta: float | None = None,
     seed: int = 0,
-) -> NetworkMixture:
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> Any:
     """EWA's prediction after all the rows of `table`, over every structure and table at once.
 
     Parameters
@@ -72,7 +80,7 @@ def learn_network(
     Bhattacharyya, Gayen, John, Sen and Vinodchandran, "Distribution Learning Meets Graph Structure
     Sampling".
     """
-    return fit_network(*encode_table(table), structures, tables, eta, seed)
+    return fit_network(*encode_table(table), structures, tables, eta, seed, executor, progress)
 
 
 def fit_network(
@@ -82,9 +90,28 @@ def fit_network(
     tables: Tables | None = None,
     eta: float | None = None,
     seed: int = 0,
-) -> NetworkMixture:
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> Any:
     """`learn_network` on rows that are coded already."""
     rate = None if eta is None else checked_rate("eta", eta)
+    if not isinstance(structures, Dags):
+        return _exact(schema, codes, structures, tables, rate, seed)
+    if limited := exact_dags(structures, schema.sizes, tables is not None):
+        mixture = _exact(schema, codes, limited, tables, rate, seed)
+        if structures.max_parents is not None or tables is not None or not limit_binds(mixture):
+            return mixture
+    return sample_dags(schema, codes, structures, tables, rate, seed, executor, progress)
+
+
+def _exact(
+    schema: Schema,
+    codes: Ints,
+    structures: Structures,
+    tables: Tables | None,
+    rate: float | None,
+    seed: int,
+) -> NetworkMixture:
     experts = experts_on(schema, structures, tables or FIRST_TABLES).centred_on(codes)
     drawn = completions_by(experts, codes, seed)
     codes, counts = drawn[0], mean_counts(experts, drawn)
@@ -93,7 +120,7 @@ def fit_network(
     if isinstance(structures, Forests | Trees) and len(codes) > MOST_TUNED_COLUMNS:
         kept = _related_columns(codes, schema.sizes)
         part = Schema(tuple(kept), tuple(schema.states[column] for column in kept))
-        tuned = fit_network(part, codes[kept], structures, tables, rate, seed)
+        tuned = _exact(part, codes[kept], structures, tables, rate, seed)
         return NetworkMixture(
             replace(experts, tables=tuned.tables), counts, tuned.eta, tuned.tuning
         )

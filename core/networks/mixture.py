@@ -11,7 +11,9 @@ from scipy.special import xlogy
 from ..arrays import Floats, Ints, Seed, chunks, seeded
 from ..data.schema import Schema
 from ..errors import whole_number
+from ..structures.forests import ForestSpace
 from ..structures.space import Families
+from ..structures.trees import TreeSpace
 from .bayes_net import BayesNet
 from .distribution import Distribution
 from .edges import Arrows, arrows_of
@@ -122,15 +124,14 @@ class NetworkMixture(Distribution):
     def _forced_shares(self) -> Floats:
         """How often each arrow is forced, among the structures that hold it."""
         space = self.experts.space
-        if space.families.parents.shape[1] == 1:  # With no collider, nothing is forced.
+        if isinstance(space, ForestSpace | TreeSpace):  # With no collider, nothing is forced.
             return np.zeros((space.size, space.size))
         draws = space.sample(self.log_weights, CLASS_DRAWS, seeded(0))
         graphs = (
             (tuple(map(space.families.parents_of, structure)), count)
             for structure, count in zip(*np.unique(draws, axis=0, return_counts=True), strict=True)
         )
-        drawn = arrows_of(graphs, space.size)
-        return drawn.forced / np.where(drawn.present > 0, drawn.present, 1)
+        return arrows_of(graphs, space.size, space.settles).forced_shares
 
     def information(self) -> Floats:
         """From the counts, if every pair of columns is some family."""
@@ -148,9 +149,8 @@ class NetworkMixture(Distribution):
 
     def edge_probabilities(self) -> pd.DataFrame:
         """The share of all weight on structures with each edge: parent × child."""
-        edges = self.experts.edges(self.experts.space.marginals(self.log_weights)).clip(0, 1)
-        names = pd.Index(self.schema.columns, tupleize_cols=False)
-        return pd.DataFrame(edges, index=names.rename("parent"), columns=names.rename("child"))
+        shares = self.experts.space.marginals(self.log_weights)
+        return self._labelled(self.experts.edges(shares).clip(0, 1))
 
     def sample_networks(self, count: int, seed: Seed = 0) -> list[BayesNet]:
         """RWM's exact draws: a structure by its weight, then each of its tables by theirs."""

@@ -17,7 +17,7 @@ from ..structures.space import NO_PARENT, Families, Structures
 from .blanks import FILLING_TABLES, one_completion
 from .cells import Cells
 from .experts import experts_on
-from .gains import pair_gains, smoothed_marginals
+from .gains import best_pair_gains, smoothed_marginals
 from .inference.model import has_blanks
 from .pairs import pair_counts
 from .tables import BDe
@@ -90,11 +90,8 @@ class _Search:
         self.skeleton, self.loss, self.busiest = nx.empty_graph(len(sizes)), np.inf, 0
         self.price = edge_cost(len(sizes)) + log(_LEAST_ODDS)
         self.marginals = smoothed_marginals(codes, sizes)
-        pairs = pair_counts(codes, sizes)
-        # Too little smoothing would hide the edges of columns with many states.
-        tried = {alpha: pair_gains(pairs, sizes, self.marginals, alpha) for alpha in _ALPHAS}
-        alpha = max(tried, key=lambda alpha: (tried[alpha].max(axis=1) - self.price).clip(0).sum())
-        self.tables, gains = BDe(alpha), tried[alpha]
+        alpha, gains = best_pair_gains(pair_counts(codes, sizes), sizes, self.marginals, _ALPHAS)
+        self.tables = BDe(alpha)
         first, second = np.nonzero(np.triu(gains > self.price, 1))
         order = np.argsort(-gains[first, second], kind="stable")
         self.pairs = list(zip(first[order].tolist(), second[order].tolist(), strict=True))

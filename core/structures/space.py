@@ -31,6 +31,13 @@ class Families:
     def indegrees(self) -> Ints:
         return (self.parents != NO_PARENT).sum(axis=1)
 
+    def by_arrow(self, values: Floats, size: int) -> Floats:
+        """Sum over the families that hold each arrow: (..., F) → (..., parent, child)."""
+        family, slot = np.nonzero(self.parents != NO_PARENT)
+        sums = np.zeros((*values.shape[:-1], size, size))
+        np.add.at(sums.T, (self.children[family], self.parents[family, slot]), values.T[family])
+        return sums
+
     def parents_of(self, family: int) -> tuple[int, ...]:
         return tuple(int(parent) for parent in self.parents[family] if parent != NO_PARENT)
 
@@ -53,6 +60,10 @@ class Space(ABC):
     def log_prior_total(self) -> float:
         """ln of what `log_prior` sums to over all structures."""
         return float(self.log_partition(self.log_prior))
+
+    def settles(self, arrow: tuple[int, int]) -> bool:
+        """Whether the user has said that this edge, if it is there, points this way."""
+        return False
 
     @abstractmethod
     def count(self) -> int:

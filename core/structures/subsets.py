@@ -1,4 +1,4 @@
-"""Sums over sets of nodes, as bit masks, for the recursion in `dags`."""
+"""Sums over sets of nodes, as bit masks, for the recursion in `dag_space`."""
 
 from dataclasses import dataclass
 from itertools import combinations

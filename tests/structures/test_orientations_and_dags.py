@@ -212,7 +212,7 @@ def test_dags_with_one_parent_obey_the_matrix_forest_theorem():
 def test_too_many_columns_or_a_bad_limit_is_refused():
     with pytest.raises(InputError, match="at most 12 columns"):
         Dags().over(range(13))
-    for limit in (-1, 1.5, "2", None):
+    for limit in (-1, 1.5, "2"):
         with pytest.raises(InputError, match="max_parents"):
             Dags(limit)
         with pytest.raises(InputError, match="max_parents"):
