@@ -60,14 +60,17 @@ def test_predictions_and_arrows_equal_enumeration(seed, rows, tolerance):
     dags = list(dags_on(graph, 2 + seed % 2) if seed else dags_on(nx.complete_graph(4), 2, True))
     joint = np.zeros([2] * size)
     np.add.at(joint, tuple(table.to_numpy(int).T), 1)
-    evidence = np.array([log_evidence(joint, dag) for dag in dags])
+    # Among four columns, a family of one or two parents has a prior of 1/3, and each parent 1/2.
+    costs = np.zeros(4) if seed else np.log([1, 6, 12])
+    prior = np.array([-sum(costs[count] for _, count in dag.in_degree) for dag in dags])
+    evidence = prior + [log_evidence(joint, dag) for dag in dags]
 
     mix = learn_network(table, structures, AddAlpha(1.0), eta=1.0)
     arrows = np.array([nx.to_numpy_array(dag, range(size)) for dag in dags])
     expected = np.tensordot(softmax(evidence), arrows, 1)
     assert mix.edge_probabilities().to_numpy() == pytest.approx(expected, abs=tolerance)
     joint[tuple(table.to_numpy(int)[0])] += 1
-    after = logsumexp([log_evidence(joint, dag) for dag in dags])
+    after = logsumexp(prior + [log_evidence(joint, dag) for dag in dags])
     assert mix.log_prob(table[:1]) == pytest.approx(after - logsumexp(evidence), abs=tolerance)
     if rows < 1000 or seed == 1:
         total = play_rounds(table, structures, AddAlpha(1.0)).ewa_loss.sum()
