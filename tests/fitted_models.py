@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 
 from hedgerow import core
+from hedgerow.core.data.encoding import encode_table
+from hedgerow.core.networks.dag_learner import sample_dags
 from hedgerow.core.networks.network_average import NetworkAverage
 
 SAMPLES = Path(__file__).parent / "saving" / "samples"
@@ -33,6 +35,7 @@ MAKERS = {
     "trees": lambda: core.learn_network(table(), core.Trees(), core.Grid(12), 0.5),
     "orientations": lambda: core.learn_network(table(), core.Orientations(SKELETON)),
     "all_dags": lambda: core.learn_network(table(), core.Dags(2), core.AddAlpha(2, True), 1),
+    "sampled_dags": lambda: sample_dags(*encode_table(table()), core.Dags(chains=2)),
     "run": lambda: core.play_rounds(table(), scored_rounds=30),
     "rounds": lambda: fitted("run").average(every=20),
     "mixture": lambda: core.Mixture([0.1, 0.5, 0.7], [1, 7, 3]),

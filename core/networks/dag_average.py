@@ -34,7 +34,7 @@ class DagAverage(NetworkAverage):
     pair_information: Floats
     tables: AddAlpha
     eta: float
-    tuning: None = None  # Nothing is cross-validated.
+    tuning = None  # Nothing is cross-validated.
 
     def __repr__(self) -> str:
         chains, disputed = len(self.chain_arrows), len(self.disputed_edges)

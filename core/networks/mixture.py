@@ -11,6 +11,7 @@ from scipy.special import xlogy
 from ..arrays import Floats, Ints, Seed, chunks, seeded
 from ..data.schema import Schema
 from ..errors import whole_number
+from ..structures.dag_rules import RULED_OUT
 from ..structures.forests import ForestSpace
 from ..structures.space import Families
 from ..structures.trees import TreeSpace
@@ -131,7 +132,14 @@ class NetworkMixture(Distribution):
             (tuple(map(space.families.parents_of, structure)), count)
             for structure, count in zip(*np.unique(draws, axis=0, return_counts=True), strict=True)
         )
-        return arrows_of(graphs, space.size, space.settles).forced_shares
+        return arrows_of(graphs, space.size, self._settled().__getitem__).forced_shares
+
+    def _settled(self) -> np.ndarray:
+        """The arrows that the prior requires, and those whose reverse it forbids."""
+        space = self.experts.space
+        allowed = (space.log_prior > RULED_OUT).astype(float)
+        holders = self.experts.edges(allowed)
+        return (holders == np.bincount(space.families.children, allowed)) | (holders.T == 0)
 
     def information(self) -> Floats:
         """From the counts, if every pair of columns is some family."""

@@ -51,6 +51,13 @@ def check_average(average: Any) -> None:
     require(np.array_equal(average.stack.sizes, average.schema.sizes))
 
 
+def check_dags(average: Any) -> None:
+    check_average(average)
+    pairs = (len(average.schema.sizes),) * 2
+    require(average.best.schema == average.schema, average.chain_arrows.shape[1:] == pairs)
+    require(average.forced_shares.shape == average.pair_information.shape == pairs)
+
+
 def check_rounds(run: Any) -> None:
     sizes = run.experts.schema.sizes
     require(isinstance(run.experts, Experts), run.codes.dtype.kind in "iu", run.codes.ndim == 2)

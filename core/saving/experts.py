@@ -12,7 +12,8 @@ from ..networks.experts import Experts, checked_rate
 from ..networks.mixture import NetworkMixture
 from ..networks.tables import Tables
 from ..structures.circuit import Circuit
-from ..structures.dags import MOST_NODES, DagSpace
+from ..structures.dag_space import DagSpace
+from ..structures.dags import MOST_NODES
 from ..structures.forests import Forests, ForestSpace
 from ..structures.orientations import Orientations
 from ..structures.space import NO_PARENT, Families, Space

@@ -20,6 +20,7 @@ from ..mixtures.simplex.second_moments import Slice
 from ..mixtures.simplex.tomography import Tomography
 from ..networks.average import AverageOfRounds
 from ..networks.bayes_net import BayesNet
+from ..networks.dag_average import DagAverage
 from ..networks.distribution import Distribution
 from ..networks.grid import Grid
 from ..networks.network_average import NetworkAverage
@@ -79,6 +80,19 @@ NETWORK_KINDS = (
         checks.check_average,
         columns="schema",
         networks="stack",
+    ),
+    record(
+        "average of sampled DAGs",
+        DagAverage,
+        checks.check_dags,
+        columns="schema",
+        networks="stack",
+        chain_arrows="chain_arrows",
+        forced_shares="forced_shares",
+        best="best",
+        information="pair_information",
+        tables="tables",
+        eta="eta",
     ),
     record(
         "average of rounds",

@@ -19,7 +19,6 @@ from scipy.sparse import csc_array
 
 from ..arrays import Floats, Ints, draw
 from .batches import in_batches, log_average
-from .dag_rules import Rules
 from .space import NO_PARENT, Families, Space
 from .subsets import level_of, over_subsets, spread
 
@@ -30,9 +29,8 @@ _TINY = 1e-300
 class DagSpace(Space):
     """Values are stored as (n + 1, 2ⁿ, batch): ln A_v(U) for each v, and then ln Z(S)."""
 
-    def __init__(self, rules: Rules) -> None:
-        size, max_parents = len(rules.required), rules.max_parents
-        self.size, self.rules = size, rules
+    def __init__(self, size: int, max_parents: int) -> None:
+        self.size, self._max_parents = size, max_parents
         listed = [
             (child, parents)
             for child in range(size)
@@ -46,20 +44,13 @@ class DagSpace(Space):
         self._levels = [level_of(size, count) for count in range(1, size + 1)]
         self._batch = max(4, _CELLS // (3**size + (size << size)))
 
-    @property
-    def log_prior(self) -> Floats:
-        return self.rules.log_prior(self.families)
-
-    def settles(self, arrow: tuple[int, int]) -> bool:
-        return self.rules.settles(arrow)
-
     def count(self) -> int:
         """Required and forbidden arrows are part of the prior, and do not lower the count."""
         counts = [1]
         for size in range(1, self.size + 1):
             total = 0
             for rest in range(size):
-                choices = sum(comb(rest, count) for count in range(self.rules.max_parents + 1))
+                choices = sum(comb(rest, count) for count in range(self._max_parents + 1))
                 total -= comb(size, rest) * (-choices) ** (size - rest) * counts[rest]
             counts.append(total)
         return counts[-1]

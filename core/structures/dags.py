@@ -73,4 +73,7 @@ class Dags:
                 f"with each, and this table has {len(nodes):,}. Keep fewer, or use learn_network."
             )
         limit = self.fewest_parents() if self.max_parents is None else self.max_parents
-        return DagSpace(replace(self, max_parents=limit).rules(nodes))
+        rules = replace(self, max_parents=limit).rules(nodes)
+        space = DagSpace(len(nodes), rules.max_parents)
+        space.log_prior = rules.log_prior(space.families)
+        return space

@@ -61,10 +61,6 @@ class Space(ABC):
         """ln of what `log_prior` sums to over all structures."""
         return float(self.log_partition(self.log_prior))
 
-    def settles(self, arrow: tuple[int, int]) -> bool:
-        """Whether the user has said that this edge, if it is there, points this way."""
-        return False
-
     @abstractmethod
     def count(self) -> int:
         """The exact number of structures."""
