@@ -11,6 +11,7 @@ from ..arrays import Floats, Ints, chunks
 from ..data.encoding import encode_table
 from ..data.schema import Schema
 from ..errors import InputError, positive_number
+from ..structures.dag_rules import RULED_OUT
 from ..structures.space import Families, Space, Structures
 from ..structures.trees import Trees
 from .bayes_net import BayesNet
@@ -48,7 +49,13 @@ class Experts:
 
     def least_losses(self, counts: Floats) -> Floats:
         """Each family's total loss with its best table: (..., cells) → (..., F)."""
-        return self.cells.per_family(self.tables.least_loss, counts, self.shares)
+        losses = self.cells.per_family(self.tables.least_loss, counts, self.shares)
+        return np.where(self.allowed, losses, -RULED_OUT)
+
+    @property
+    def allowed(self) -> np.ndarray:
+        """The families that break no rule of the user's. The others are part of no expert."""
+        return self.space.log_prior > RULED_OUT
 
     @cached_property
     def log_structures(self) -> float:

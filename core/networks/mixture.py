@@ -11,7 +11,6 @@ from scipy.special import xlogy
 from ..arrays import Floats, Ints, Seed, chunks, seeded
 from ..data.schema import Schema
 from ..errors import whole_number
-from ..structures.dag_rules import RULED_OUT
 from ..structures.forests import ForestSpace
 from ..structures.space import Families
 from ..structures.trees import TreeSpace
@@ -137,7 +136,7 @@ class NetworkMixture(Distribution):
     def _settled(self) -> np.ndarray:
         """The arrows that the prior requires, and those whose reverse it forbids."""
         space = self.experts.space
-        allowed = (space.log_prior > RULED_OUT).astype(float)
+        allowed = self.experts.allowed.astype(float)
         holders = self.experts.edges(allowed)
         return (holders == np.bincount(space.families.children, allowed)) | (holders.T == 0)
 

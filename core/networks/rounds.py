@@ -10,6 +10,7 @@ import pandas as pd
 from ..arrays import Floats, Ints, chunks, seeded
 from ..errors import InputError, whole_number
 from ..online.bounds import rwm_rate
+from ..structures.dag_rules import RULED_OUT
 from ..structures.space import Structures
 from ..structures.trees import Trees
 from ..words import counted
@@ -137,7 +138,7 @@ def play_rounds(
     space, horizon = experts.space, codes.shape[1]
     loss_range = _loss_range(experts, horizon)
     if rwm_eta is None:
-        surprise = experts.surprises()
+        surprise = np.where(experts.allowed, experts.surprises(), RULED_OUT)
         log_experts = experts.log_structures + surprise[space.best(surprise)].sum()
         rwm_eta = rwm_rate(log_experts, horizon, loss_range)
     rwm_eta = checked_rate("rwm_eta", rwm_eta)

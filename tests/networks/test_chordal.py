@@ -74,7 +74,7 @@ def test_predictions_and_arrows_equal_enumeration(seed, rows, tolerance):
     assert mix.log_prob(table[:1]) == pytest.approx(after - logsumexp(evidence), abs=tolerance)
     if rows < 1000 or seed == 1:
         total = play_rounds(table, structures, AddAlpha(1.0)).ewa_loss.sum()
-        assert total == pytest.approx(np.log(len(dags)) - logsumexp(evidence), abs=tolerance)
+        assert total == pytest.approx(logsumexp(prior) - logsumexp(evidence), abs=tolerance)
 
 
 @pytest.mark.parametrize("seed", range(4))

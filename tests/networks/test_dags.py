@@ -21,6 +21,7 @@ from hedgerow.core import (
     generate_network,
     kl_divergence,
     learn_network,
+    play_rounds,
     structure_distance,
     textbook_network,
 )
@@ -170,6 +171,13 @@ def test_every_draw_obeys_the_rules():
         assert max(d for _, d in graph.in_degree) <= 2
     found = model.to_networkx()
     assert [found.edges[arrow]["directed"] for arrow in required] == pytest.approx([1, 1])
+
+
+def test_rounds_compete_only_with_the_dags_that_obey_the_rules():
+    rows = generate_network("chain", 2, strength=0.9).sample(200)
+    run = play_rounds(rows, Dags(forbidden=[("A", "B"), ("B", "A")]))
+    assert run.best_loss == pytest.approx(run.ewa_loss, abs=1e-6)
+    assert run.rwm_eta < 1
 
 
 def test_the_rows_choose_the_limit_on_parents():
