@@ -1,4 +1,4 @@
-"""The lemma Tran ≤ C ‖Δfq‖₁ + 2λ, with Bernstein's and Chebyshev's polynomials for the witness.
+"""The lemma W₁ ≤ C ‖Δfq‖₁ + 2λ, on the Wasserstein distance and the frequencies of heads.
 
 If the witness f is within λ of Σ cᵢ B_{i,K} with every |cᵢ| ≤ C, then K tosses see all of
 E_P f − E_Q f but 2λ. Bernstein's polynomial has C ≤ 1/2 and λ ~ 1/√K. Chebyshev's has λ ~ 1/K,
@@ -57,10 +57,30 @@ class WitnessApproximations:
 def approximate_witness(source: Mixture, target: Mixture, tosses: int) -> WitnessApproximations:
     """Bound the distance between two mixtures of coins by what K tosses show of them.
 
+    Parameters
+    ----------
+    source, target
+        Mixtures of coins.
+    tosses
+        K, the polynomials' degree, from 1 to 100.
+
+    Returns
+    -------
+    WitnessApproximations
+        The Wasserstein `distance`, its `witness`, and the `bernstein` and `chebyshev` polynomials
+        near that, each with its `error` λ, `size` C and `bound`.
+
+    Examples
+    --------
     >>> fair, sure = Mixture([0.5], [1]), Mixture([0, 1], [1, 1])
     >>> lemma = approximate_witness(fair, sure, tosses=2)
     >>> lemma.distance, lemma.bernstein.size, lemma.bernstein.error, lemma.bernstein.bound
     (0.5, 0.25, 0.25, 0.75)
+
+    References
+    ----------
+    Li, Rabani, Schulman and Swamy (2015), Learning arbitrary statistical mixtures of discrete
+    distributions.
     """
     tosses = whole_number("tosses", tosses, 1, MAX_TOSSES)
     gap = float(np.abs(frequencies(source, tosses) - frequencies(target, tosses)).sum())

@@ -48,8 +48,22 @@ def bernstein(tosses: int, biases: ArrayLike) -> Floats:
 
 
 def frequencies(mixture: Mixture, tosses: int) -> Floats:
-    """The slides' fq: the chance of 0, 1, …, K heads in K tosses of a coin from the mixture.
+    """The chance of 0, 1, …, K heads in K tosses of a coin from the mixture.
 
+    Parameters
+    ----------
+    mixture
+        Of coins: its points are biases from 0 to 1.
+    tosses
+        K, up to ten million.
+
+    Returns
+    -------
+    ndarray
+        K + 1 probabilities, which the slides call fq.
+
+    Examples
+    --------
     >>> frequencies(Mixture([0.0, 0.5], [1, 1]), 2)
     array([0.625, 0.25 , 0.125])
     """

@@ -33,14 +33,32 @@ class TwinTest:
 
 
 def twins(k: int) -> tuple[Mixture, Mixture]:
-    """Binomial weights C(2k − 1, i) on the even and on the odd points i / (2k − 1).
+    """Two mixtures of k coins that 2k − 2 tosses of each coin cannot tell apart.
 
-    Their difference is a finite difference of order 2k − 1, which is zero on every polynomial of
-    lower degree. They are 1 / (2k − 1) apart.
+    They put binomial weights C(2k − 1, i) on the even and on the odd points i / (2k − 1). Their
+    difference is a finite difference of order 2k − 1, which is zero on every polynomial of lower
+    degree.
 
+    Parameters
+    ----------
+    k
+        Coins in each mixture, from 1 to 50.
+
+    Returns
+    -------
+    tuple of Mixture
+        The twins, at Wasserstein distance 1 / (2k − 1).
+
+    Examples
+    --------
     >>> first, second = twins(2)
     >>> first.points * 3, first.weights
     (array([0., 2.]), array([0.25, 0.75]))
+
+    References
+    ----------
+    Rabani, Schulman and Swamy (2014), Learning mixtures of arbitrary distributions over large
+    discrete domains.
     """
     order = 2 * whole_number("k", k, 1, MAX_COINS) - 1
     points = np.arange(order + 1) / order
@@ -51,11 +69,31 @@ def twins(k: int) -> tuple[Mixture, Mixture]:
 def tell_twins(k: int, tosses: int) -> TwinTest:
     """The twins' frequencies of heads, and the number of coins needed to tell them apart.
 
+    Parameters
+    ----------
+    k
+        Coins in each twin, from 1 to 50.
+    tosses
+        Tosses of each coin, up to 200.
+
+    Returns
+    -------
+    TwinTest
+        Each twin's chance of 0, 1, … heads, their `difference`, and the numbers of coins that are
+        `necessary` and `sufficient` to name the right twin 95% of the time.
+
+    Examples
+    --------
     >>> tell_twins(2, tosses=2).difference
     array([0., 0., 0.])
     >>> test = tell_twins(2, tosses=3)
     >>> test.necessary, test.sufficient
     (26.0, 72.0)
+
+    References
+    ----------
+    Rabani, Schulman and Swamy (2014), Learning mixtures of arbitrary distributions over large
+    discrete domains.
     """
     order = 2 * whole_number("k", k, 1, MAX_COINS) - 1
     tosses = whole_number("tosses", tosses, 0, MAX_TOSSES)

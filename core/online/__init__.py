@@ -1,4 +1,8 @@
-"""Online learning over an explicit list of experts."""
+"""Online learning over an explicit list of experts.
+
+The forecasters are the exponentially weighted average (EWA), randomised weighted majority (RWM)
+and follow-the-leader.
+"""
 
 from .grid import clipped_grid
 from .lemma import regret_lemma

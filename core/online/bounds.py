@@ -1,5 +1,6 @@
 """The theory's regret bounds and learning rates.
 
+EWA is the exponentially weighted average, and RWM is randomised weighted majority.
 `log_experts` is ln N, or −ln of the best expert's prior when the prior is uneven.
 """
 

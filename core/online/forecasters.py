@@ -1,4 +1,4 @@
-"""EWA, RWM and follow-the-leader over an explicit list of experts.
+"""The exponentially weighted average (EWA), randomised weighted majority (RWM) and the leader.
 
 An expert's total loss depends only on how often each outcome has been seen. So each function
 takes `counts`, of shape (states, histories), and answers for all those histories at once.
@@ -70,7 +70,7 @@ def distributions(name: str, values: ArrayLike) -> Floats:
     except (TypeError, ValueError) as error:
         raise InputError(f"The {name} must be probabilities, as many in each row.") from error
     if rows.ndim != 2 or rows.size == 0:
-        raise InputError(f"Give the {name} as rows of probabilities, not shape {rows.shape}.")
+        raise InputError(f"Give the {name} as one or more rows of probabilities.")
     # Probabilities typed to three places, such as 0.333, are near enough.
     faulty = ~(np.abs(np.where(rows < 0, np.nan, rows).sum(axis=1) - 1) < 2e-3)
     if faulty.any():

@@ -14,8 +14,22 @@ MAX_CELLS = 10_000_000
 def clipped_grid(states: int, steps: int, floor: int = 1) -> Floats:
     """Every distribution (j₁ … j_k) / steps with whole j ≥ floor, one a row.
 
-    The floor is the clipping: no loss exceeds ln(steps / floor). A floor of 0 turns it off.
+    Parameters
+    ----------
+    states
+        The number of outcomes, k.
+    steps
+        Probabilities are multiples of 1 / steps.
+    floor
+        The clipping: no loss exceeds ln(steps / floor). A floor of 0 turns it off.
 
+    Returns
+    -------
+    ndarray
+        Experts × states.
+
+    Examples
+    --------
     >>> clipped_grid(states=2, steps=4)
     array([[0.75, 0.25],
            [0.5 , 0.5 ],

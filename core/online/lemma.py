@@ -56,11 +56,40 @@ def regret_lemma(
     eta: float | None = None,
     seed: Seed = 0,
 ) -> LemmaRuns:
-    """Both sides of the lemma on many independent streams. `eta=None` is the theory's rate.
+    """Both sides of E[average KL] ≤ E[regret] / T + the best expert's KL, on many streams.
 
+    Parameters
+    ----------
+    experts
+        A distribution over the outcomes in each row.
+    truth
+        The distribution that every outcome is drawn from.
+    horizon
+        Rounds in each run, T.
+    runs
+        Independent streams.
+    algorithm
+        "ewa", the exponentially weighted average, or "rwm", randomised weighted majority.
+    eta
+        The learning rate; by default the theory's.
+    seed
+        For the streams.
+
+    Returns
+    -------
+    LemmaRuns
+        `kl` and `bound`, runs × rounds, with their mean `slack` and its standard error.
+
+    Examples
+    --------
     >>> lemma = regret_lemma([[0.7, 0.3], [0.5, 0.5], [0.3, 0.7]], [0.4, 0.6], horizon=50)
     >>> bool(lemma.slack[-1] > 0), bool(lemma.crossed[-1] > 0)
     (True, True)
+
+    References
+    ----------
+    Cesa-Bianchi, Conconi and Gentile (2004), On the generalization ability of on-line learning
+    algorithms.
     """
     panel, truth = Experts(distributions("experts", experts)), one_distribution(truth)
     size, states = panel.probabilities.shape
@@ -79,7 +108,7 @@ def regret_lemma(
         eta = 1.0 if algorithm == "ewa" else rwm_rate(math.log(size), horizon, panel.loss_range)
     eta = positive_number("eta", eta)
 
-    check_horizon(runs * horizon, states, "runs × horizon")
+    check_horizon(runs * horizon, states, "Runs × rounds")
     outcomes = iid_stream(truth, runs * horizon, seed).outcomes.reshape(runs, horizon)
     counts, places = _distinct(running_counts(outcomes, states))
     losses, best = np.empty_like(counts), np.empty(counts.shape[1])

@@ -1,4 +1,4 @@
-"""Play EWA, RWM and follow-the-leader on one stream, and keep score."""
+"""Play the forecasters on one stream, and keep score."""
 
 import math
 from dataclasses import dataclass
@@ -52,33 +52,74 @@ class ExpertRun:
     rwm_kl: Floats | None
 
     def weights(self, rounds: ArrayLike, eta: float | None = None) -> Floats:
-        """Shape (rounds, experts): the weights after so many outcomes, by default at EWA's rate."""
+        """The experts' weights after so many outcomes.
+
+        Parameters
+        ----------
+        rounds
+            Numbers of outcomes seen, from 0 to T.
+        eta
+            The learning rate; by default EWA's.
+
+        Returns
+        -------
+        ndarray
+            Rounds × experts. Each row sums to one.
+
+        Examples
+        --------
+        >>> play_experts([[0.75, 0.25], [0.25, 0.75]], [1, 1]).weights([0, 2])
+        array([[0.5, 0.5],
+               [0.1, 0.9]])
+        """
         counts = self.counts[np.atleast_1d(np.asarray(rounds))]
         rate = self.eta if eta is None else positive_number("eta", eta)
         return normalised_weights(Experts(self.experts).total_losses(counts.T), rate).T
 
     def regret(self, losses: Floats) -> Floats:
-        """After each round, the sum of these losses less that of the best expert so far."""
+        """After each round, the sum of these losses less that of the best expert so far.
+
+        Parameters
+        ----------
+        losses
+            A forecaster's loss in each round, such as `pick_loss`.
+
+        Returns
+        -------
+        ndarray
+            Nats, one number a round.
+
+        Examples
+        --------
+        >>> run = play_experts([[0.75, 0.25], [0.25, 0.75]], [1, 1])
+        >>> run.regret(run.leader_loss).round(2)
+        array([1.1, 1.1])
+        """
         return losses.cumsum() - self.best_total
 
     @property
     def ewa_regret(self) -> Floats:
+        """EWA's regret after each round."""
         return self.regret(self.ewa_loss)
 
     @property
     def rwm_regret(self) -> Floats:
+        """RWM's regret after each round, in expectation over its draws."""
         return self.regret(self.rwm_loss)
 
     @property
     def leader_regret(self) -> Floats:
+        """Follow-the-leader's regret after each round."""
         return self.regret(self.leader_loss)
 
     @property
     def ewa_bound(self) -> float:
+        """ln N / η: the most that `ewa_regret` can be. It is infinite if η is above 1."""
         return ewa_regret_bound(math.log(len(self.experts)), self.eta)
 
     @property
     def rwm_bound(self) -> Floats:
+        """ln N / η + η t R² / 8: the most that `rwm_regret` can be after each round t."""
         rounds = np.arange(1, len(self.counts))
         return rwm_regret_bound(math.log(len(self.experts)), rounds, self.rwm_eta, self.loss_range)
 
@@ -90,16 +131,41 @@ def play_experts(
     rwm_eta: float | None = None,
     seed: Seed = 0,
 ) -> ExpertRun:
-    """Run the forecasters under log loss, from equal weights.
+    """Run three forecasters under log loss, from equal weights.
 
-    `experts` has one distribution a row. `stream` is a Stream, or outcomes numbered from 0. `eta`
-    is EWA's rate; RWM's is `rwm_eta`, or the theory's if None. `seed` drives RWM's draws.
+    The exponentially weighted average (EWA) predicts the experts' weighted mean. Randomised
+    weighted majority (RWM) draws one expert by weight. Follow-the-leader takes the best so far.
 
+    Parameters
+    ----------
+    experts
+        A distribution over the outcomes in each row.
+    stream
+        A Stream, or outcomes numbered from 0.
+    eta
+        EWA's learning rate.
+    rwm_eta
+        RWM's learning rate; by default the theory's.
+    seed
+        For RWM's draws.
+
+    Returns
+    -------
+    ExpertRun
+        Each round's predictions, losses, regrets and bounds.
+
+    Examples
+    --------
     >>> run = play_experts([[0.75, 0.25], [0.25, 0.75]], [1, 1, 0])
     >>> run.predictions[:, 1]
     array([0.5  , 0.625, 0.7  , 0.625])
     >>> bool(run.ewa_regret[-1] <= run.ewa_bound)
     True
+
+    References
+    ----------
+    Littlestone and Warmuth (1994), The weighted majority algorithm. Cesa-Bianchi and Lugosi (2006),
+    Prediction, Learning, and Games.
     """
     panel = Experts(distributions("experts", experts))
     size, states = panel.probabilities.shape

@@ -30,6 +30,22 @@ class Stream:
 def iid_stream(truth: ArrayLike, horizon: int, seed: Seed = 0) -> Stream:
     """Independent draws from one distribution. A longer horizon extends the same sequence.
 
+    Parameters
+    ----------
+    truth
+        A probability for each outcome.
+    horizon
+        The number of rounds.
+    seed
+        For the random draws.
+
+    Returns
+    -------
+    Stream
+        The `outcomes`, numbered from 0, with their `truth`.
+
+    Examples
+    --------
     >>> iid_stream([0.2, 0.8], horizon=6, seed=0).outcomes
     array([1, 1, 0, 0, 1, 1])
     """
@@ -39,6 +55,22 @@ def iid_stream(truth: ArrayLike, horizon: int, seed: Seed = 0) -> Stream:
 def switching_stream(truths: ArrayLike, horizon: int, seed: Seed = 0) -> Stream:
     """Independent draws from each of the truths in turn, for equal shares of the horizon.
 
+    Parameters
+    ----------
+    truths
+        A distribution over the outcomes in each row.
+    horizon
+        The number of rounds.
+    seed
+        For the random draws.
+
+    Returns
+    -------
+    Stream
+        The `outcomes`, numbered from 0, with each round's `truth`.
+
+    Examples
+    --------
     >>> switching_stream([[1, 0], [0, 1]], horizon=6).outcomes
     array([0, 0, 0, 1, 1, 1])
     """
@@ -57,12 +89,32 @@ def adversarial_stream(experts: ArrayLike, horizon: int) -> Stream:
     Each outcome is the one that leaves the present leader furthest behind its best rival, or
     least far ahead.
 
+    Parameters
+    ----------
+    experts
+        A distribution over the outcomes in each row.
+    horizon
+        The number of rounds.
+
+    Returns
+    -------
+    Stream
+        The `outcomes`, numbered from 0. It has no truth.
+
+    Examples
+    --------
     >>> adversarial_stream([[0.9, 0.1], [0.1, 0.9]], horizon=6).outcomes
     array([1, 0, 1, 0, 1, 0])
+
+    References
+    ----------
+    Cesa-Bianchi and Lugosi (2006), Prediction, Learning, and Games.
     """
     panel = Experts(distributions("experts", experts))
     size, states = panel.probabilities.shape
-    horizon = whole_number("horizon", horizon, 1, min(MAX_HOSTILE_ROUNDS, 10**9 // (size * states)))
+    horizon = whole_number(
+        "The horizon", horizon, 1, min(MAX_HOSTILE_ROUNDS, 10**9 // (size * states))
+    )
     outcomes = np.zeros(horizon, int)
     # Column a holds the counts as they would be after one more outcome a.
     counts, leader = np.eye(states), 0
@@ -83,10 +135,24 @@ def adversarial_stream(experts: ArrayLike, horizon: int) -> Stream:
 
 
 def column_stream(column: pd.Series | ArrayLike, max_states: int | None = None) -> Stream:
-    """A table's column, in the order of its rows. Past `max_states`, the rarest states merge.
+    """A table's column, in the order of its rows.
 
     A blank has no outcome to predict, so it makes no round; `skipped_blanks` counts them.
 
+    Parameters
+    ----------
+    column
+        A Series or a list of values.
+    max_states
+        Past this many states, the rarest merge into one.
+
+    Returns
+    -------
+    Stream
+        The `outcomes`, as places among its `states`.
+
+    Examples
+    --------
     >>> stream = column_stream(["a", "b", "c", "b", "d", "a"], max_states=3)
     >>> stream.states, stream.outcomes
     (('a', 'b', '(all others)'), array([0, 1, 2, 1, 2, 0]))
@@ -112,6 +178,6 @@ def one_distribution(truth: ArrayLike) -> Floats:
     return rows[0]
 
 
-def check_horizon(horizon: int, states: int, name: str = "horizon") -> int:
+def check_horizon(horizon: int, states: int, name: str = "The horizon") -> int:
     """Every round keeps a few numbers for each state."""
     return whole_number(name, horizon, 1, 2 * MAX_ROUNDS // max(states, 2))

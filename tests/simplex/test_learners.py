@@ -101,11 +101,11 @@ def test_plain_pca_fails_on_a_heavy_head():
     assert ours < pca / 2
 
 
-def test_twins_need_the_last_letter():
+def test_twins_need_the_last_word():
     first, second = (on_segment(twin, 10) for twin in twins(2))
     short = [exact_documents(truth, 2).repeats for truth in (first, second)]
     assert short[0] == pytest.approx(short[1])
-    assert "Documents of 3 letters" in learn_topics(sample_documents(first, 5000, 2), 2).notes[0]
+    assert "Documents of 3 words" in learn_topics(sample_documents(first, 5000, 2), 2).notes[0]
     for truth in first, second:
         assert error(truth, 50_000, 3, learn_topics, 2) < transport_distance(first, second) / 10
 
@@ -210,9 +210,9 @@ def test_any_small_counts_give_distributions_or_a_message(counts, k, method, red
 @pytest.mark.parametrize(
     ("counts", "message"),
     [
-        (np.eye(4), "single letter"),
+        (np.eye(4), "single word"),
         (np.zeros((3, 3)), "empty"),
-        ([1, 2, 3], "shape"),
+        ([1, 2, 3], "a row for each document"),
         ([[1, 2], [3]], "as many in each row"),
         ([[1, 2], [3, -1]], "Row 2, column 2 holds -1"),
         ([[0.5, 2], [3, 1]], "Row 1, column 1 holds 0.5"),
@@ -249,5 +249,5 @@ def test_new_documents_are_matched_by_their_words(learn):
     np.testing.assert_allclose(fit.log_prob(new.assign(ant=0)), fit.log_prob(by_place))
     with pytest.raises(InputError, match="no probability to 'ant'"):
         fit.log_prob(new)
-    with pytest.raises(InputError, match="none of the letters"):
+    with pytest.raises(InputError, match="none of the words"):
         fit.memberships(counts.add_prefix("x"))

@@ -68,9 +68,9 @@ def point_net(views: Views, basis: Floats, for_spikes: bool = False) -> Floats:
 
 
 def assemble(views: Views, net: Floats) -> Mixture:
-    """The weights on the net that make the worst Tran between projections least, by an LP.
+    """The net's weights with the least worst Wasserstein distance between projections, by an LP.
 
-    Along a direction, Tran is the total flow between neighbouring bins. Ties in the worst are
+    Along a direction, that is the total flow between neighbouring bins. Ties in the worst are
     broken by the mean.
     """
     count, bins = views.cdfs.shape
@@ -122,7 +122,7 @@ def settle(
         total = np.append(20 * state[:k], np.zeros(len(state) - k))
         return np.vstack([body.reshape(-1, len(state)), total])
 
-    fits = []  # the loss is a smoothed Tran, so that one poor projection does not drag the rest
+    fits = []  # the loss is a smoothed distance, so one poor projection does not drag the rest
     starts = (k_means(assembled, k, rng) for _ in range(SETTLE_STARTS))
     for start in {frozenset(each.points.round(12).flat): each for each in starts}.values():
         state = np.append(np.sqrt(start.weights + 1e-4), start.points @ basis.T)

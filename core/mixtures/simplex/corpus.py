@@ -1,26 +1,19 @@
-"""Documents as sparse counts of letters, checked once."""
+"""Documents as sparse counts of words, checked once."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from ...arrays import Floats, Ints
-from ...data.counts import Counts
 from ...errors import InputError
-
-MAX_LETTERS = 1_000_000
-MAX_COUNT = 10**12
-
-CountsLike = Any  # documents × letters: an array, a sparse matrix, a DataFrame or `Counts`
+from .inputs import CountsLike, count_matrix
 
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """Documents with at least one letter each. Row d stands for `repeats[d]` documents."""
+    """Documents with at least one word each. Row d stands for `repeats[d]` documents."""
 
     counts: sparse.csr_array
     repeats: Floats
@@ -35,7 +28,7 @@ class Corpus:
 
     @cached_property
     def totals(self) -> Floats:
-        """How often each letter occurs."""
+        """How often each word occurs."""
         return self.transposed @ self.repeats
 
     @cached_property
@@ -77,55 +70,5 @@ def as_corpus(counts: CountsLike) -> Corpus:
     matrix = count_matrix(counts)
     corpus = Corpus(matrix, np.ones(matrix.shape[0]))
     if not corpus.lengths.any():
-        raise InputError("Every document is empty. Give documents with at least two letters each.")
+        raise InputError("Every document is empty. Give documents with at least two words each.")
     return corpus.take(np.flatnonzero(corpus.lengths > 0))
-
-
-def letter_names(counts: CountsLike) -> tuple[str, ...] | None:
-    if isinstance(counts, pd.DataFrame) and not isinstance(counts.columns, pd.RangeIndex):
-        return tuple(map(str, counts.columns))
-    return counts.letters if isinstance(counts, Counts) else None
-
-
-def count_matrix(counts: CountsLike) -> sparse.csr_array:
-    """The counts as a sparse matrix of whole numbers, one row for each document given."""
-    names = letter_names(counts)
-    if isinstance(counts, Counts):
-        counts = counts.matrix
-    values = counts if sparse.issparse(counts) else _numbers(counts)
-    if values.ndim != 2 or 0 in values.shape:
-        raise InputError(
-            f"The counts have shape {values.shape}. "
-            "Give a row for each document and a column for each letter."
-        )
-    if values.shape[1] > MAX_LETTERS:
-        raise InputError(f"There are {values.shape[1]:,} letters. Keep at most {MAX_LETTERS:,}.")
-    matrix = sparse.csr_array(values)
-    data = matrix.data.astype(float, copy=False)
-    valid = (data >= 0) & (data <= MAX_COUNT)
-    if matrix.dtype.kind == "f":
-        valid &= data == np.rint(data)
-    if not valid.all():
-        cell = int(valid.argmin())
-        row, column = matrix.indptr.searchsorted(cell, "right"), int(matrix.indices[cell])
-        raise InputError(
-            f"Row {row}, column {names[column] if names else column + 1!r} holds {data[cell]:g}. "
-            f"Give raw counts: whole numbers from 0 to {MAX_COUNT:.0e}."
-        )
-    return sparse.csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
-
-
-def _numbers(counts: CountsLike) -> Any:
-    if isinstance(counts, pd.DataFrame):
-        for name, kind in counts.dtypes.items():
-            if not pd.api.types.is_numeric_dtype(kind):
-                raise InputError(f"Column {name!r} does not hold counts. Leave it out.")
-        if counts.size and all(isinstance(kind, pd.SparseDtype) for kind in counts.dtypes):
-            return counts.sparse.to_coo()
-        return counts.to_numpy(dtype=float, na_value=np.nan)
-    if isinstance(counts, np.ndarray) and counts.dtype.kind in "iu":
-        return counts
-    try:
-        return np.asarray(counts, dtype=float)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"The counts must be numbers, as many in each row: {error}") from error

@@ -17,14 +17,14 @@ SAMPLE = 20_000
 ROUNDS = (2, 2, 3)
 MAX_STEPS = 128
 GAIN = 8.0  # nats: a smaller one may only mend errors in the slice itself
-FLOOR = 0.05  # of a letter's overall mass
+FLOOR = 0.05  # of a word's overall mass
 
 
 @dataclass(frozen=True, eq=False)
 class Pooled:
-    """Documents of like length and projection as one cell, and letters that move alike as one.
+    """Documents of like length and projection as one cell, and words that move alike as one.
 
-    After this, no cost depends on the number of documents or of letters.
+    After this, no cost depends on the number of documents or of words.
     """
 
     halves: Floats  # cells × 2: how many documents from each half of the corpus

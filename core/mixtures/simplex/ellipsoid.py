@@ -27,12 +27,12 @@ class Ellipsoid:
 
     @property
     def basis(self) -> Floats:
-        """The long axes, normalised. A short one changes only letters of little total mass."""
+        """The long axes, normalised. A short one changes only words of little total mass."""
         return self.directions[self.radii >= SHORT_AXIS * self.radii[0]]
 
 
 def cube_facets(space: Slice, position: Isotropy) -> Floats:
-    """The slice cut by the cube, in which no split letter moves by more than its `unit` of mass."""
+    """The slice cut by the cube, in which no split word moves by more than its `unit` of mass."""
     return (space.axes * position.scales**2).T[position.copies > 0]
 
 

@@ -4,17 +4,21 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
-from ...arrays import Floats, chunks
-from ...errors import InputError
+from ...arrays import Floats, Ints, chunks
+from ...data.text import Texts
+from ...errors import InputError, whole_number
 from ...words import counted, listing
 from ..mixture import Mixture
-from .corpus import Corpus, CountsLike, count_matrix, letter_names
+from .corpus import Corpus
+from .inputs import CountsLike, aligned, document_names
 from .isotropy import Isotropy, isotropy, unchanged
-from .polish import log_letters, posterior
+from .polish import log_words, posterior
 from .second_moments import Slice
 from .tomography import Tomography
+from .top_words import telling, topic_names
 
 METHODS = ("auto", "tomography")
 REDUCTIONS: dict[str, Callable[[Corpus], Isotropy]] = {"isotropic": isotropy, "pca": unchanged}
@@ -25,18 +29,125 @@ class SimplexFit(Mixture):
     """A learned mixture, heaviest point first, with the steps that led to it.
 
     `notes` say what the documents could not determine, and what would. `held_out` is the mean
-    log-probability of held-out documents for each k tried, when k was chosen. `letters` names the
-    points' columns, if the counts had names: documents with names are then matched by name.
+    log-probability of held-out documents for each k tried, when k was chosen. `letters` is the
+    vocabulary, if the counts had names: documents with names are then matched by name.
     """
 
     notes: tuple[str, ...] = ()
     space: Slice | None = field(default=None, repr=False)
     tomography: Tomography | None = field(default=None, repr=False)
     held_out: dict[int, float] = field(default_factory=dict, repr=False)
+    leading_words: Ints | None = field(default=None, repr=False)
+
+    def top_words(self, n: int = 10) -> pd.DataFrame:
+        """The words that tell each topic from the others, best first.
+
+        A word scores p ln(p / q), for its chance p in the topic and q overall. Among a topic's 30
+        best, those come first that documents use together, and that no other topic lists.
+
+        Parameters
+        ----------
+        n
+            How many words, at most, for each topic.
+
+        Returns
+        -------
+        DataFrame
+            A column for each topic, "A", "B", …, in the order of `points`, and a row for each rank
+            from 1. Words that had no names are given by their columns' positions.
+
+        Examples
+        --------
+        >>> from hedgerow.core import learn_topics, read_text
+        >>> texts = read_text(["oil paint, oil, canvas"] * 30 + ["ink, ink and paper"] * 10)
+        >>> learn_topics(texts, k=2).top_words(2).to_dict("list")
+        {'A': ['oil', 'canvas'], 'B': ['ink', 'paper']}
+        """
+        order = self.word_order(whole_number("n", n, 1))
+        words = np.array(self.letters, dtype=object)[order] if self.letters else order
+        ranks = pd.RangeIndex(1, order.shape[1] + 1, name="rank")
+        return pd.DataFrame(words.T, ranks, pd.Index(topic_names(len(order)), name="topic"))
+
+    def word_order(self, n: int) -> Ints:
+        """The columns of `points` that `top_words(n)` names: topics × n."""
+        scores = telling(self.points, self.weights @ self.points)
+        if (leading := self.leading_words) is not None:
+            first = scores.max() + np.arange(leading.shape[1], 0, -1)
+            np.put_along_axis(scores, leading, first, axis=1)
+        return np.argsort(-scores, axis=1, kind="stable")[:, :n]
+
+    def assign(self, counts: CountsLike) -> pd.DataFrame:
+        """Each document's likeliest topic.
+
+        Parameters
+        ----------
+        counts
+            Documents, as for `learn_topics`: those that were fitted, or new ones.
+
+        Returns
+        -------
+        DataFrame
+            On the documents' own index: their "first words" or "label" if they have them, the
+            "topic" as `top_words` names it, and its "probability". The last two are missing for a
+            document with no word that the fit knows.
+
+        Examples
+        --------
+        >>> from hedgerow.core import learn_topics, read_text
+        >>> fit = learn_topics(read_text(["oil paint, canvas"] * 30 + ["ink, paper"] * 10), k=2)
+        >>> fit.assign(read_text(["Ink on old paper", "Bronze"])).round(2)
+                first words topic  probability
+        0  Ink on old paper     B          1.0
+        1            Bronze   NaN          NaN
+        """
+        matrix = self._known(counts)
+        shares = posterior(matrix, log_words(self.points), self.weights)[0]
+        informed = matrix @ self.points.sum(axis=0) > 0
+        codes, names = np.where(informed, shares.argmax(axis=0), -1), topic_names(len(shares))
+        return document_names(counts, len(codes)).assign(
+            topic=pd.Categorical.from_codes(codes, names),
+            probability=np.where(informed, shares.max(axis=0), np.nan),
+        )
+
+    def memberships(self, counts: CountsLike) -> Floats:
+        """The chance that each document came from each point.
+
+        Parameters
+        ----------
+        counts
+            Documents, as for `learn_topics`. A word that the fit has never seen is passed over.
+
+        Returns
+        -------
+        ndarray
+            Documents × points. Each row sums to one.
+
+        Examples
+        --------
+        >>> SimplexFit([[0.9, 0.1], [0.1, 0.9]], [1, 1]).memberships([[1, 0]]).round(2)
+        array([[0.9, 0.1]])
+        """
+        return posterior(self._known(counts), log_words(self.points), self.weights)[0].T
 
     def log_prob(self, counts: CountsLike) -> Floats:
-        """ln P of each document's letters, in a given order: no multinomial coefficient."""
-        (matrix, unknown), logs = self._aligned(counts), log_letters(self.points)
+        """ln P of each document's words, in a given order: no multinomial coefficient.
+
+        Parameters
+        ----------
+        counts
+            Documents, as for `learn_topics`. A word that the fit has never seen is refused.
+
+        Returns
+        -------
+        ndarray
+            Nats, one number for each document.
+
+        Examples
+        --------
+        >>> np.exp(SimplexFit([[0.9, 0.1], [0.1, 0.9]], [1, 1]).log_prob([[2, 0]])).round(2)
+        array([0.41])
+        """
+        (matrix, unknown), logs = aligned(counts, self), log_words(self.points)
         if unknown:
             raise InputError(
                 f"The fit gives no probability to {listing(unknown)}, which it has never seen. "
@@ -45,33 +156,11 @@ class SimplexFit(Mixture):
         blocks = (matrix[rows] for rows in chunks(matrix.shape[0], len(self.weights)))
         return np.concatenate([posterior(block, logs, self.weights)[1] for block in blocks])
 
-    def memberships(self, counts: CountsLike) -> Floats:
-        """The chance that each document came from each point: documents × points.
-
-        A letter that the fit has never seen favours no point, and is passed over.
-        """
-        return posterior(self._aligned(counts)[0], log_letters(self.points), self.weights)[0].T
-
-    def _aligned(self, counts: CountsLike) -> tuple[sparse.csr_array, list[str]]:
-        """The counts in the fit's columns, and the letters in them that it has no column for."""
-        matrix, names = count_matrix(counts), letter_names(counts)
-        if names is None or self.letters is None or names == self.letters:
-            if matrix.shape[1] != self.points.shape[1]:
-                raise InputError(
-                    f"These counts have {matrix.shape[1]:,} letters and the fit has "
-                    f"{self.points.shape[1]:,}. Give the same columns, in the same order."
-                )
-            return matrix, []
-        column = {name: place for place, name in enumerate(self.letters)}
-        places = np.array([column.get(name, -1) for name in names])
-        if not (known := np.flatnonzero(places >= 0)).size:
-            raise InputError(
-                f"The fit has none of the letters {listing(names)}, only {listing(self.letters)}."
-            )
-        shape = len(names), len(self.letters)
-        moves = sparse.csr_array((np.ones(len(known)), (known, places[known])), shape)
-        unknown = np.flatnonzero((places < 0) & (matrix.sum(axis=0) > 0))
-        return matrix @ moves, [names[place] for place in unknown]
+    def _known(self, counts: CountsLike) -> sparse.csr_array:
+        # A word that was seen once in a new text, and left out of it, may be well known to the fit.
+        if isinstance(counts, Texts) and self.letters not in (None, counts.letters):
+            counts = counts.uncut
+        return aligned(counts, self)[0]
 
 
 def heaviest_first(mixture: Mixture) -> tuple[Floats, Floats]:
@@ -90,5 +179,10 @@ def noise_notes(space: Slice, rank: int, wanted: int) -> list[str]:
         return [
             f"The documents vary in {counted(rank, 'direction')}, not {wanted}, so the "
             "result does too. A fainter one would take more or longer documents to show."
+        ]
+    if space.rank < rank // 2:
+        return [
+            f"The documents clearly tell at most {space.rank + 1} topics apart, so some of these "
+            "may be noise. More or longer documents would show."
         ]
     return []

@@ -9,12 +9,14 @@ from scipy.special import gammaln, xlogy
 
 from ...arrays import Floats, Seed, seeded
 from ...errors import InputError, check_choice, whole_number
+from ..bernstein import check_coins
 from ..mixture import Mixture
-from .corpus import MAX_LETTERS, Corpus
+from .corpus import Corpus
+from .inputs import MAX_WORDS
 
 TOPIC_KINDS = ("flat", "heavy-headed", "collinear", "rare")
 SLICE_SHAPES = {"segment": 1, "ring": 2, "blobs": 2, "cloud": 2}  # with their dimensions
-HEAD_LETTERS, HEAD_MASS = 5, 0.6
+HEAD_WORDS, HEAD_MASS = 5, 0.6
 RARE_WEIGHT = 0.02
 MAX_CELLS = 200_000_000
 MAX_EXACT_DOCUMENTS = 200_000
@@ -23,35 +25,99 @@ MAX_EXACT_DOCUMENTS = 200_000
 def random_topics(k: int, letters: int, kind: str = "flat", seed: Seed = 0) -> Mixture:
     """k topics, uniform on the simplex and of equal weight, unless `kind` says otherwise.
 
-    "heavy-headed": five letters carry 60% of every topic. "collinear": the topics are evenly
-    spaced on a segment. "rare": the last topic has weight 2%.
+    Parameters
+    ----------
+    k
+        The number of topics.
+    letters
+        The size of the vocabulary, at least 10.
+    kind
+        "flat"; "heavy-headed": five words carry 60% of every topic; "collinear": the topics are
+        evenly spaced on a segment; or "rare": the last topic has weight 2%.
+    seed
+        For the random draws.
+
+    Returns
+    -------
+    Mixture
+        Its points are k × words.
+
+    Examples
+    --------
+    >>> random_topics(3, letters=50, kind="rare").weights
+    array([0.49, 0.49, 0.02])
     """
     check_choice("kind", kind, TOPIC_KINDS)
-    letters = whole_number("letters", letters, 2 * HEAD_LETTERS, MAX_LETTERS)
+    letters = whole_number("letters", letters, 2 * HEAD_WORDS, MAX_WORDS)
     k = whole_number("k", k, 1, MAX_CELLS // letters)
     rng, weights = seeded(seed), np.ones(k)
     if kind == "collinear":
         return on_segment(Mixture(np.linspace(0, 1, k), weights), letters, rng)
     points = rng.dirichlet(np.ones(letters), k)
     if kind == "heavy-headed":
-        tail = points[:, HEAD_LETTERS:]
+        tail = points[:, HEAD_WORDS:]
         tail *= (1 - HEAD_MASS) / tail.sum(axis=1, keepdims=True)
-        points[:, :HEAD_LETTERS] = HEAD_MASS / HEAD_LETTERS
+        points[:, :HEAD_WORDS] = HEAD_MASS / HEAD_WORDS
     if kind == "rare" and k > 1:
         weights[-1] = (k - 1) * RARE_WEIGHT / (1 - RARE_WEIGHT)
     return Mixture(points, weights)
 
 
 def on_segment(coins: Mixture, letters: int, seed: Seed = 0) -> Mixture:
-    """Lay a mixture of coins between two random topics: bias p becomes (1 − p) a + p b."""
+    """Lay a mixture of coins between two random topics: bias p becomes (1 − p) a + p b.
+
+    Parameters
+    ----------
+    coins
+        A mixture of biases from 0 to 1.
+    letters
+        The size of the vocabulary.
+    seed
+        For the two topics, a and b.
+
+    Returns
+    -------
+    Mixture
+        A topic for each coin, with the coin's weight.
+
+    Examples
+    --------
+    >>> a, middle, b = on_segment(Mixture([0, 0.5, 1], [1, 1, 1]), letters=20).points
+    >>> bool(np.allclose(middle, (a + b) / 2))
+    True
+    """
+    check_coins(coins)
+    letters = whole_number("letters", letters, 2, MAX_WORDS)
     shares = np.column_stack([1 - coins.points, coins.points])
     return Mixture(shares @ _corners(2, letters, seeded(seed)), coins.weights)
 
 
 def random_slice(shape: str, letters: int, seed: Seed = 0, points: int = 300) -> Mixture:
-    """A "segment", "ring", three "blobs" or a Dirichlet "cloud" between random topics."""
+    """A mixture of some shape, on a line or plane between random topics.
+
+    Parameters
+    ----------
+    shape
+        "segment", "ring", three "blobs" or a Dirichlet "cloud".
+    letters
+        The size of the vocabulary, at least 3.
+    seed
+        For the random draws.
+    points
+        How many points stand for the shape.
+
+    Returns
+    -------
+    Mixture
+        Equal weights on points × words.
+
+    Examples
+    --------
+    >>> random_slice("ring", letters=20).points.shape
+    (300, 20)
+    """
     check_choice("shape", shape, SLICE_SHAPES)
-    letters = whole_number("letters", letters, 3, MAX_LETTERS)
+    letters = whole_number("letters", letters, 3, MAX_WORDS)
     points = whole_number("points", points, 1, MAX_CELLS // letters)
     rng, steps = seeded(seed), (np.arange(points) + 0.5) / points
     if shape == "segment":
@@ -68,10 +134,26 @@ def random_slice(shape: str, letters: int, seed: Seed = 0, points: int = 300) ->
 def sample_documents(
     mixture: Mixture, documents: int, length: int | Floats, seed: Seed = 0
 ) -> sparse.csr_array:
-    """K-snapshots: each document draws a point of the mixture, then `length` letters from it.
+    """Documents that each draw one point of the mixture, and then all their words from it.
 
-    `length` is one number, or one for each document.
+    Parameters
+    ----------
+    mixture
+        Of topics: each point is a row of words' probabilities.
+    documents
+        How many to draw.
+    length
+        Words in a document: one number, or one for each document.
+    seed
+        For the random draws.
 
+    Returns
+    -------
+    csr_array
+        Sparse counts, documents × words.
+
+    Examples
+    --------
     >>> sample_documents(Mixture([[1.0, 0.0]], [1]), documents=2, length=3).toarray()
     array([[3, 0],
            [3, 0]], dtype=int32)
@@ -84,7 +166,7 @@ def sample_documents(
         whole_number("length", value, 0, MAX_CELLS)
     lengths = np.broadcast_to(length, documents).astype(np.int64)
     if lengths.sum() > MAX_CELLS:
-        raise InputError(f"That is {lengths.sum():,} letters. Draw at most {MAX_CELLS:,}.")
+        raise InputError(f"That is {lengths.sum():,} words. Draw at most {MAX_CELLS:,}.")
     rng = seeded(seed)
     sources = rng.choice(len(topics), documents, p=mixture.weights)
     order = np.argsort(sources, kind="stable")
@@ -107,7 +189,7 @@ def exact_documents(mixture: Mixture, length: int) -> Corpus:
     topics, length = _distributions(mixture), whole_number("length", length, 1, 100)
     letters = topics.shape[1]
     if letters > 100 or comb(letters + length - 1, length) > MAX_EXACT_DOCUMENTS:
-        raise InputError("There are too many possible documents. Use fewer letters.")
+        raise InputError("There are too many possible documents. Use fewer words.")
     words = combinations_with_replacement(range(letters), length)
     counts = np.array([np.bincount(word, minlength=letters) for word in words], dtype=float)
     orderings = gammaln(length + 1) - gammaln(counts + 1).sum(axis=1)
@@ -124,5 +206,5 @@ def _corners(count: int, letters: int, rng: np.random.Generator) -> Floats:
 def _distributions(mixture: Mixture) -> Floats:
     points = mixture.points
     if points.ndim != 2 or points.min() < 0 or np.abs(points.sum(axis=1) - 1).max() > 1e-4:
-        raise InputError("Each point must be a row of letters' probabilities that sums to 1.")
+        raise InputError("Each point must be a row of words' probabilities that sums to 1.")
     return points / points.sum(axis=1, keepdims=True)

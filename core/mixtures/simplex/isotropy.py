@@ -1,4 +1,4 @@
-"""Step 1: drop rare letters and split common ones, until all have about the same mass."""
+"""Step 1: drop rare words and split common ones, until all have about the same mass."""
 
 from dataclasses import dataclass
 
@@ -7,15 +7,15 @@ import numpy as np
 from ...arrays import Floats
 from .corpus import Corpus
 
-STEADY_COUNT = 20  # a letter seen this often has a mass worth dividing by
+STEADY_COUNT = 20  # a word seen this often has a mass worth dividing by
 DROPPED_MASS = 0.05  # at most
 
 
 @dataclass(frozen=True, eq=False)
 class Isotropy:
-    """Letter i, of mass `masses[i]`, becomes `copies[i]` equal letters of about `unit` each.
+    """Word i, of mass `masses[i]`, becomes `copies[i]` equal words of about `unit` each.
 
-    A dropped letter has no copies. The split is never carried out: it only changes the Euclidean
+    A dropped word has no copies. The split is never carried out: it only changes the Euclidean
     norm of x to that of x × `scales`.
     """
 
@@ -38,5 +38,5 @@ def isotropy(corpus: Corpus) -> Isotropy:
 
 
 def unchanged(corpus: Corpus) -> Isotropy:
-    """Every letter as it is, which makes the next step plain PCA."""
+    """Every word as it is, which makes the next step plain PCA."""
     return Isotropy(corpus.masses, np.ones(corpus.letters), 1 / corpus.letters)

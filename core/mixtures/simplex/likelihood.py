@@ -17,7 +17,7 @@ CLUSTERED_DOCUMENTS = 3000
 FIRST_STEPS, FINAL_STEPS = 60, 100
 FEW_DOCUMENTS = 2000
 PILOT_DOCUMENTS = 3000
-PILOT_PAIRS = 2000  # for each letter: enough to bring the noise down to about 0.05
+PILOT_PAIRS = 2000  # for each word: enough to bring the noise down to about 0.05
 CLEAR = 1.5  # times the noise
 # Shares of the variance along an axis that the fitted topics account for.
 EXPLAINED, UNEXPLAINED = 0.9, 0.35

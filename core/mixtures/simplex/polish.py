@@ -14,7 +14,7 @@ from .corpus import Corpus
 TINY = 1e-100
 BLOCK_CELLS = 1 << 21
 TOLERANCE = 0.1  # nats
-PER_CELL = 2e-5  # sampling noise is worth half a nat for each topic and letter
+PER_CELL = 2e-5  # sampling noise is worth half a nat for each topic and word
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,9 +27,9 @@ class Polished(Mixture):
 
 
 def posterior(counts: sparse.csr_array, logs: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """P(topic | document), topics × documents, and ln P(the document's letters, in order).
+    """P(topic | document), topics × documents, and ln P(the document's words, in order).
 
-    `logs` is `log_letters(topics)`.
+    `logs` is `log_words(topics)`.
     """
     # With topics as rows, the reductions over topics are several times quicker.
     shares = np.add((counts @ logs).T, np.log(weights + TINY)[:, None], order="C")
@@ -41,7 +41,7 @@ def posterior(counts: sparse.csr_array, logs: Floats, weights: Floats) -> tuple[
     return np.divide(odds, total, out=shares), peak + np.log(total)
 
 
-def log_letters(topics: Floats) -> Floats:
+def log_words(topics: Floats) -> Floats:
     return np.log(topics.T + TINY, order="C")
 
 
@@ -53,7 +53,7 @@ def polish(corpus: Corpus, start: Mixture, rank: int, steps: int) -> Polished:
         return target if rank == k - 1 else _flatten(target, near, tokens, rank)
 
     def step(state: Floats) -> Step:
-        # A state is the square roots of each topic's weight and letters: no move can turn a
+        # A state is the square roots of each topic's weight and words: no move can turn a
         # probability negative, and all are about equally well determined.
         weights, topics = _normalised(state[:, 0] ** 2), _normalised(state[:, 1:] ** 2)
         topics = flattened(topics, topics, weights)
@@ -84,10 +84,10 @@ def _normalised(values: Floats) -> Floats:
 def _expected_counts(
     corpus: Corpus, topics: Floats, weights: Floats
 ) -> tuple[Floats, Floats, float]:
-    """The E-step: each topic's letters and documents, and the log-likelihood."""
-    logs = log_letters(topics)
+    """The E-step: each topic's words and documents, and the log-likelihood."""
+    logs = log_words(topics)
     table, sizes, likelihood = np.zeros_like(topics), np.zeros_like(weights), 0.0
-    # Each block adds up a table of all letters, so it should hold at least as many documents.
+    # Each block adds up a table of all words, so it should hold at least as many documents.
     for rows in chunks(len(corpus), len(topics), max(BLOCK_CELLS, topics.size)):
         block = corpus.block(rows)
         shares, log_probs = posterior(block.counts, logs, weights)
@@ -122,7 +122,7 @@ def _regress(design: Floats, rows: Floats, weights: Floats) -> Floats:
 
 
 def smooth(fit: Polished, masses: Floats) -> Mixture:
-    """Each topic's posterior mean under a Dirichlet prior around the letters' overall masses.
+    """Each topic's posterior mean under a Dirichlet prior around the words' overall masses.
 
     The prior's strength is the one under which the topic's counts are likeliest.
     """

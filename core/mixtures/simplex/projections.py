@@ -16,7 +16,7 @@ from .second_moments import Slice
 
 MAX_TOSSES = 15
 ENOUGH_DOCUMENTS = 1000
-REACH = 2.0  # standard deviations of a letter's reading
+REACH = 2.0  # standard deviations of a word's reading
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,9 +60,9 @@ def usable_tosses(corpus: Corpus, wanted: int) -> int:
 
 
 def expected_histogram(corpus: Corpus, biases: Floats, tosses: int) -> Floats:
-    """The frequencies of heads if `tosses` of each document's letters were tossed as coins.
+    """The frequencies of heads if `tosses` of each document's words were tossed as coins.
 
-    Letter i comes up heads with chance `biases[i]`. This is the exact average over those tosses
+    Word i comes up heads with chance `biases[i]`. This is the exact average over those tosses
     and over the choice of positions, so it adds no noise. Shorter documents are left out.
     """
     corpus = corpus.take(np.flatnonzero(corpus.lengths >= tosses))
@@ -87,10 +87,10 @@ def _bernstein_in_signs(tosses: int) -> Floats:
     return np.array(rows) / 2**tosses
 
 
-def letter_biases(space: Slice, direction: Floats) -> Floats:
-    """Each letter's chance of heads: its reading along the direction, mapped to [0, 1]."""
+def word_biases(space: Slice, direction: Floats) -> Floats:
+    """Each word's chance of heads: its reading along the direction, mapped to [0, 1]."""
     values = space.readings @ direction
-    # A few extreme letters would squeeze every bias towards 1/2. Capped, the map is still linear
+    # A few extreme words would squeeze every bias towards 1/2. Capped, the map is still linear
     # on the simplex, along a slightly different direction.
     reach = min(np.abs(values).max(), REACH * np.sqrt(space.centre @ values**2))
     return (1 + np.clip(values / reach, -1, 1)) / 2
@@ -108,7 +108,7 @@ def learn_projection(
     corpus: Corpus, space: Slice, direction: Floats, tosses: int, k: int | None
 ) -> Projection:
     """Learn k coins, or any mixture of coins, along about this direction."""
-    biases = letter_biases(space, direction)
+    biases = word_biases(space, direction)
     histogram = expected_histogram(corpus, biases, tosses)
     coins = exact_coins(histogram) if k and tosses == 2 * k - 1 else None
     if coins is None:

@@ -16,7 +16,7 @@ ROUNDING = 1e-11
 
 @dataclass(frozen=True, eq=False)
 class Slice:
-    """The points `centre + z @ axes`. Letter i reads as `readings[i]`, whose mean under one is z.
+    """The points `centre + z @ axes`. Word i reads as `readings[i]`, whose mean under one is z.
 
     `variances` are the mixture's along the axes, largest first. Sampling noise alone gives
     variances up to `noise`.
@@ -50,7 +50,7 @@ class Slice:
         return points @ self.readings
 
     def project(self, corpus: Corpus) -> Floats:
-        """Each document's own coordinates: those of its letter frequencies."""
+        """Each document's own coordinates: those of its word frequencies."""
         return corpus.counts @ self.readings / corpus.lengths[:, None]
 
     def lift(self, coordinates: Floats) -> Floats:
@@ -72,7 +72,7 @@ def nearest_on_simplex(points: Floats) -> Floats:
 
 
 class SecondMoments:
-    """The mixture's covariance E[x xᵀ] − E[x] E[x]ᵀ, as an operator on functions of the letters.
+    """The mixture's covariance E[x xᵀ] − E[x] E[x]ᵀ, as an operator on functions of the words.
 
     It counts pairs of distinct positions in a document, which are independent given x. A document
     weighs as much as it is long.
@@ -82,8 +82,8 @@ class SecondMoments:
         partners = corpus.lengths - 1
         if not partners.any():
             raise InputError(
-                "Every document has a single letter, which shows only the mixture's mean. Give "
-                "longer documents: 3 letters for independent topics, 2k − 1 for any k topics."
+                "Every document has a single word, which shows only the mixture's mean. Give "
+                "longer documents: 3 words for independent topics, 2k − 1 for any k topics."
             )
         weights = corpus.repeats * (partners > 0) / np.maximum(partners, 1)
         pairs = corpus.lengths * partners
@@ -118,7 +118,7 @@ def find_slice(corpus: Corpus, position: Isotropy, dimension: int) -> Slice:
     vectors *= np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(len(order))])
     readings = vectors * scales[:, None]
     readings -= moments.mean @ readings
-    # Regressing every letter on the readings brings the dropped letters back.
+    # Regressing every word on the readings brings the dropped words back.
     axes = np.reshape([moments.apply(column) for column in readings.T], readings.T.shape)
     return Slice(moments.mean, axes / variances[:, None], readings, variances, noise)
 

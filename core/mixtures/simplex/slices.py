@@ -4,16 +4,17 @@ import numpy as np
 
 from ...arrays import Seed, seeded
 from ...errors import check_choice, whole_number
-from .corpus import CountsLike, as_corpus, letter_names
+from .corpus import as_corpus
 from .deconvolution import deconvolve
 from .fits import METHODS, REDUCTIONS, SimplexFit, heaviest_first, noise_notes
+from .inputs import CountsLike, vocabulary_of
 from .second_moments import find_slice
 from .starts import k_means
 from .tomography import tomography
 
 MAX_DIMENSION = 3
-MAX_CELLS = 20_000_000  # points × letters
-SHORT = 8  # letters
+MAX_CELLS = 20_000_000  # points × words
+SHORT = 8  # words
 
 
 def learn_slice(
@@ -25,13 +26,41 @@ def learn_slice(
 ) -> SimplexFit:
     """Learn a mixture of any shape on a slice of 1 to 3 dimensions, as weights on many points.
 
-    A segment has dimension 1, and a ring 2. "auto" weighs a net of points by likelihood; the
-    other arguments are as in `learn_topics`. The longer the documents, the finer the detail.
+    Parameters
+    ----------
+    counts
+        Documents, as for `learn_topics`. The longer they are, the finer the detail.
+    dimension
+        Of the slice: 1 for a segment, 2 for a ring, at most 3.
+    method
+        "auto" weighs a net of points by likelihood, and "tomography" by projections alone.
+    reduction
+        Find the slice in "isotropic" position, or by plain "pca".
+    seed
+        For the samples.
+
+    Returns
+    -------
+    SimplexFit
+        Weights on many points, heaviest first; the slice as `space`; and `notes`.
+
+    Examples
+    --------
+    >>> from hedgerow.core import random_slice, sample_documents, transport_distance
+    >>> truth = random_slice("segment", letters=10)
+    >>> fit = learn_slice(sample_documents(truth, 1000, length=40), dimension=1)
+    >>> transport_distance(truth, fit) < 0.1
+    True
+
+    References
+    ----------
+    Li, Rabani, Schulman and Swamy (2015), Learning arbitrary statistical mixtures of discrete
+    distributions.
     """
     check_choice("method", method, METHODS)
     check_choice("reduction", reduction, REDUCTIONS)
     dimension = whole_number("dimension", dimension, 1, MAX_DIMENSION)
-    corpus, names, rng = as_corpus(counts), letter_names(counts), seeded(seed)
+    corpus, names, rng = as_corpus(counts), vocabulary_of(counts), seeded(seed)
     position, steps = REDUCTIONS[reduction](corpus), None
     found = find_slice(corpus, position, dimension)
     space = found if reduction == "pca" else found.leading(max(found.rank, 1))
@@ -43,13 +72,13 @@ def learn_slice(
     else:
         steps = tomography(corpus, space, None if reduction == "pca" else position, None, rng)
         inside = steps.result
-    # Each point becomes a row of all the letters, so a large alphabet affords fewer of them.
+    # Each point becomes a row of all the words, so a large vocabulary affords fewer of them.
     if len(inside.weights) > (most := MAX_CELLS // corpus.letters):
         inside = k_means(inside, most, rng)
     if (longest := int(corpus.lengths.max())) < SHORT:
         notes.append(
-            f"Documents of {longest} letters show only the first {longest} moments, which many "
-            "shapes share. A shape takes documents of some tens of letters."
+            f"Documents of {longest} words show only the first {longest} moments, which many "
+            "shapes share. A shape takes documents of some tens of words."
         )
     points, weights = heaviest_first(inside)
     return SimplexFit(space.lift(points), weights, tuple(notes), space, steps, letters=names)

@@ -6,7 +6,7 @@ from scipy.special import binom
 from ...arrays import Floats
 from ..mixture import Mixture
 from .corpus import Corpus
-from .projections import MAX_TOSSES, exact_coins, expected_histogram, letter_biases, usable_tosses
+from .projections import MAX_TOSSES, exact_coins, expected_histogram, usable_tosses, word_biases
 from .second_moments import Slice
 
 POWER_STEPS = 25
@@ -74,7 +74,7 @@ def line_start(corpus: Corpus, space: Slice, k: int) -> Mixture | None:
     tosses = 2 * k - 1
     if tosses > MAX_TOSSES or usable_tosses(corpus, tosses) < tosses:
         return None
-    biases = letter_biases(space, np.ones(1))
+    biases = word_biases(space, np.ones(1))
     coins = exact_coins(expected_histogram(corpus, biases, tosses))
     if coins is None or coins.weights.min() < 0.01:
         return None
