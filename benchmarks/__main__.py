@@ -13,6 +13,7 @@ NAMES = [
     "transport",
     "coins",
     "topics",
+    "texts",
     "reading",
     "sweeps",
     "pages",

@@ -10,6 +10,7 @@ import pytest
 from scipy import sparse
 from scipy.special import gammaln, softmax
 
+from hedgerow.benchmarks.texts import coherence, compare, distinct
 from hedgerow.core import (
     InputError,
     Mixture,
@@ -101,6 +102,16 @@ def test_top_words_tell_tates_media_apart(tate):
     every = fit.top_words(1000)
     assert every.head(10).equals(top)
     assert all(sorted(every[topic]) == list(texts.letters) for topic in every)
+
+
+@pytest.mark.slow
+def test_tates_topics_are_more_coherent_than_ldas_and_nmfs():
+    media = pd.read_csv(example_path("tate_media"))["medium"]
+    texts = read_text(media.sample(1500, random_state=0))
+    results = compare(texts, 8)
+    ours, lda, nmf = (coherence(texts.matrix, result.words) for result in results)
+    assert ours > max(lda, nmf)
+    assert distinct(results[0].words) >= 0.8
 
 
 def test_top_words_of_one_topic_or_no_names():

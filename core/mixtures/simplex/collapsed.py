@@ -26,6 +26,7 @@ DAMPING = 0.3  # all documents move at once, and would otherwise swap places for
 # Annealing: a document counts as this many words at first, and as more at each step.
 FIRST_WORDS, GROWTH, ANNEALED_STEPS = 1.5, 1.12, 25
 PRIOR_COUNTS = np.geomspace(0.02, 20, 10)  # for an average word, in each topic
+EVEN_SHARES = 0.1, 0.7
 FIRST_PRIOR = 0.1
 
 
@@ -52,7 +53,7 @@ def collapsed_topics(
 ) -> Mixture:
     """The better of a start inside the slice and, unless `quick`, one annealed from noise."""
     sample = corpus.sample(len(corpus) * SEARCH_CELLS // corpus.counts.nnz + k, rng)
-    prior = FIRST_PRIOR * _prior_shape(corpus)
+    prior = FIRST_PRIOR * _prior_shape(corpus, 0.5)
     whole = space.dimension == k - 1 and sample.lengths.max() >= 3
     start = tensor_start(sample, space, rng) if whole else cluster_start(sample, space, k, rng)
     points = np.maximum(space.lift(start.points), corpus.masses / 20)
@@ -121,19 +122,24 @@ def _log_counts(counts: sparse.csr_array, own: Floats, table: np.ndarray, prior:
     return (by_document @ np.log(others, out=others)).astype(float)
 
 
-def _prior_shape(corpus: Corpus) -> Floats:
-    """Halfway between even counts and the words' overall ones, with mean 1 over those seen."""
+def _prior_shape(corpus: Corpus, even: float) -> Floats:
+    """Between `even` counts and the words' overall ones, with mean 1 over the words seen."""
     seen = corpus.masses > 0
-    return (seen + seen.sum() * corpus.masses) / 2
+    return even * seen + (1 - even) * seen.sum() * corpus.masses
 
 
 def _likeliest_prior(corpus: Corpus, shares: Floats) -> Floats:
-    """The Dirichlet prior under which the likeliest assignment of the documents is likeliest."""
+    """The Dirichlet prior with the most evidence, given each document's likeliest topic."""
     chosen = sparse.csr_array(
         (np.ones(len(shares)), shares.argmax(axis=1), np.arange(len(shares) + 1))
     )
-    table, shape = (corpus.transposed @ chosen).tocoo(), _prior_shape(corpus)
-    priors, totals = np.outer(PRIOR_COUNTS, shape[table.row]), PRIOR_COUNTS[:, None] * shape.sum()
-    evidence = (gammaln(table.data + priors) - gammaln(priors)).sum(axis=1)
-    evidence += (gammaln(totals) - gammaln(totals + table.sum(axis=0))).sum(axis=1)
-    return PRIOR_COUNTS[evidence.argmax()] * shape
+    table = (corpus.transposed @ chosen).tocoo()
+    tokens = table.sum(axis=0)
+
+    def evidence(prior: Floats) -> float:
+        cells, total = prior[table.row], prior.sum()
+        gained = gammaln(table.data + cells) - gammaln(cells)
+        return gained.sum() + (gammaln(total) - gammaln(total + tokens)).sum()
+
+    shapes = [_prior_shape(corpus, even) for even in EVEN_SHARES]
+    return max((count * shape for shape in shapes for count in PRIOR_COUNTS), key=evidence)
