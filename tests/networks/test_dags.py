@@ -177,7 +177,7 @@ def test_rounds_compete_only_with_the_dags_that_obey_the_rules():
     rows = generate_network("chain", 2, strength=0.9).sample(200)
     run = play_rounds(rows, Dags(forbidden=[("A", "B"), ("B", "A")]))
     assert run.best_loss == pytest.approx(run.ewa_loss, abs=1e-6)
-    assert run.rwm_eta < 1
+    assert run.rwm_loss == pytest.approx(run.ewa_loss, abs=1e-6)
 
 
 def test_the_rows_choose_the_limit_on_parents():
