@@ -36,6 +36,8 @@ MAKERS = {
     "orientations": lambda: core.learn_network(table(), core.Orientations(SKELETON)),
     "all_dags": lambda: core.learn_network(table(), core.Dags(2), core.AddAlpha(2, True), 1),
     "sampled_dags": lambda: sample_dags(*encode_table(table()), core.Dags(chains=2)),
+    "groups": lambda: core.learn_network(table(), core.Groups(2, chains=1)),
+    "auto": lambda: core.learn_network(table().head(20), "auto"),
     "run": lambda: core.play_rounds(table(), scored_rounds=30),
     "rounds": lambda: fitted("run").average(every=20),
     "mixture": lambda: core.Mixture([0.1, 0.5, 0.7], [1, 7, 3]),

@@ -9,6 +9,7 @@ from .divergence import kl_divergence
 from .edges import structure_distance
 from .generators import generate_network
 from .grid import Grid
+from .groups import Groups, generate_groups
 from .learn import learn_network
 from .proposal import propose_skeleton
 from .rounds import play_rounds
@@ -20,8 +21,10 @@ __all__ = [
     "BDe",
     "BayesNet",
     "Grid",
+    "Groups",
     "chow_liu",
     "generate_chordal_network",
+    "generate_groups",
     "generate_network",
     "kl_divergence",
     "learn_network",

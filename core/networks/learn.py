@@ -3,7 +3,7 @@
 import math
 from concurrent.futures import Executor
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -11,17 +11,20 @@ import pandas as pd
 from ..arrays import Floats, Ints, seeded
 from ..data.encoding import encode_table
 from ..data.schema import Schema
+from ..errors import InputError
 from ..structures.dags import Dags
 from ..structures.forests import Forests
 from ..structures.prim import prim
 from ..structures.space import Structures
 from ..structures.trees import Trees
 from ..workers import Progress
+from .auto import fit_auto
 from .blanks import completions_by, mean_counts
 from .dag_learner import sample_dags
 from .dag_limits import exact_dags, limit_binds
 from .experts import Experts, checked_rate, experts_on
 from .gains import mutual_information
+from .groups import Groups
 from .mixture import NetworkMixture
 from .pairs import pair_counts
 from .tables import AddAlpha, BDe, Tables
@@ -39,7 +42,7 @@ HELD_OUT_WORK, FEWEST_HELD_OUT, MOST_HELD_OUT = 10**7, 40, 2000
 
 def learn_network(
     table: pd.DataFrame,
-    structures: Structures = Forests(),
+    structures: Structures | Groups | Literal["auto"] = Forests(),
     tables: Tables | None = None,
     eta: float | None = None,
     seed: int = 0,
@@ -53,19 +56,24 @@ def learn_network(
     table
         The rows to learn from. Blanks are missing values, and are learned through.
     structures
-        `Forests()`, `Trees()`, `Orientations(...)` or `Dags(...)`.
+        `Forests()`, `Trees()`, `Orientations(...)`, `Dags(...)` or `Groups(...)`; or "auto", which
+        fits forests, DAGs and groups, and weighs them on held-out rows.
     tables
         `BDe(alpha)`, `AddAlpha(alpha)` or `Grid(steps)`. By default `BDe`, with α chosen by
         cross-validation on these rows.
     eta
         The learning rate; by default it is cross-validated too.
     seed
-        Picks the held-out rows, and draws the blanks.
+        Picks the held-out rows, draws the blanks and starts the chains.
+    executor
+        Runs the chains; by default, all cores do. The result is the same.
+    progress
+        Called with the share of the work done and what is under way; `print` will do.
 
     Returns
     -------
-    NetworkMixture
-        Its `tables`, `eta` and `tuning` say what was chosen and what was tried.
+    NetworkMixture, GroupMixture or Blend
+        Its `tuning` says what was tried; for "auto", its `comparison` says how each class did.
 
     Examples
     --------
@@ -86,7 +94,7 @@ def learn_network(
 def fit_network(
     schema: Schema,
     codes: Ints,
-    structures: Structures = Forests(),
+    structures: Structures | Groups | Literal["auto"] = Forests(),
     tables: Tables | None = None,
     eta: float | None = None,
     seed: int = 0,
@@ -94,6 +102,14 @@ def fit_network(
     progress: Progress | None = None,
 ) -> Any:
     """`learn_network` on rows that are coded already."""
+    if isinstance(structures, Groups | str):
+        if not isinstance(structures, Groups) and structures != "auto":
+            raise InputError(f'The only word for structures is "auto", not {structures!r}.')
+        if tables is not None or eta is not None:
+            raise InputError(f"{structures!r} chooses its own smoothing. Leave out tables and eta.")
+        if isinstance(structures, Groups):
+            return structures.fit(schema, codes, seed, executor, progress)
+        return fit_auto(fit_network, schema, codes, seed, executor, progress)
     rate = None if eta is None else checked_rate("eta", eta)
     if not isinstance(structures, Dags):
         return _exact(schema, codes, structures, tables, rate, seed)

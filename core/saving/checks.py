@@ -58,6 +58,18 @@ def check_dags(average: Any) -> None:
     require(average.forced_shares.shape == average.pair_information.shape == pairs)
 
 
+def check_groups(mixture: Any) -> None:
+    check_average(mixture)
+    require(isinstance(mixture.grouping, Stack), mixture.grouping.is_forests)
+    require(np.array_equal(mixture.grouping.sizes, mixture.schema.sizes))
+
+
+def check_blend(blend: Any) -> None:
+    weights = blend.comparison["weight"][list(blend.names)]
+    require("forests" in blend.names, weights.min() >= 0, np.isclose(weights.sum(), 1))
+    require(len(blend.fitted) == len(weights), *(m.schema == blend.schema for m in blend.fitted))
+
+
 def check_rounds(run: Any) -> None:
     sizes = run.experts.schema.sizes
     require(isinstance(run.experts, Experts), run.codes.dtype.kind in "iu", run.codes.ndim == 2)

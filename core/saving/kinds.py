@@ -20,9 +20,11 @@ from ..mixtures.simplex.second_moments import Slice
 from ..mixtures.simplex.tomography import Tomography
 from ..networks.average import AverageOfRounds
 from ..networks.bayes_net import BayesNet
+from ..networks.blend import Blend
 from ..networks.dag_average import DagAverage
 from ..networks.distribution import Distribution
 from ..networks.grid import Grid
+from ..networks.groups import GroupMixture
 from ..networks.network_average import NetworkAverage
 from ..networks.rounds import NetworkRun
 from ..networks.stack import Stack
@@ -93,6 +95,24 @@ NETWORK_KINDS = (
         information="pair_information",
         tables="tables",
         eta="eta",
+    ),
+    record(
+        "groups",
+        GroupMixture,
+        checks.check_groups,
+        columns="schema",
+        networks="stack",
+        groups="grouping",
+        tuning="tuning",
+    ),
+    record(
+        "blend",
+        Blend,
+        checks.check_blend,
+        columns="schema",
+        names="names",
+        models="fitted",
+        comparison="comparison",
     ),
     record(
         "average of rounds",

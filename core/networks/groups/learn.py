@@ -1,0 +1,104 @@
+"""Learn a mixture of hidden groups, as the average of the later sweeps of several chains."""
+
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from functools import partial
+
+from ...arrays import Ints, seeded
+from ...data.schema import Schema
+from ...errors import InputError, whole_number
+from ...workers import Progress, run_all, stage
+from ..stack import Stack
+from .chain import Chain, pooled
+from .choice import Choice, choose_k
+from .effort import Effort
+from .model import GroupMixture, by_size
+
+MAX_GROUPS, MAX_CHAINS = 128, 256
+# Many short chains predict better than a few long ones. The first few go on, to settle a grouping.
+FIRST_SWEEPS, KEPT_SWEEPS = 8, 10
+GROUPING_CHAINS = 3
+GROUPING_SWEEPS, MORE_IF_CHEAP = 6, 18
+CHOICE_SHARE = 0.25  # of the work, for the progress shown
+
+
+@dataclass(frozen=True)
+class Groups:
+    """Hidden groups of rows: a row comes from one of k groups, and each group is a forest.
+
+    Parameters
+    ----------
+    k
+        The number of groups. By default, the fewest that predict held-out rows as well as any.
+    chains
+        How many independent chains are averaged. Fewer are quicker, and fit a little less well.
+
+    Examples
+    --------
+    >>> from hedgerow.core import generate_groups, learn_network
+    >>> table = generate_groups(k=2).sample(500)
+    >>> learn_network(table, Groups(k=2, chains=1))
+    GroupMixture(12 columns, 2 groups)
+
+    References
+    ----------
+    Meilă and Jordan (2000), "Learning with mixtures of trees".
+    """
+
+    k: int | None = None
+    chains: int = 8
+
+    def __post_init__(self) -> None:
+        if self.k is not None:
+            object.__setattr__(self, "k", whole_number("k", self.k, 1, MAX_GROUPS))
+        object.__setattr__(self, "chains", whole_number("chains", self.chains, 1, MAX_CHAINS))
+
+    def fit(
+        self,
+        schema: Schema,
+        codes: Ints,
+        seed: int = 0,
+        executor: Executor | None = None,
+        progress: Progress | None = None,
+        choice: Choice | None = None,
+    ) -> GroupMixture:
+        """`learn_network` on coded rows. `choice` is the search for k, if it has been made."""
+        effort, seed = Effort.of(schema.sizes, codes.shape[1]), whole_number("seed", seed)
+        if self.k is not None and self.k > codes.shape[1]:
+            raise InputError(f"k is {self.k}, and the table has {codes.shape[1]} rows. Lower it.")
+        if self.k is None:
+            if choice is None:
+                choice = choose_k(schema, codes, seed, executor, stage(progress, 0, CHOICE_SHARE))
+                progress = stage(progress, CHOICE_SHARE, 1)
+            fewest, most = choice.fewest, choice.most
+        else:
+            fewest = most = self.k
+        ends = [fewest if index < GROUPING_CHAINS else None for index in range(self.chains)]
+        jobs = [
+            partial(_run_chain, schema, codes, most, end, [seed, 1, index])
+            for index, end in enumerate(ends)
+        ]
+        runs = run_all(jobs, executor, progress, "Sorting rows into groups", effort.is_long(most))
+        average = pooled([stack for run in runs for stack in run.kept])
+        best = max(runs[:GROUPING_CHAINS], key=lambda run: run.fit)
+        return GroupMixture(schema, average, by_size(best.kept[-1]), choice and choice.report())
+
+
+@dataclass(frozen=True, eq=False)
+class _Run:
+    kept: list[Stack]
+    fit: float  # the mean log-likelihood of the last
+
+
+def _run_chain(schema: Schema, codes: Ints, most: int, fewest: int | None, seed: list[int]) -> _Run:
+    """Sweeps with the most groups that are plausible; then, to name a grouping, with the fewest."""
+    rng, effort = seeded(seed), Effort.of(schema.sizes, codes.shape[1])
+    chain = Chain(schema, effort.part_of(codes, rng), effort.start_for(most), rng)
+    chain.run(FIRST_SWEEPS)
+    chain.descend(most)
+    kept = chain.run(KEPT_SWEEPS)[1::2]  # Neighbouring sweeps are much alike.
+    if fewest is not None:
+        chain.descend(fewest)
+        chain.run(0 if effort.is_long(fewest) else MORE_IF_CHEAP)
+        kept += chain.run(GROUPING_SWEEPS)[1::2]
+    return _Run(kept, chain.log_likelihood())
