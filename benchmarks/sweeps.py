@@ -9,7 +9,7 @@ import joblib
 from distributed import Client
 
 from hedgerow.core import sweep
-from hedgerow.core.experiments.trials import TRIALS
+from hedgerow.core.experiments.trials import named_trial
 
 from .harness import Table, megabytes, seconds, timed
 
@@ -26,7 +26,7 @@ def _calls(seeds: int) -> list[dict[str, float]]:
 
 
 def report(data: Path | None) -> Iterator[Table]:
-    trial, pool = TRIALS["trees"], joblib.Parallel(2)
+    trial, pool = named_trial("trees", [], {}), joblib.Parallel(2)
     tiny = partial(sweep, "trees", {"eta": [0.1, 1.0]}, variables=VARIABLES // 4)
     tiny_calls = [
         {"eta": eta, "seed": seed, "variables": VARIABLES // 4}

@@ -1,58 +1,50 @@
 """EWA and RWM over the acyclic orientations of a chordal skeleton."""
 
+from dataclasses import replace
+
 import streamlit as st
 
-from hedgerow.core.words import counted
-from hedgerow.ui import chordal_views
-from hedgerow.ui.chordal_rows import truth_controls
-from hedgerow.ui.network_views import gallery, history_table
-from hedgerow.ui.player import play
-from hedgerow.ui.shell.page import CODE, Page
-from hedgerow.ui.skeleton_picker import check_skeleton, pick_skeleton
-from hedgerow.ui.uploads.picker import pick_data
-from hedgerow.viz.chordal.figures import chordal_scene, orientations, settled
-from hedgerow.viz.chordal.study import MOST_PARENTS, TREES, chordal_study, defaults
-from hedgerow.viz.networks.study import EWA, TABLE_EXAMPLES, learner_controls
+from hedgerow.core import InputError
+from hedgerow.core.experiments.learners.chordal import COLUMNS, ChordalSettings
+from hedgerow.ui.gallery import after_round, gallery
+from hedgerow.ui.shell.page import Page
+from hedgerow.ui.sidebar import Sidebar
+from hedgerow.ui.uploads.picker import pick_upload
+from hedgerow.viz.chordal.figures import repair_scene
+from hedgerow.viz.chordal.picture import chordal_picture, sampler_picture
+from hedgerow.viz.chordal.skeleton import as_text, fault_of, skeleton_of_page, typed_edges
+from hedgerow.viz.chordal.study import chordal_study
+from hedgerow.viz.picture import Picture
 
 page = Page("chordal", "Which way do the arrows point?")
+sidebar = Sidebar(page, ChordalSettings)
+settings = sidebar.settings()
 
-with st.sidebar:
-    data = pick_data(page, "table", TABLE_EXAMPLES) or truth_controls(page)
-    skeleton_slot = st.container()
-    first_limit, first_alpha = defaults(data)
-    limit = page.slider("max_parents", "Most parents allowed", 1, MOST_PARENTS, first_limit)
-    learner = learner_controls(page, balanced=True, alpha=first_alpha)
-    seed = page.seed()
-with skeleton_slot:
-    make_skeleton = pick_skeleton(page, data, limit, seed)
+with sidebar.main:
+    columns = [getattr(settings, name) for name in COLUMNS]
+    page.tie("edges", columns)
+    if settings.skeleton == "typed":
+        own, why = as_text(skeleton_of_page(settings)[0]), "An edge a line: `a,b` or `a - b`."
+        text = page.text("edges", "Edges", own, st.text_area, height=160, help=why)
+        settings = replace(settings, edges=typed_edges(text))
+    elif settings.skeleton == "uploaded":
+        settings = replace(settings, edges=pick_upload("edges", "Your edge list"))
+    page.tie("complete", [columns, settings.skeleton, settings.edges])
+    if "complete" in page.settings:
+        settings = replace(settings, complete=page.toggle("complete", "Add chords"))
 
-skeleton = make_skeleton()
-check_skeleton(page, skeleton, limit)
-study = chordal_study(data, skeleton, limit, learner, seed)
-rows, run = study.rows, study.run
-page.answer(
-    f"After {counted(run.rounds, 'round')} over {orientations(study)}, "
-    f"{settled(study)[-1]}. {rows.measure}: {rows.number(study.verdicts.last(EWA))}; "
-    f"the best tree mixture's: {rows.number(study.verdicts.last(TREES))}."
-)
-play(chordal_scene(study), "chordal", lambda: history_table(run, study.past))
-page.note(" ".join([*skeleton.notes, *study.notes]))
+if fault := fault_of(settings):
+    scene = repair_scene(skeleton_of_page(settings)[0], fault.nodes, fault.chords)
+    page.show(Picture(scene, "repair"), height=300)
+    if fault.remedy:
+        mend = (fault.settings,)
+        st.button(fault.remedy, on_click=page.change, args=mend, type="primary", key="remedy")
+    raise InputError(fault.message)
+study = chordal_study(settings)
+page.show(chordal_picture(study))
 
-view = page.more(["Sampled DAGs", "Clique by clique", "Formulas"])
-if view == "Sampled DAGs":
-    gallery(page, run, study.positions, seed, arrows=True)
-elif view == "Clique by clique":
-    chordal_views.sampler(page, study, seed)
-elif view == "Formulas":
-    page.formulas()
-elif view == CODE:
-    page.code(
-        *rows.source,
-        f"skeleton = {skeleton.code}",
-        f"structures = Orientations(skeleton, max_parents={limit})  # try structures.count()",
-        f"run = play_rounds(train, structures, {learner.code()})",
-        "mix = run.last()  # try mix.edge_probabilities() and mix.sample_networks(5)",
-        rows.judge_code("mix"),
-        f"trees = learn_network(train, Trees(), seed={seed})",
-        rows.judge_code("trees"),
-    )
+match page.more(["Sampled DAGs", "Clique by clique"]):
+    case "Sampled DAGs":
+        gallery(page, study, settings.seed, arrows=True)
+    case "Clique by clique":
+        page.show(sampler_picture(study, after_round(page, study.run)), height=440)

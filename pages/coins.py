@@ -2,35 +2,32 @@
 
 import streamlit as st
 
-from hedgerow.ui import coin_views
-from hedgerow.ui.player import play
-from hedgerow.ui.shell.page import CODE, Page
-from hedgerow.ui.uploads.picker import Picked, pick_data
-from hedgerow.viz.coins.figures import coins_scene
-from hedgerow.viz.coins.study import EXAMPLES, Generated, coin_study
+from hedgerow.core.experiments.learners.coins import CoinSettings
+from hedgerow.ui.shell.page import Page
+from hedgerow.ui.sidebar import sidebar
+from hedgerow.viz.coins.picture import (
+    coins_picture,
+    each_coin_picture,
+    methods_picture,
+    rates_picture,
+)
+from hedgerow.viz.coins.study import coin_study
+
+RATES = "Tran by N and K"  # as links name it
+GROWING = {"coins": "More coins", "tosses": "More tosses"}
 
 page = Page("coins", "What is in the bag of coins?")
+settings = sidebar(page, CoinSettings)
+study = coin_study(settings)
+page.show(coins_picture(study))
 
-with st.sidebar:
-    source = pick_data(page, "coins", EXAMPLES) or coin_views.truth_controls(page)
-    learner, rival = coin_views.learner_controls(page)
-    banded = isinstance(source, Picked) or page.toggle("band", "95% band")
-    seed = page.seed()
-
-study = coin_study(source, learner, rival, banded, seed)
-page.answer(coin_views.answer(study))
-play(coins_scene(study), "coins", lambda: coin_views.numbers(study))
-page.note(coin_views.cautions(study))
-
-with_truth = ["Tran by N and K"] if study.truth else []
-view = page.more(["All methods", *with_truth, "Each coin", "Formulas"])
+views = ["All methods", *[RATES] * bool(study.truth), "Each coin"]
+view = page.more(views, labels={RATES: "Error by N and K"})
 if view == "All methods":
-    coin_views.all_methods(source, study, seed)
-elif view == "Tran by N and K" and isinstance(source, Generated):
-    coin_views.rates(page, source, study, seed)
+    page.show(methods_picture(settings), height=300)
+elif view == RATES:
+    across = page.buttons("across", "What helps?", list(GROWING), format_func=GROWING.get)
+    with st.spinner("Running five methods on many samples"):
+        page.show(rates_picture(settings, across), height=400)
 elif view == "Each coin":
-    coin_views.each_coin(page, study)
-elif view == "Formulas":
-    page.formulas()
-elif view == CODE:
-    page.code(*coin_views.code(source, study, seed))
+    page.show(each_coin_picture(study), height=400)

@@ -2,9 +2,8 @@
 
 import streamlit as st
 
-from hedgerow.ui.player import play
-from hedgerow.ui.shell.page import CODE, Page
-from hedgerow.viz.transport.study import MOST_TWINS, lemma_lesson, plan_lesson, twins_lesson
+from hedgerow.ui.shell.page import Page
+from hedgerow.viz.transport.picture import MOST_TWINS, lemma_picture, plan_picture, twins_picture
 
 LESSONS = {"plan": "Plan", "twins": "Twins", "lemma": "Lemma"}
 SPACES = {"line": "Line", "triangle": "Triangle"}
@@ -40,14 +39,7 @@ with st.sidebar:
         p, q = typed_mixtures("line")
 
 if shown == "plan":
-    lesson = plan_lesson(p, q, 1 if space == "line" else 3)
+    page.show(plan_picture(p, q, 1 if space == "line" else 3))
 else:
-    lesson = twins_lesson(k) if shown == "twins" else lemma_lesson(p, q, tosses)
-page.answer(lesson.answer)
-play(lesson.scene, "transport", lambda: lesson.numbers)
-
-view = page.more(["Formulas"])
-if view == "Formulas":
-    page.formulas()
-elif view == CODE:
-    page.code(*lesson.code)
+    page.show(twins_picture(k) if shown == "twins" else lemma_picture(p, q, tosses))
+page.more()

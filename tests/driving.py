@@ -6,12 +6,15 @@ import re
 import subprocess
 import sys
 
+import numpy as np
+import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from hedgerow.ui.shell.frame import PAGES
 from hedgerow.ui.shell.links import as_link, presets_of
+from hedgerow.ui.shell.navigation import PAGES
 
+MOST_RUNS = 2000
 LESSONS = [name for name in PAGES if name != "home"]
 PRESETS = [
     pytest.param(name, preset, id=f"{name}: {preset.name}")
@@ -23,19 +26,46 @@ PRESETS = [
 def _script(name):
     import streamlit as st
 
-    from hedgerow.ui.shell.frame import page_named, run_page
+    from hedgerow.ui.shell.frame import run_page
+    from hedgerow.ui.shell.navigation import page_named
 
     run_page(st.navigation([page_named(name)]))
 
 
-def open_page(name, **settings):
-    """The page after one run, as its link with these settings opens it."""
-    app = AppTest.from_function(_script, args=(name,), default_timeout=120)
+def open_page(name, session=None, /, **settings):
+    """The page as its link with these settings opens it, in a new session or the given one."""
+    app = AppTest.from_function(_script, args=(name,), default_timeout=300)
     app.query_params.update(as_link(settings))
-    app.run()
-    while app.get("progress"):  # A sweep ends in fragment runs, which only a browser asks for.
+    for key, value in (session or {}).items():
+        app.session_state[key] = value
+    return finish(app.run())
+
+
+def finish(app, until=None):
+    """A sweep goes on in fragment runs, which only a browser asks for."""
+    for _ in range(MOST_RUNS):
+        if until() if until else not app.get("progress"):
+            return app
         app.run()
-    return app
+    pytest.fail("The page's work does not end.")
+
+
+def upload(app, text, kind="table", name="mine.csv"):
+    app.file_uploader(key=f"upload:{kind}").set_value((name, text.encode(), "text/csv"))
+    return finish(app.run())
+
+
+def messy_table(rows=500, columns=7, seed=0):
+    """A chain of measurements with long names and blanks, then columns unrelated to it."""
+    rng = np.random.default_rng(seed)
+    sex = rng.integers(2, size=rows)
+    table, value = {"Sex at birth, as stated": np.array(["female", "male"])[sex]}, 2.0 * sex
+    for name in "height (cm)", "weight (kg) <b>", "waist - at the navel", "pressure":
+        value = 0.85 * (value - value.mean()) / value.std() + rng.normal(0, 0.5, rows)
+        table[name] = np.where(rng.random(rows) < 0.02, np.nan, 100 + 10 * value).round(2)
+    for number in range(len(table), columns):
+        table[f"Q{number} - an unrelated question"] = rng.choice(["agree", "disagree"], rows)
+    return pd.DataFrame(table).to_csv(index=False)
 
 
 def problems(app):
@@ -47,6 +77,12 @@ def problems(app):
 def answer(app):
     bodies = "".join(element.proto.body for element in app.get("html"))
     return html.unescape(re.search(r'<p class="answer">(.*?)</p>', bodies, re.S)[1])
+
+
+def notes(app):
+    """What stands beside the answer."""
+    bodies = "".join(element.proto.body for element in app.get("html"))
+    return html.unescape(" ".join(re.findall(r'<p class="notes">(.*?)</p>', bodies, re.S)))
 
 
 def scenes(app):

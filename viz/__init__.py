@@ -1,1 +1,5 @@
-"""Every picture, with no Streamlit."""
+"""Every picture, with no Streamlit. `show` draws any result."""
+
+from hedgerow.viz.showing import show
+
+__all__ = ["show"]

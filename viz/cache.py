@@ -1,36 +1,28 @@
 """The one cache, bounded in size and age, and the work that its results put off."""
 
-import functools
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-import streamlit as st
+import cachetools
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+ENTRIES, SECONDS = 16, 3600
 
 
 def cached(function: Function) -> Function:
-    """Share a function's results among runs and sessions. Never change a result.
+    """Share a function's results among runs and visitors, so never change a result.
 
-    Pass plain settings and `Picked` data, which is known by a digest of its whole content.
-    Streamlit hashes only a sample of a large array or frame, so don't pass those.
+    Pass settings and a `Dataset`, which are hashed by value. Callers that ask together wait for
+    one answer.
     """
-    remember = st.cache_resource(
-        max_entries=16,
-        ttl="1h",
-        show_spinner=False,
-        hash_funcs={"hedgerow.ui.uploads.picker.Picked": lambda picked: picked.key},
-    )
-    return cast(Function, remember(function))
+    return _shared(cachetools.TTLCache(ENTRIES, SECONDS), function)
 
 
 def once(function: Function) -> Function:
-    """For work that a cached result puts off: sessions that ask together wait for one answer."""
-    remembered, lock = functools.cache(function), threading.Lock()
+    """For work that a cached result puts off. Its answers last as long as that result."""
+    return _shared({}, function)
 
-    def guarded(*arguments: Hashable) -> Any:
-        with lock:
-            return remembered(*arguments)
 
-    return cast(Function, guarded)
+def _shared(store: Any, function: Function) -> Function:
+    return cast(Function, cachetools.cached(store, condition=threading.Condition())(function))

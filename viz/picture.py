@@ -3,7 +3,7 @@
 import base64
 import gzip
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from os import PathLike
@@ -13,6 +13,7 @@ from string import Template
 import pandas as pd
 
 from hedgerow.core.data import csv_bytes
+from hedgerow.core.experiments.script import Script
 from hedgerow.viz.assets import PLAYER_SCRIPT, PLAYER_STYLE, PLOTLY_JS, asset_text
 from hedgerow.viz.payload import scene_json
 from hedgerow.viz.scene import Scene
@@ -34,6 +35,12 @@ class Picture:
         A sentence of plain text above the picture.
     numbers : callable, optional
         Gives the DataFrame that the CSV button downloads.
+    notes : sequence of str
+        Whatever changes the answer's meaning, shown beside it.
+    footnote : str
+        Small print under the picture, such as what was thinned.
+    script : Script, optional
+        The calls that print the answer's numbers.
 
     Examples
     --------
@@ -47,6 +54,9 @@ class Picture:
     name: str
     answer: str = ""
     numbers: Callable[[], pd.DataFrame] | None = field(default=None, repr=False)
+    notes: Sequence[str] = field(default=(), repr=False)
+    footnote: str = field(default="", repr=False)
+    script: Script | None = field(default=None, repr=False)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write one HTML file that plays with no server and no network.
@@ -81,7 +91,7 @@ class Picture:
     def _page(self, downloads: str) -> str:
         return Template(asset_text("player/standalone.html")).substitute(
             title=html.escape(self.name),
-            answer=html.escape(self.answer),
+            answer=html.escape(" ".join([self.answer, *self.notes])),
             downloads=downloads,
             style=PLAYER_STYLE,
             script=PLAYER_SCRIPT,

@@ -59,7 +59,7 @@ def plan_sweep(
     if (count := math.prod(map(len, axes.values()))) > MOST_TRIALS:
         raise InputError(f"That is {count:,} trials or more. Sweep at most {MOST_TRIALS:,}.")
     if not callable(trial):
-        return Plan(partial(named_trial(trial, vary, fixed), **fixed), axes)
+        return Plan(named_trial(trial, vary, fixed), axes)
     try:
         inspect.signature(trial).bind(**axes, **fixed)
     except TypeError as error:

@@ -10,7 +10,9 @@ import pandas as pd
 from ..errors import InputError
 from ..workers import one_thread
 from .job import Job
+from .learners import LEARNERS
 from .plan import plan_sweep
+from .trials import implied
 
 
 def sweep(
@@ -54,6 +56,9 @@ def sweep(
     finally:
         job.pause()
     results = job.table()
+    if isinstance(trial, str):  # for `show`, which labels a learner's results as the Lab does
+        plain = {name: x for name, x in fixed.items() if isinstance(x, str | int | float | tuple)}
+        results.attrs = {"trial": trial, "fixed": implied(LEARNERS[trial], [*vary, *plain]) | plain}
     errors = results["error"][results["error"] != ""]
     if len(errors) == len(job.plan):
         raise InputError(f"Every trial failed. The first: {errors.iloc[0]}")

@@ -1,12 +1,12 @@
 """A mixture typed as text, short enough to live in a link: `point: weight` on each line."""
 
 import re
-from fractions import Fraction
 
 import numpy as np
 
 from ..errors import InputError
-from ..words import shortened
+from ..typed_numbers import typed_number
+from ..words import counted, shortened
 from .mixture import Mixture
 
 MOST_POINTS = 12
@@ -20,15 +20,16 @@ def read_mixture(name: str, text: str, letters: int = 1) -> Mixture:
     lines = [line.strip() for line in re.split(r"[\n;]", text) if line.strip()]
     example = "0.25: 2" if letters == 1 else " ".join(["1"] * letters) + ": 2"
     if not 1 <= len(lines) <= MOST_POINTS:
-        raise InputError(
-            f"{name} has {len(lines)} lines. Give 1 to {MOST_POINTS}, each like “{example}”."
-        )
+        given = counted(len(lines), "line")
+        raise InputError(f"{name} has {given}. Give 1 to {MOST_POINTS}, each like “{example}”.")
     points, weights = [], []
     for number, line in enumerate(lines, 1):
         place, _, weight = line.partition(":")
         try:
-            point = [_number(word) for word in re.split(r",?\s+", place.strip())]
-            weights.append(_number(weight or "1"))
+            point = [_number(word, text) for word in re.split(r",?\s+", place.strip())]
+            weights.append(_number(weight.strip() or "1", text))
+        except InputError as doubt:
+            raise InputError(f"Line {number} of {name}: {doubt}") from None
         except (ValueError, ArithmeticError):
             point = []
         if len(point) != letters or not (point[0] <= 1 if letters == 1 else any(point)):
@@ -43,9 +44,8 @@ def read_mixture(name: str, text: str, letters: int = 1) -> Mixture:
     return Mixture(np.array(points), np.array(weights))
 
 
-def _number(word: str) -> float:
-    """A decimal, with a point or a comma, or a fraction such as 1/3."""
-    value = float(Fraction(word) if "/" in word else word.replace(",", "."))
+def _number(word: str, text: str) -> float:
+    value = typed_number(word, among=text)
     if not 0 <= value < 1e100:
         raise ValueError(word)
     return value

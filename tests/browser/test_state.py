@@ -5,6 +5,7 @@ from browsing import DRAWN, downloaded, serving, settle, visit
 from playwright.sync_api import expect
 
 from hedgerow.core import example_path
+from hedgerow.ui.shell.navigation import TALKS
 
 
 def link(tab):
@@ -12,7 +13,10 @@ def link(tab):
 
 
 def go_to(tab, name):
-    tab.get_by_test_id("stHeader").get_by_role("link", name=name).click()
+    for talk, pages in TALKS.items():
+        if name in pages:
+            tab.get_by_test_id("stHeader").get_by_text(talk.title()).locator("visible=true").click()
+    tab.get_by_role("link", name=name, exact=True).locator("visible=true").first.click()
     expect(tab).to_have_title(f"{name} · Hedgerow")
     settle(tab)
 

@@ -55,16 +55,16 @@ def test_what_was_understood_is_shown():
 def test_a_bad_file_gets_a_message_and_the_previous_data_stays():
     app = session()
     good = upload(app, TABLE)
-    assert upload(app, b"", "empty.csv").key == good.key
+    assert upload(app, b"", "empty.csv") == good
     assert re.search("empty.csv: The file is empty.*Still using mine.csv", shown(app.error))
     app.file_uploader[0].set_value(None).run()
     assert not app.error
-    assert app.session_state["picked"].key == good.key
+    assert app.session_state["picked"].key == good
 
 
 def test_an_upload_outlasts_its_page_and_is_private():
     app = session()
-    key = upload(app, TABLE).key
+    key = upload(app, TABLE)
     for kind in (None, "table"):
         app.session_state["kind"] = kind
         app.run()
@@ -72,12 +72,12 @@ def test_an_upload_outlasts_its_page_and_is_private():
     other = session()
     assert other.session_state["picked"] is None
     # Results are cached by key, and they quote the file's name.
-    assert upload(other, TABLE, "theirs.csv").key != key
+    assert upload(other, TABLE, "theirs.csv") != key
 
 
 def test_corrections_are_in_the_code_which_gives_the_same_table(tmp_path, monkeypatch):
     app, name = session(), "it's mine.csv"
-    keys = {upload(app, TABLE, name).key}
+    keys = {upload(app, TABLE, name)}
     for label, value in [
         ("Separator", ","),
         ("Keep as written", ["who"]),
@@ -88,11 +88,11 @@ def test_corrections_are_in_the_code_which_gives_the_same_table(tmp_path, monkey
         picked = correct(app, label, value)
         keys.add(picked.key)
     assert len(keys) == 6
-    assert picked.data.nunique().to_dict() == {"who": 40, "age": 2}
+    assert picked.value.nunique().to_dict() == {"who": 40, "age": 2}
     monkeypatch.chdir(tmp_path)
     (tmp_path / name).write_bytes(TABLE)
-    pd.testing.assert_frame_equal(eval(picked.code, vars(core).copy()), picked.data)
-    assert len(correct(app, "First row", False).data) == 41
+    pd.testing.assert_frame_equal(eval(picked.code, vars(core).copy()), picked.value)
+    assert len(correct(app, "First row", False).value) == 41
 
 
 def test_a_refused_file_can_be_corrected():
@@ -100,7 +100,7 @@ def test_a_refused_file_can_be_corrected():
     assert upload(app, b"heads,count\n0,5\n1,7\n") is None
     picked = correct(app, "Or, tosses of each coin", 3)
     assert picked.code == "read_coins('mine.csv', tosses=3)"
-    assert picked.data.values.tolist() == [[0, 3, 5], [1, 3, 7]]
+    assert picked.value.values.tolist() == [[0, 3, 5], [1, 3, 7]]
     assert not app.error
 
 
@@ -109,11 +109,11 @@ def test_a_sheet_can_be_chosen():
     with pd.ExcelWriter(book) as writer:
         for name in ("first", "second"):
             pd.DataFrame({name: [1, 2, 1]}).to_excel(writer, sheet_name=name, index=False)
-    assert list(upload(app, book.getvalue(), "book.xlsx").data) == ["first"]
-    assert list(correct(app, "Sheet", "second").data) == ["second"]
+    assert list(upload(app, book.getvalue(), "book.xlsx").value) == ["first"]
+    assert list(correct(app, "Sheet", "second").value) == ["second"]
 
 
 def test_documents_may_be_text_or_counts():
     app = session("counts")
     assert upload(app, b"cat,dog\n1,2\n", "pets.txt").code == "read_text('pets.txt')"
-    assert correct(app, "Read as", "counts").data.matrix.toarray().tolist() == [[1, 2]]
+    assert correct(app, "Read as", "counts").value.matrix.toarray().tolist() == [[1, 2]]

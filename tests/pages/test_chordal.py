@@ -1,10 +1,15 @@
 import re
+from itertools import combinations
 
+import numpy as np
 import pandas as pd
 import pytest
-from driving import answer, open_page, problems, scenes
+from driving import answer, notes, open_page, problems, scenes, upload
 
+from hedgerow.core.experiments.learners.chordal import ChordalSettings
 from hedgerow.ui.shell.links import presets_of
+from hedgerow.viz.chordal.picture import chordal_picture
+from hedgerow.viz.chordal.study import chordal_study
 
 
 def preset(name):
@@ -16,11 +21,6 @@ def final_values(app):
     """Where each curve of the loss panel ends."""
     traces = scenes(app)[0]["panels"][4]["figure"]["data"]
     return {trace["name"]: trace["y"][-1] for trace in traces if trace["name"]}
-
-
-def upload(app, kind, text):
-    app.file_uploader(key=f"upload:{kind}").set_value((f"{kind}.csv", text.encode(), "text/csv"))
-    return app.run()
 
 
 def test_the_presets_show_what_they_say():
@@ -45,7 +45,7 @@ def test_a_chordless_cycle_is_drawn_and_completed_in_one_click():
 
 def test_too_large_a_clique_is_named_and_allowed_in_one_click():
     app = open_page("chordal", skeleton="typed", edges="A - B - C - D - A - C\nB,D")
-    assert re.search("are all joined.*from 2 to 3", problems(app)[0])
+    assert re.search("are all joined.*3 parents, and at most 2", problems(app)[0])
     assert "over 24 orientations" in answer(app.button(key="remedy").click().run())
 
 
@@ -60,7 +60,7 @@ def test_bad_edges_are_explained(edges, message):
 def test_a_repeated_edge_counts_once_with_a_note():
     app = open_page("chordal", skeleton="typed", edges="a,b\nb,a")
     assert "over 2 orientations" in answer(app)
-    assert any("more than once" in caption.value for caption in app.caption)
+    assert "more than once" in notes(app)
 
 
 def test_editing_starts_from_the_skeleton_in_use_and_may_clear_it():
@@ -83,16 +83,68 @@ AWKWARD = pd.DataFrame(
 @pytest.mark.parametrize("columns", [1, 4])
 def test_any_uploaded_table_works_with_no_further_input(columns, view):
     app = open_page("chordal", data="upload", view=view)
-    upload(app, "table", AWKWARD.iloc[:, -columns:].to_csv(index=False))
+    upload(app, AWKWARD.iloc[:, -columns:].to_csv(index=False))
     assert problems(app) == []
     assert "After 48 rounds" in answer(app)
 
 
 def test_awkward_names_survive_editing_and_uploading_a_skeleton():
-    app = upload(open_page("chordal", data="upload"), "table", AWKWARD.to_csv(index=False))
+    app = upload(open_page("chordal", data="upload"), AWKWARD.to_csv(index=False))
     proposed = answer(app)
     assert answer(app.selectbox(key="chordal:skeleton").select("typed").run()) == proposed
     app.selectbox(key="chordal:skeleton").select("uploaded").run()
     assert "over 4 orientations" in answer(
-        upload(app, "edges", 'from,to\n0,Z\nz,"a, <b>"\nsame,z\n')
+        upload(app, 'from,to\n0,Z\nz,"a, <b>"\nsame,z\n', "edges")
     )
+
+
+@pytest.mark.parametrize(
+    "name", ["Q1 - rain", "a -> b", 'say "yes"', "x; y|z", "# of cars", "from"]
+)
+def test_the_filled_in_skeleton_is_read_back_whatever_the_names(name):
+    table = pd.DataFrame({name: [0, 1] * 40, "to": [0, 1] * 40, "Q2 - sun": [0, 1, 0, 0] * 20})
+    app = upload(open_page("chordal", data="upload"), table.to_csv(index=False))
+    proposed = answer(app)
+    app.selectbox(key="chordal:skeleton").select("typed").run()
+    assert (problems(app), answer(app)) == ([], proposed)
+
+
+def test_added_chords_are_marked_and_go_with_their_skeleton():
+    app = open_page("chordal", shape="asia").button(key="remedy").click().run()
+    assert "added chords" in notes(app)
+    assert "added chord" in [mark["name"] for mark in scenes(app)[0]["panels"][0]["marks"]]
+    app.selectbox(key="chordal:shape").select("path").run()
+    assert "complete" not in app.query_params
+    assert "not chordal" in problems(app.selectbox(key="chordal:shape").select("asia").run())[0]
+
+
+def test_typed_edges_go_with_their_data():
+    app = open_page("chordal", skeleton="typed", edges="A,B")
+    assert problems(app.button_group(key="chordal:data").set_value("example").run()) == []
+    assert dict(app.query_params).keys() == {"data"}
+
+
+def test_no_advice_goes_past_the_slider():
+    clique = "\n".join(f"{u},{v}" for u, v in combinations("ABCDEFG", 2))
+    app = open_page("chordal", skeleton="typed", edges=clique)
+    assert "Remove some edges" in problems(app)[0]
+    assert not [button for button in app.button if button.key == "remedy"]
+
+
+def test_a_measurement_counts_as_its_bins_so_a_collider_is_found():
+    rng = np.random.default_rng(0)
+    heater, sun = rng.integers(2, size=(2, 2000))
+    warmth = (17 + 2 * heater + 2 * sun + rng.normal(0, 1, 2000)).round(2)
+    table = pd.DataFrame({"heater": heater, "sun": sun, "temperature": warmth})
+    app = upload(open_page("chordal", data="upload"), table.to_csv(index=False))
+    assert app.slider(key="chordal:max_parents").value == 2
+    assert app.select_slider(key="chordal:alpha").value <= 5
+    assert "2 of 2" in answer(app)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_sentence_counts_the_arrows_that_are_drawn_sure(seed):
+    settings = ChordalSettings(shape="star", true_parents=3, rounds=5000, balanced=False, seed=seed)
+    study = chordal_study(settings)
+    sure = (abs(study.forward[-1] - 0.5) > 0.45)[study.decidable].sum()
+    assert f"{sure} of {sum(study.decidable)} forced" in chordal_picture(study).answer

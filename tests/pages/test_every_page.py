@@ -4,16 +4,37 @@ import re
 
 import plotly.graph_objects as go
 import pytest
-from driving import LESSONS, PRESETS, answer, open_page, printed_by, problems, scenes
+from driving import (
+    LESSONS,
+    PRESETS,
+    answer,
+    messy_table,
+    open_page,
+    printed_by,
+    problems,
+    scenes,
+    upload,
+)
 
+from hedgerow.core.experiments.learners import LEARNERS
 from hedgerow.ui.shell.links import presets_of
 from hedgerow.ui.shell.page import CODE
 
+KINDS = {each.page: each.kind for each in LEARNERS.values()}
 NUMBER = r"-?\d[\d,]*(?:\.\d+)?(?:e[-+]?\d+)?"
 
 
 def numbers_in(text):
-    return {number.rstrip(",") for number in re.findall(NUMBER, text.replace("−", "-"))}
+    return [number.rstrip(",") for number in re.findall(NUMBER, text.replace("−", "-"))]
+
+
+def assert_the_code_prints_the_answer(app, folder):
+    printed, said = (
+        numbers_in(printed_by(app.code[-1].value, folder)),
+        iter(numbers_in(answer(app))),
+    )
+    assert printed
+    assert all(number in said for number in printed), f"{printed}, in order, in {answer(app)}"
 
 
 @pytest.mark.parametrize(("name", "preset"), PRESETS)
@@ -30,9 +51,26 @@ def test_a_preset_opens_from_its_link_on_valid_figures(name, preset):
 @pytest.mark.parametrize(("name", "preset"), PRESETS)
 def test_the_code_gives_the_pages_numbers(name, preset, tmp_path):
     app = open_page(name, **{**preset.settings, "view": CODE})
-    printed = numbers_in(printed_by(app.code[-1].value, tmp_path))
-    assert printed
-    assert printed <= numbers_in(answer(app))
+    assert_the_code_prints_the_answer(app, tmp_path)
+
+
+UPLOADS = {
+    "table": messy_table(),
+    "coins": "name,heads,tosses\n"
+    + "".join(f"c{n},{n * n % 11},{10 + n % 7}\n" for n in range(90)),
+    "counts": "cat,dog,fish\n" + "".join(f"{n % 5},{n % 2 * 6},{n % 3}\n" for n in range(1, 90)),
+}
+
+
+@pytest.mark.parametrize(("name", "kind"), {"lab": "table", **KINDS}.items())
+def test_the_code_gives_an_uploads_numbers_and_the_answer_names_it(name, kind, tmp_path):
+    app = open_page(name, data="upload", view=CODE)
+    assert "Your file is gone" in app.info[0].value
+    upload(app, UPLOADS[kind], kind)
+    assert problems(app) == []
+    assert "mine.csv" in answer(app)
+    (tmp_path / "mine.csv").write_text(UPLOADS[kind], encoding="utf-8")
+    assert_the_code_prints_the_answer(app, tmp_path)
 
 
 @pytest.mark.parametrize("name", LESSONS)

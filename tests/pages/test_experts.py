@@ -5,14 +5,14 @@ import pandas as pd
 import pytest
 from driving import answer, open_page, problems, scenes
 
+from hedgerow.core.experiments.dataset import Dataset
+from hedgerow.core.experiments.learners.experts import ExpertSettings
 from hedgerow.ui.shell.links import presets_of
-from hedgerow.ui.uploads.picker import Picked
-from hedgerow.viz.experts.figures import experts_scene
-from hedgerow.viz.experts.study import Game, column_study, generated_study, rounds_table, verdict
+from hedgerow.viz.experts.picture import experts_picture
+from hedgerow.viz.experts.study import experts_study
 from hedgerow.viz.payload import scene_json
 
 LEMMA = "From regret to KL"
-GAME = Game(rounds=100, steps=10, floor=1, eta=1.0, rwm_eta=None, seed=0)
 
 
 def preset(name):
@@ -30,12 +30,12 @@ def test_the_bars_balance_at_the_prediction():
 
 def test_without_clipping_a_pick_is_ruined():
     app = preset("No clipping")
-    assert "RWM's is infinite" in answer(app)
+    assert "RWM's picks' is infinite" in answer(app)
     assert any("had ruled out" in caption for caption in scenes(app)[0]["captions"])
 
 
 def test_the_leader_passes_rwms_bound():
-    run = generated_study("adversary", (0.5, 0.5), Game(100, 5, 1, 1.0, None, 0)).run
+    run = experts_study(ExpertSettings(stream="adversary", rounds=100, steps=5)).run
     assert run.leader_regret[-1] > run.rwm_bound[-1] > run.rwm_regret[-1]
     assert f"the leader's {run.leader_regret[-1]:.2f}" in answer(preset("Against the leader"))
 
@@ -80,8 +80,18 @@ def test_the_lemma_view_reports_means_and_crossings():
     ],
 )
 def test_any_column_plays(cells, states):
-    study = column_study(Picked(pd.DataFrame({0: cells}), "", "", repr(cells)), 0, GAME)
-    assert study.states == states
-    assert f"gives {states[study.shown_state]}" in verdict(study)
-    assert "<" not in scene_json(experts_scene(study))
-    assert len(rounds_table(study)) == len(cells)
+    data = Dataset(pd.DataFrame({0: cells}), digest=repr(cells))
+    study = experts_study(ExpertSettings(data=data, shuffle=False))
+    picture = experts_picture(study)
+    assert study.names == states
+    assert f"gives {states[study.shown_state]}" in picture.answer
+    assert "<" not in scene_json(picture.scene)
+    assert picture.numbers()["outcome"].replace(states[-1], None).dropna().isin(cells).all()
+    assert len(picture.numbers()) == len(cells)
+
+
+def test_an_unclipped_run_that_survives_quotes_the_curve_on_screen():
+    app = open_page("experts", floor=0, bias=0.5, seed=1)
+    (curve,) = [t for t in scenes(app)[0]["panels"][3]["figure"]["data"] if "RWM" in t["name"]]
+    assert curve["x"][-1] == 100
+    assert f"RWM's picks' is {curve['y'][-1]:.2f}".replace("-", "−") in answer(app)

@@ -3,11 +3,10 @@ import threading
 from urllib.parse import parse_qsl
 
 import pytest
-from driving import answer, open_page, problems, scenes
+from driving import answer, finish, messy_table, open_page, problems, scenes, upload
 
-from hedgerow.core.experiments import trials
-from hedgerow.ui.lab import running as lab_views
-from hedgerow.ui.lab_learners import LEARNERS
+from hedgerow.core.experiments.learners import LEARNERS
+from hedgerow.ui.lab import running
 from hedgerow.ui.shell.links import presets_of
 
 CLAIMS = {preset.name: preset.settings for preset in presets_of("lab")}
@@ -32,7 +31,7 @@ def slopes(app):
     [
         ("KL ≈ nk²/T", [-1, 2], [0.15, 0.6]),
         ("ln N against √T", [0, 0.5], [0.15, 0.15]),
-        ("K against Tran", [-1, -0.5], [0.2, 0.2]),
+        ("K against error", [-1, -0.5], [0.2, 0.2]),
     ],
 )
 def test_the_talks_slopes_hold_on_other_seeds_too(preset, theory, within):
@@ -65,12 +64,14 @@ def test_no_theory_is_quoted_where_it_does_not_hold():
         ({"learner": "coins", "vary": "k"}, "tran", ".2g"),
         ({"learner": "topics", "vary": "method", "letters": 30}, "tran", ".3f"),
         ({"learner": "slice", "vary": "length", "length_values": "5, 20"}, "tran", ".3f"),
-        ({"learner": "dags", "vary": "max_parents", "max_parents_values": 1}, None, None),
-        ({"learner": "experts", "data": "example", "column": "party"}, None, None),
-        ({"learner": "coins", "data": "example", "vary": "k"}, None, None),
-        ({"learner": "topics", "data": "example", "k_values": "2, 4"}, None, None),
-        ({"learner": "slice", "data": "example", "dimension_values": "1"}, None, None),
+        ({"learner": "experts"}, "ewa_kl", ".4g"),
+        ({"learner": "experts", "data": "example", "column": "party"}, "ewa_loss", ".4g"),
+        ({"learner": "coins", "data": "example", "vary": "k"}, "loss", ".4g"),
+        ({"learner": "topics", "data": "example", "k_values": "2, 4"}, "loss", ".4g"),
+        ({"learner": "slice", "data": "example", "dimension_values": "1"}, "loss", ".4g"),
+        ({"data": "example", "vary": "rounds", "rounds_values": "50, 100"}, "loss", ".4g"),
     ],
+    ids=str,
 )
 def test_the_best_setting_opens_in_its_page_with_the_same_result(settings, column, form):
     lab = open_page("lab", **settings, seeds=1, seed=3)
@@ -79,21 +80,41 @@ def test_the_best_setting_opens_in_its_page_with_the_same_result(settings, colum
     assert name == LEARNERS[settings.get("learner", "trees")].page
     page = open_page(name, **link)
     assert problems(page) == []
-    assert page.session_state[f"{name}:seed"] == 3
-    if column:
-        assert f"{results(lab)[column].min():{form}}" in answer(page)
+    least = f"{results(lab)[column].min():{form}}".replace("-", "−")
+    assert least in answer(page)
+    assert f"(seed 3: {least})" in lab.get("page_link")[0].proto.label
 
 
-def test_an_upload_is_swept_and_carries_over():
-    lab = open_page("lab", data="upload", seeds=1)
-    rows = ["<b>a</b>,b,c"] + [f"{n % 2},{n % 2 ^ (n % 7 == 0)},{n % 3}" for n in range(200)]
-    lab.file_uploader[0].set_value(("mine.csv", "\n".join(rows).encode(), "text/csv")).run()
-    while lab.get("progress"):
-        lab.run()
+@pytest.mark.parametrize("learner", ["trees", "chordal", "experts"])
+def test_an_upload_is_swept_and_carries_over(learner):
+    lab = upload(open_page("lab", learner=learner, data="upload", seeds=2), messy_table(columns=30))
     name, link = best_link(lab)
-    page = open_page(name, **link)
-    page.session_state["slot:table"] = lab.session_state["slot:table"]
-    assert f"{results(lab)['loss'].min():.4g}" in answer(page.run())
+    shown = re.search(r"seed 0: ([\d.]+)", lab.get("page_link")[0].proto.label)[1]
+    page = open_page(name, {"slot:table": lab.session_state["slot:table"]}, **link)
+    assert problems(page) == []
+    assert shown in answer(page)
+
+
+def test_a_setting_with_no_effect_is_not_named():
+    both = {"vary": "method", "method_values": "auto, spikes", "and": "k", "k_values": "1, 2"}
+    assert "least at auto:" in answer(open_page("lab", learner="coins", seeds=1, **both))
+
+
+@pytest.mark.parametrize(
+    "typed", ["300, 600, 1,200", "300 600 1,200", "300;600;1.200", "300,600,1200"]
+)
+def test_thousands_in_a_list_are_read_as_meant(typed):
+    app = open_page("lab", rounds_values=typed, seeds=1, **{"and": "nothing"})
+    assert results(app)["rounds"].tolist() == [300, 600, 1200]
+
+
+@pytest.mark.parametrize("typed", ["300,600,1,200", "1,200", "500,1,000"])
+def test_a_list_that_reads_in_two_ways_is_asked_about(typed):
+    app = open_page("lab", seeds=1)
+    assert (
+        "one number or two"
+        in problems(app.text_input(key="lab:rounds_values").set_value(typed).run())[0]
+    )
 
 
 def test_a_failing_cell_is_reported_and_the_rest_are_drawn():
@@ -106,29 +127,24 @@ def test_a_failing_cell_is_reported_and_the_rest_are_drawn():
 
 def test_a_sweep_in_which_everything_fails_says_why():
     app = open_page("lab", learner="chordal", shape="k-tree", max_parents=1, seeds=1)
-    assert "Raise max_parents" in problems(app)[0]
-    assert answer(app).startswith("No setting")
+    assert "are all joined" in problems(app)[0]
+    assert "No setting" in answer(app)
     assert not app.get("page_link")
 
 
 def test_stop_keeps_what_is_done_and_resume_finishes(monkeypatch):
-    app, gate, trial = open_page("lab"), threading.Event(), trials.TRIALS["trees"]
+    app, gate, trial = open_page("lab"), threading.Event(), LEARNERS["trees"].trial
 
-    class Held:
+    def held(settings):
         """The second seed waits at the gate."""
+        return (settings.seed == 77 or gate.wait(600)) and trial(settings)
 
-        settings = trial.settings
-
-        def __call__(self, **settings):
-            return (settings["seed"] == 77 or gate.wait(60)) and trial(**settings)
-
-    monkeypatch.setitem(trials.TRIALS, "trees", Held())
+    monkeypatch.setattr(LEARNERS["trees"], "trial", held)
     monkeypatch.setattr("hedgerow.core.experiments.job.FIRST_SECONDS", 600)
     monkeypatch.setattr("hedgerow.core.experiments.job.BATCH_SECONDS", 0)
-    monkeypatch.setattr(lab_views, "FIRST_WAIT", 0.2)
+    monkeypatch.setattr(running, "FIRST_WAIT", 0.2)
     app.number_input(key="lab:seed").set_value(77).run()
-    while len(results(app)) < 9:
-        app.run()
+    finish(app, until=lambda: len(results(app)) == 9)
     assert re.fullmatch(r"9 of 45 trials, about .* left", app.get("progress")[0].proto.text)
     app.button(key="stop").click().run()
     assert not app.get("progress")
@@ -136,9 +152,7 @@ def test_stop_keeps_what_is_done_and_resume_finishes(monkeypatch):
     assert scenes(app)
     assert best_link(app)
     gate.set()
-    app.button(key="resume").click().run()
-    while app.get("progress"):
-        app.run()
+    finish(app.button(key="resume").click().run())
     assert len(results(app)) == 45
 
 

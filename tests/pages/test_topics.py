@@ -3,10 +3,10 @@
 import re
 
 import pytest
-from driving import answer, open_page, problems, scenes
+from driving import answer, notes, open_page, problems, scenes
 
+from hedgerow.core.experiments.learners.topics import TRUTHS
 from hedgerow.ui.shell.links import presets_of
-from hedgerow.viz.topics.study import TRUTHS
 
 SMALL = {"documents": 1000, "letters": 30}
 
@@ -39,7 +39,7 @@ def test_the_player_steps_through_the_pipeline():
 def test_every_truth_is_learned(truth, method):
     app = open_page("topics", truth=truth, method=method, **SMALL)
     assert problems(app) == []
-    assert "Tran₁" in answer(app)
+    assert "Wasserstein distance" in answer(app)
 
 
 def test_single_letters_get_a_message():
@@ -49,7 +49,7 @@ def test_single_letters_get_a_message():
 
 def test_many_topics_fall_back_on_likelihood():
     app = open_page("topics", k=8, length=40, **SMALL)
-    assert any("by likelihood" in caption.value for caption in app.caption)
+    assert "by likelihood" in notes(app)
 
 
 @pytest.mark.parametrize("model", ["topics", "slice"])

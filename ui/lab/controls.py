@@ -1,6 +1,5 @@
 """The Lab's sidebar."""
 
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -8,14 +7,16 @@ from typing import Any
 
 import streamlit as st
 
-from hedgerow.ui.chordal_rows import MOST_VALUES
-from hedgerow.ui.lab_learners import DIMENSION, LEARNERS, ROWS, Learner
-from hedgerow.ui.lab_limits import check_size
-from hedgerow.ui.lab_settings import Setting
-from hedgerow.ui.shell.links import as_text
+from hedgerow.core import InputError
+from hedgerow.core.experiments.learners import LEARNERS
+from hedgerow.core.experiments.settings import Setting, Settings
+from hedgerow.core.experiments.trials import implied
+from hedgerow.core.typed_numbers import typed_number, typed_words
+from hedgerow.core.words import counted, shortened
+from hedgerow.ui.shell.links import as_text, read_number
 from hedgerow.ui.shell.page import Page
-from hedgerow.ui.uploads.picker import pick_data
-from hedgerow.viz.lab.design import Data, Design, usable_data
+from hedgerow.ui.sidebar import control, data_for
+from hedgerow.viz.lab.design import Design
 from hedgerow.viz.theme import SERIES
 
 MOST_PLACES, MOST_CURVES = 16, len(SERIES)
@@ -28,97 +29,113 @@ Reader = Callable[[], tuple[Any, ...]]
 def design_controls(page: Page) -> Design:
     """Draw every control, and only then refuse what they say, so that it can be mended."""
     labels = {name: each.label for name, each in LEARNERS.items()}
-    trial = page.choice("learner", "Learner", list(LEARNERS), format_func=labels.get)
+    trial = page.choice("learner", "Learner", list(labels), "trees", format_func=labels.get)
     learner = LEARNERS[trial]
-    picked = pick_data(page, learner.kind, learner.examples)
-    origin: dict[str, str] = {
-        name: page.settings[name]
-        for name in ("data", "example")
-        if name in page.used and name in page.settings
-    }
-    data = usable_data(picked, learner.most_columns) if picked else None
-    settings = {each.name: each for each in _settings(trial, learner, data)}
+    usual = learner(data=data_for(page, learner))
+    settings = {name: usual.describe(name) for name in usual.names(bool(usual.data), "lab")}
 
     # A list from a link or for another learner gives way to the default; a typed one is explained.
-    subject = trial, picked and picked.key
+    subject = trial, usual.data
     inherited = page.arrived or st.session_state.get("lab:subject") != subject
     st.session_state["lab:subject"] = subject
-    readers = _varied(page, settings, inherited, two=not picked and trial == "trees")
+    readers = _varied(page, usual, settings, inherited)
     count = page.slider("seeds", "Seeds", 1, MOST_SEEDS, 5)
 
-    measure, *others = measures = learner.held_out if picked else learner.known
+    measure, *others = measures = usual.on_data if usual.data else usual.with_truth
     if others:
         names = [each.name for each in measures]
         measure = measures[names.index(page.buttons("measure", "Measure", names))]
     with st.expander("Fixed settings"):
-        fixed = _fixed(page, settings, readers, bool(data))
+        fixed = _fixed(page, usual, list(readers))
         first = page.seed()
 
     vary = {name: read() for name, read in readers.items()}
-    design = Design(
-        trial, data, settings, vary, fixed, range(first, first + count), measure, origin
-    )
-    check_size(design)
-    return design
-
-
-def _settings(trial: str, learner: Learner, data: Data | None) -> list[Setting]:
-    if not data:
-        return [*learner.truth, *learner.settings]
-    if learner.kind != "table":
-        return [*[DIMENSION] * (trial == "slice"), *learner.settings]
-    rows, columns = data.value.shape
-    extra = []
-    if trial == "experts":
-        names = list(data.value.columns)
-        extra, rows = [Setting("column", "Column", names, names[0])], min(rows, ROWS.options[-1])
-    else:
-        rows = max(rows - min(max(rows // 5, 1), 2000), 1)
-        if trial != "trees":
-            rows = min(rows, MOST_VALUES // columns)
-    ladder = sorted({math.ceil(rows / 2**power) for power in range(5)})
-    part = replace(ROWS, options=[1, rows], default=rows, swept=ladder)
-    return [*learner.settings, part, *extra]
+    varied = {name: settings[name] for name in vary}
+    return Design(learner, usual.data, varied, vary, fixed, range(first, first + count), measure)
 
 
 def _varied(
-    page: Page, settings: Mapping[str, Setting], inherited: bool, two: bool
+    page: Page, usual: Settings, settings: Mapping[str, Setting], inherited: bool
 ) -> dict[str, Reader]:
     """For each setting to vary, the function that reads its values."""
-    titles = {name: each.title for name, each in settings.items() if each.swept}
-    first = page.choice("vary", "Vary", list(titles), format_func=titles.get)
-    readers = {first: _values(page, settings[first], MOST_PLACES, inherited)}
-    rivals = {"alpha": "steps", "steps": "alpha"}
-    rest = [name for name in titles if name not in (first, rivals.get(first))]
-    default = rest[0] if two and first == "rounds" else NOTHING
+    titles = {name: each.title for name, each in settings.items() if len(each.swept) > 1}
+    usual_first, *usual_second = (
+        usual.varied_on_data if usual.data else usual.varied_with_truth
+    ) or [next(name for name in titles if settings[name].size != bool(usual.data))]
+    first = page.choice("vary", "Vary", list(titles), usual_first, format_func=titles.get)
+    readers = {first: _values(page, first, settings[first], MOST_PLACES, inherited)}
+    rest = [name for name in titles if name != first and _agree(settings[first], settings[name])]
+    default = usual_second[0] if usual_second and first == usual_first else NOTHING
     labels = {NOTHING: "Nothing else", **titles}
     second = page.choice("and", "And vary", [NOTHING, *rest], default, format_func=labels.get)
     if second != NOTHING:
-        readers[second] = _values(page, settings[second], MOST_CURVES, inherited)
+        readers[second] = _values(page, second, settings[second], MOST_CURVES, inherited)
     return readers
 
 
-def _values(page: Page, setting: Setting, most: int, inherited: bool) -> Reader:
+def _agree(one: Setting, other: Setting) -> bool:
+    """Whether both can have an effect at once, as α and a grid's steps can't."""
+    return one.applies(other.needs)
+
+
+def _values(page: Page, name: str, setting: Setting, most: int, inherited: bool) -> Reader:
     def checked(text: str) -> str:
-        setting.read(text, most)
+        read_values(setting, text, most)
         return text
 
-    name, usual = f"{setting.name}_values", ", ".join(map(as_text, setting.swept))
+    name, usual = f"{name}_values", ", ".join(map(as_text, setting.swept))
     if inherited:
         page.value(name, usual, checked)
-    text = page.text(name, "Over", usual, help=f"Up to {most} values: {setting.allowed}.")
-    return partial(setting.read, text, most)
+    text = page.text(name, "Over", usual, help=f"Up to {most} values: {_allowed(setting)}.")
+    return partial(read_values, setting, text, most)
 
 
-def _fixed(
-    page: Page, settings: Mapping[str, Setting], varied: Mapping[str, Any], on_data: bool
-) -> dict[str, Any]:
-    """A control for each other setting that has an effect. To vary k is to choose "spikes"."""
-    forced = {name: allowed[0] for each in varied for name, allowed in settings[each].needs.items()}
-    if on_data and "rounds" in settings:
-        forced["rounds"] = settings["rounds"].default
+def _fixed(page: Page, usual: Settings, varied: list[str]) -> dict[str, Any]:
+    """A control for each other setting that has an effect, unless the varied ones settle it."""
     fixed: dict[str, Any] = {}
-    for name, setting in settings.items():
-        if name not in varied and setting.applies({key: [x] for key, x in fixed.items()}):
-            fixed[name] = forced[name] if name in forced else setting.control(page)
+    learner, needed = type(usual), implied(type(usual), varied)
+    for name in usual.names(bool(usual.data), "lab"):
+        so_far = learner(data=usual.data, **fixed)
+        setting = so_far.describe(name)
+        if name in varied or not (so_far.applies(name) or setting.needs.keys() & varied):
+            continue
+        if setting.swept and not setting.numeric:
+            setting = replace(setting, options={x: setting.labels[x] for x in setting.swept})
+        if name in needed and all(len(usual.describe(v).needs.get(name, " ")) == 1 for v in varied):
+            fixed[name] = needed[name]
+        elif len(setting.options) != 1:
+            page.tie(name, [getattr(so_far, other) for other in setting.tied])
+            fixed[name] = control(page, name, setting, setting.in_lab)
     return fixed
+
+
+def read_values(setting: Setting, text: str, most: int) -> tuple[Any, ...]:
+    """The distinct values in a typed list."""
+    words = typed_words(text) if setting.numeric else text.replace(";", ",").split(",")
+    values = dict.fromkeys(_value(setting, word.strip(), text) for word in words if word.strip())
+    if not 1 <= len(values) <= most:
+        raise InputError(f"{setting.title} has {counted(len(values), 'value')}. Give 1 to {most}.")
+    return tuple(sorted(values) if setting.numeric else values)
+
+
+def _allowed(setting: Setting) -> str:
+    if not setting.numeric:
+        return f"any of {', '.join(setting.swept)}"
+    kind = "whole numbers" if isinstance(setting.default, int) else "numbers"
+    return f"{kind} from {as_text(min(setting.options))} to {as_text(max(setting.options))}"
+
+
+def _value(setting: Setting, word: str, text: str) -> Any:
+    try:
+        if not setting.numeric:
+            return setting.swept[setting.swept.index(word.lower())]
+        whole = isinstance(setting.default, int)
+        number = repr(typed_number(word, text, whole))
+        return read_number(number, min(setting.options), max(setting.options), whole)
+    except InputError:
+        raise
+    except (ValueError, ArithmeticError):
+        raise InputError(
+            f"{setting.title} can't be “{shortened(word, 30)}”. "
+            f"List {_allowed(setting)}, with a comma and a space between."
+        ) from None

@@ -5,38 +5,37 @@ from typing import Any
 import streamlit as st
 
 from hedgerow.core.experiments.job import Job
-from hedgerow.core.experiments.plan import plan_sweep
 from hedgerow.core.words import shortened
 from hedgerow.ui.markdown import markdown_literal
-from hedgerow.ui.player import let_it_go, play
-from hedgerow.ui.shell.frame import page_named
+from hedgerow.ui.player import play
+from hedgerow.ui.shell.links import as_link
+from hedgerow.ui.shell.navigation import TITLES, page_named
 from hedgerow.ui.shell.page import Page
+from hedgerow.ui.uploads.picker import source_of
 from hedgerow.viz.cache import cached
-from hedgerow.viz.lab.answer import answer
 from hedgerow.viz.lab.design import Design
-from hedgerow.viz.lab.figures import lab_scene
-from hedgerow.viz.lab.study import Findings, findings
+from hedgerow.viz.lab.picture import page_picture
+from hedgerow.viz.lab.study import Findings, findings, signed
 
 FIRST_LOOK, FIRST_WAIT, REDRAW = 0.3, 1.2, 0.7  # seconds
 FAILURES_SHOWN = 3
 
 
 @cached
-def _shared_job(code: list[str], data_key: str | None, _design: Design) -> Job:
-    """A class that opens one preset shares one sweep. Its code and data say which it is."""
-    fixed = {name: value for name, (value, _) in _design.arguments().items()}
-    return Job(plan_sweep(_design.trial, _design.vary, _design.seeds, fixed))
+def _shared_job(design: Design) -> Job:
+    """A class that opens one preset shares one sweep."""
+    return Job(design.plan())
 
 
 def job_for(design: Design) -> Job:
     """The session holds on to its job, which a busy cache may drop."""
-    session, key = st.session_state, (design.code(), design.data.key if design.data else None)
-    last_key, job = session.get("lab:job", (None, None))
-    if key != last_key:
+    session = st.session_state
+    last, job = session.get("lab:job", (None, None))
+    if design != last:
         if job:
             job.pause()
-        job = _shared_job(*key, design)
-        session["lab:job"], session["lab:stopped"] = (key, job), False
+        job = _shared_job(design)
+        session["lab:job"], session["lab:stopped"] = (design, job), False
         job.advance(FIRST_LOOK, trials=len(design.cells))
         session["lab:new"] = True
     elif is_running(job):
@@ -62,7 +61,6 @@ def watch(page: Page, design: Design, job: Job, running: bool) -> Findings:
         new = st.session_state.pop("lab:new", False) and running
         _show(page, drawn[0], job, running, progress=not (new or job.finished))
         if new:  # The first seed is on screen, and most sweeps end before they need a progress bar.
-            let_it_go()
             job.advance(FIRST_WAIT)
             st.rerun()
         if again and running:
@@ -80,18 +78,21 @@ def watch(page: Page, design: Design, job: Job, running: bool) -> Findings:
 
 
 def best_link(page: Page, found: Findings) -> None:
-    if found.best is not None:
-        name = found.design.learner.page
-        page.footer.page_link(
-            page_named(name),
-            label=f"**Open the best setting in {name.title()}**",
-            icon=":material/arrow_forward:",
-            query_params=found.design.link(found.design.cells[found.best]),
-        )
+    """The page shows one seed, so the link says which, and what it will show."""
+    design = found.design
+    if found.best is None or not design.learner:
+        return
+    name, value = design.learner.page, signed(found.best_at_first_seed, design.measure.form)
+    page.footer.page_link(
+        page_named(name),
+        label=f"**Open the best setting in {TITLES[name]}** (seed {design.seeds[0]}: {value})",
+        icon=":material/arrow_forward:",
+        query_params=source_of(page) | as_link(design.link(design.cells[found.best])),
+    )
 
 
 def _show(page: Page, found: Findings, job: Job, running: bool, progress: bool) -> None:
-    page.answer(answer(found))
+    page.answer(picture := page_picture(found))
     if progress:
         with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
             stopped = f"Stopped after {job.done:,} of {len(job.plan):,} trials."
@@ -101,7 +102,7 @@ def _show(page: Page, found: Findings, job: Job, running: bool, progress: bool) 
                 st.caption(stopped, width="content")
             label = "Stop" if running else "Resume"
             st.button(label, on_click=_stop, args=(job, running), key=label.lower())
-    play(lab_scene(found), "sweep", lambda: found.results)
+    play(picture.scene, picture.name, picture.numbers)
     if len(found.failed):
         st.warning(_failures(found))
 
@@ -115,7 +116,7 @@ def _failures(found: Findings) -> str:
     failed = found.failed
     firsts: list[Any] = failed.drop_duplicates("error").to_dict("records")
     lines = [
-        f"{found.named(row)}, seed {row['seed']}: {shortened(row['error'], 300)}"
+        f"{found.design.named(row)}, seed {row['seed']}: {shortened(row['error'], 300)}"
         for row in firsts[:FAILURES_SHOWN]
     ]
     head = f"{len(failed):,} of {len(found.results):,} trials failed. The CSV has every message."
@@ -129,14 +130,3 @@ def table(found: Findings) -> None:
     digits = st.column_config.NumberColumn(format="%.5g")
     config = names | dict.fromkeys(["mean", "low", "high"], digits)
     st.dataframe(rows, hide_index=True, column_config=config)
-
-
-def notes(design: Design) -> str:
-    said = list(design.data.notes) if design.data else []
-    if design.trial == "dags":
-        said.append("The Chordal page shows all DAGs as a rival, on small networks.")
-    if design.data and design.trial == "experts":
-        said.append("Each seed shuffles the rows; the Experts page plays them in the file's order.")
-    elif design.data:
-        said.append("Each seed holds out a different part of the data, a fifth at most.")
-    return " ".join(said)

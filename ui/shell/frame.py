@@ -1,4 +1,4 @@
-"""What surrounds every page: the list of pages, the style, and the last word on errors."""
+"""What surrounds every page: the style, and the last word on errors."""
 
 import logging
 from typing import TYPE_CHECKING
@@ -8,16 +8,10 @@ import streamlit as st
 from hedgerow.ui.markdown import markdown_literal
 from hedgerow.ui.shell.startup import load_core, load_the_rest
 from hedgerow.ui.shell.workarounds import start_script
-from hedgerow.viz.assets import ASSETS, ROOT, asset_text
+from hedgerow.viz.assets import ASSETS, asset_text
 
 if TYPE_CHECKING:
     from streamlit.navigation.page import StreamlitPage
-
-PAGES = ["home", "experts", "trees", "chordal", "coins", "transport", "topics", "lab"]
-
-
-def page_named(name: str) -> "StreamlitPage":
-    return st.Page(ROOT / "pages" / f"{name}.py", title=name.title(), default=name == "home")
 
 
 def run_page(page: "StreamlitPage") -> None:

@@ -1,19 +1,22 @@
 """The parts that every page has, in the order that it has them."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import streamlit as st
 
+from hedgerow.core.experiments.script import Script
 from hedgerow.core.words import shortened
 from hedgerow.ui.controls import Controls
 from hedgerow.ui.markdown import markdown_literal
+from hedgerow.ui.player import play
 from hedgerow.ui.shell.links import DISPLAY, presets_of, read_option
 from hedgerow.ui.shell.tours import TOURS, show_stop, stops_of
 from hedgerow.viz.assets import asset_text, subject_text
+from hedgerow.viz.picture import Picture
 
-CODE = "Show the code"
+FORMULAS, CODE = "Formulas", "Show the code"
 
 
 class Page(Controls):
@@ -27,6 +30,8 @@ class Page(Controls):
             self.presenting = self.toggle("present", "Present")
         st.html(f"<style>{asset_text('presenter.css') if self.presenting else ' '}</style>")
         self._about = ""
+        self._script: Script | None = None
+        self.notes: list[str] = []  # on the data, for beside the answer
         if tour := self.value("tour", "", lambda text: read_option(text, TOURS)):
             stops = range(1, len(stops_of(tour)) + 1)
             show_stop(
@@ -45,6 +50,7 @@ class Page(Controls):
         def chosen() -> None:
             if st.session_state[key]:
                 self.change(presets[st.session_state[key]].settings, keep=["present"])
+                st.session_state["preset chosen"] = True
 
         now = {name: text for name, text in self.settings.items() if name not in DISPLAY}
         view = {**now, "view": self.settings.get("view")}
@@ -58,38 +64,72 @@ class Page(Controls):
             )
         self._about = matches[0].about if matches else ""
 
-    def answer(self, sentence: str) -> None:
-        """The computed answer to the page's question, as plain text."""
-        about = f'<p class="about">{html.escape(self._about)}</p>' if self._about else ""
-        st.html(f'{about}<p class="answer">{html.escape(sentence)}</p>')
+    @property
+    def dictated(self) -> bool:
+        """Whether a link or a preset has just given all the settings."""
+        return self.arrived or st.session_state.get("preset chosen", False)
 
-    def note(self, sentence: str) -> None:
-        """Small plain text, such as what was thinned to keep the page quick."""
-        if sentence:
-            st.caption(markdown_literal(sentence))
+    def tie(self, name: str, subject: object) -> None:
+        """Forget a setting when the user changes what it was about, such as the data."""
+        subjects = st.session_state.setdefault(f"subjects:{self.name}", {})
+        if subjects.get(name, subject) != subject and not self.dictated:
+            self.settings.pop(name, None)
+        subjects[name] = subject
 
-    def more(self, views: Sequence[str] = ()) -> str | None:
-        """The row of secondary views, ending with the code. Returns the one that is open."""
-        options = [*views, CODE]
-        return self._control(
+    def notice(self, sentence: str) -> None:
+        """Plain text that must not be missed, above the answer."""
+        self._notices.info(markdown_literal(sentence))
+
+    def answer(self, picture: Picture) -> None:
+        """The main picture's sentence, with whatever changes its meaning."""
+        self._script = picture.script
+        parts = {
+            "about": self._about,
+            "answer": picture.answer,
+            "notes": " ".join([*self.notes, *picture.notes]),
+        }
+        st.html(
+            "".join(f'<p class="{k}">{html.escape(text)}</p>' for k, text in parts.items() if text)
+        )
+
+    def show(self, picture: Picture | str, height: int | None = None, **more: Any) -> None:
+        """The main picture, or with a `height` a secondary one. `more` goes to `play`.
+
+        A sentence says why there is no picture.
+        """
+        if isinstance(picture, str):
+            st.info(markdown_literal(picture))
+            return
+        if height is None:
+            self.answer(picture)
+        elif picture.answer:
+            st.markdown(f"**{markdown_literal(' '.join([picture.answer, *picture.notes]))}**")
+        play(picture.scene, picture.name, picture.numbers, height, picture.answer, **more)
+        if picture.footnote:
+            st.caption(markdown_literal(picture.footnote))
+
+    def more(self, views: Sequence[str] = (), labels: Mapping[str, str] = {}) -> str | None:
+        """The row of secondary views. Shows the formulas or the code, or returns the open view."""
+        options, named = [*views, FORMULAS, CODE], {text: name for name, text in labels.items()}
+        view: str | None = self._control(
             self.footer.pills,
             "view",
             None,
-            lambda text: read_option(text, options),
+            lambda text: read_option(named.get(text, text), options),
             label="More",
             options=options,
+            format_func=lambda name: labels.get(name, name),
             label_visibility="collapsed",
         )
-
-    def formulas(self) -> None:
-        st.markdown(subject_text(self.name, "formulas.md"))
-
-    def code(self, *lines: str) -> None:
-        """A script whose every printed number is also in the answer."""
-        st.code("\n".join(["from hedgerow.core import *", "", *lines]), language="python")
+        if view == FORMULAS:
+            st.markdown(subject_text(self.name, "formulas.md"))
+        elif view == CODE:
+            st.code(str(self._script), language="python")
+        return view if view in views else None
 
     def finish(self, complete: bool) -> None:
         self.write_link(complete)
+        st.session_state["preset chosen"] = False
         if self.ignored:
             pairs = [shortened(f"{name}={text}", 40) for name, text in self.ignored.items()]
             listed = ", ".join(pairs[:8]) + (", …" if len(pairs) > 8 else "")

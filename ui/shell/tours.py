@@ -7,8 +7,8 @@ from functools import cache
 
 import streamlit as st
 
-from hedgerow.ui.shell.frame import page_named
 from hedgerow.ui.shell.links import as_link, presets_of
+from hedgerow.ui.shell.navigation import page_named
 from hedgerow.viz.assets import asset_text
 
 TOURS = ("networks", "mixtures")

@@ -1,12 +1,11 @@
 """Where a page's data comes from: a generator, an example or an upload."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
 
 from hedgerow.core.data import example_path, inspect_file
+from hedgerow.core.experiments.dataset import Dataset
 from hedgerow.core.words import shortened
 from hedgerow.ui.markdown import markdown_literal
 from hedgerow.ui.shell.page import Page
@@ -14,6 +13,11 @@ from hedgerow.ui.uploads.review import review
 from hedgerow.ui.uploads.slot import Slot
 from hedgerow.viz.cache import cached
 
+EXAMPLES = {
+    "table": {"house_votes_1984": "House votes, 1984", "titanic": "Titanic"},
+    "coins": {"saxony12": "Boys in Saxon families", "weldon": "Weldon's dice"},
+    "counts": {"digits": "Handwritten digits"},
+}
 HINTS = {
     "table": "CSV, TSV or a workbook: a row for each observation, a column for each variable.",
     "edges": "An edge a line: `a,b` or `a - b`.",
@@ -22,30 +26,43 @@ HINTS = {
     "or plain text, a document a line.",
 }
 NOTES_IN_VIEW = 2
+SOURCE = "data", "example"  # the settings that say where the data is from
 
 
-@dataclass(frozen=True, eq=False)
-class Picked:
-    data: Any  # what the kind's reader returns
-    name: str
-    code: str  # an expression of the public API that reads it
-    key: str  # equal only for the same content, name and corrections
+def pick_data(page: Page, kind: str) -> Dataset | None:
+    """Draw the picker. None means: generate. The kind "counts" takes plain text too.
 
-
-def pick_data(page: Page, kind: str, examples: Mapping[str, str]) -> Picked | None:
-    """Draw the picker. `examples` maps file stems to labels. None means: generate.
-
-    The kind "counts" takes plain text too.
+    A visitor has one current data set of each kind, which follows them from page to page.
     """
+    session = st.session_state
+    moved = session.get("picker") != (page.name, kind)
+    if moved and not page.dictated and f"current:{kind}" in session:
+        for name in SOURCE:
+            page.settings.pop(name, None)
+        page.settings.update(session[f"current:{kind}"])
+    picked = _pick(page, kind)
+    session["picker"], session[f"current:{kind}"] = (page.name, kind), source_of(page)
+    return picked
+
+
+def source_of(page: Page) -> dict[str, str]:
+    """The part of a page's link that chooses its data."""
+    return {name: page.settings[name] for name in SOURCE if name in page.settings}
+
+
+def _pick(page: Page, kind: str) -> Dataset | None:
     source = page.buttons("data", "Data", ["generate", "example", "upload"], format_func=str.title)
     if source == "generate":
         return None
     if source == "upload" and (picked := pick_upload(kind)):
         return picked
-    label = "Until then, an example" if source == "upload" else "Example"
+    label, examples = "Until then, an example" if source == "upload" else "Example", EXAMPLES[kind]
     name = page.choice("example", label, list(examples), format_func=examples.get)
-    code = f"read_{kind}(example_path({name!r}))"
-    return Picked(_example(name, kind), examples[name], code, code)
+    if source == "upload":
+        gone = "Your file is gone, as a link or a reload doesn't keep it. Upload it again."
+        lead = gone if page.arrived else "No file is uploaded yet."
+        page.notice(f"{lead} Until then, this is an example: {examples[name]}.")
+    return Dataset(_example(name, kind), examples[name], f"read_{kind}(example_path({name!r}))")
 
 
 @cached
@@ -54,7 +71,7 @@ def _example(name: str, kind: str) -> Any:
     return inspect_file(example_path(name), kind, separator=",", encoding="utf-8").data
 
 
-def pick_upload(kind: str, label: str = "Your file") -> Picked | None:
+def pick_upload(kind: str, label: str = "Your file") -> Dataset | None:
     """Draw an uploader, and return the session's last readable file of this kind, on any page."""
     slot = st.session_state.setdefault(f"slot:{kind}", Slot(kind))
     file = st.file_uploader(label, key=f"upload:{kind}", help=HINTS[kind], on_change=slot.dismiss)
@@ -82,4 +99,4 @@ def pick_upload(kind: str, label: str = "Your file") -> Picked | None:
     if not slot.good:
         return None
     upload, reading = slot.good
-    return Picked(reading.data, upload.name, upload.code, upload.digest + upload.code)
+    return Dataset(reading.data, shortened(upload.name, 40), upload.code, upload.digest)

@@ -21,7 +21,7 @@ MOST_BARS = 6
 
 def clique_panel(title: str, study: ChordalStudy, current: Sequence[int] = ()) -> Panel:
     """A disc for each clique, with its members if they fit. `current` marks one in each frame."""
-    names, tree = study.run.experts.schema.columns, study.cliques
+    names, tree = study.names, study.cliques
     links = [(below, above) for below, above in enumerate(tree.parents) if above is not None]
     x, y = _places(study, links).T
     letters = node_radius(names) > 5
@@ -77,7 +77,7 @@ def sampler_scene(study: ChordalStudy, choices: Sequence[CliqueChoice], edges: F
 
     `edges` has the arrows' probabilities before the first choice and after each.
     """
-    names, frames = study.run.experts.schema.columns, np.arange(2 * len(choices))
+    names, frames = study.names, np.arange(2 * len(choices))
     cliques = [set(choice.orders[0]) for choice in choices]
     turns = [next(k for k, c in enumerate(cliques) if c >= set(arrow)) for arrow in study.arrows]
     fixed = frames[:, None] > 2 * np.array(turns)

@@ -11,7 +11,7 @@ from hedgerow.viz.chordal.arrows import drawn_arrows, two_way_arrows
 from hedgerow.viz.chordal.cliques import clique_panel
 from hedgerow.viz.chordal.study import DAGS, TREES, ChordalStudy
 from hedgerow.viz.marks import Curves
-from hedgerow.viz.networks.figures import loss_panel, regret_panel, rounds_axis
+from hedgerow.viz.networks.figures import curve_panels, rounds_axis
 from hedgerow.viz.networks.graphs import (
     edge_key,
     edge_marks,
@@ -26,6 +26,7 @@ from hedgerow.viz.theme import BASELINE, ERROR, EXTRA, LEARNED, MUTED, TRUTH
 
 SURE = 0.95
 FEW_VARIABLES, FEW_EDGES, MOST_EDGES = 10, 30, 150
+CHORD = {"color": EXTRA, "width": 18, "opacity": 0.3}
 COLORS = {EWA: LEARNED, TREES: BASELINE, DAGS: EXTRA}
 
 
@@ -41,18 +42,20 @@ def settled(study: ChordalStudy) -> list[str]:
     if study.decidable is None:
         return [f"{count} of {sure.shape[1]} arrows are above {SURE}" for count in sure.sum(axis=1)]
     forced = np.array(study.decidable, dtype=bool)
-    right, fooled = (forward > SURE)[:, forced].sum(axis=1), sure[:, ~forced].sum(axis=1)
+    settled, fooled = sure[:, forced].sum(axis=1), sure[:, ~forced].sum(axis=1)
     if not forced.any():
         return [f"{n} of {len(forced)} arrows are above {SURE}; all are reversible" for n in fooled]
-    others = "" if forced.all() else f", and {{}} of {(~forced).sum()} reversible ones"
+    backwards = (forward < 1 - SURE)[:, forced].sum(axis=1)
     return [
-        f"{count} of {forced.sum()} forced arrows are above {SURE}{others.format(more)}"
-        for count, more in zip(right, fooled, strict=True)
+        f"{count} of {forced.sum()} forced arrows are above {SURE}"
+        + f" ({wrong} the wrong way)" * bool(wrong)
+        + f", and {more} of {(~forced).sum()} reversible ones" * (not forced.all())
+        for count, wrong, more in zip(settled, backwards, fooled, strict=True)
     ]
 
 
 def chordal_scene(study: ChordalStudy) -> Scene:
-    past, truth, names = study.past, study.rows.truth, study.run.experts.schema.columns
+    past, truth, names = study.past, study.problem.truth, study.names
     # The most decided edges, if there are too many to move.
     kept = np.sort(np.argsort(-abs(study.forward[-1] - 0.5), kind="stable")[:MOST_EDGES])
     arrows, positions = study.arrows[kept], study.positions
@@ -62,6 +65,9 @@ def chordal_scene(study: ChordalStudy) -> Scene:
         names,
         positions,
         edge_marks(names, positions, np.delete(study.arrows, kept, axis=0), color=MUTED, width=0.7),
+        edge_marks(
+            names, positions, study.chords, name="added chord" * bool(study.chords), **CHORD
+        ),
         two_way_arrows(names, positions, arrows, study.forward[:, kept]),
         avoid=study.arrows,
     )
@@ -88,8 +94,7 @@ def chordal_scene(study: ChordalStudy) -> Scene:
         "graph": graph,
         "cliques": clique_panel("Its clique tree", study),
         "drawn": graph_panel("RWM's DAG this round", names, positions, *marks, small=True),
-        "regret": regret_panel(past, rwm_bound=study.run.rwm_eta != study.run.eta),
-        "loss": Later(lambda: loss_panel(study.rows, study.verdicts, COLORS, past.rounds)),
+        **curve_panels(study, COLORS),
     }
     # A large skeleton needs the room, and its arrows' curves would be a tangle.
     if few := len(names) <= FEW_VARIABLES:
@@ -106,7 +111,7 @@ def chordal_scene(study: ChordalStudy) -> Scene:
 
 
 def _arrows_panel(study: ChordalStudy) -> Panel:
-    names, rounds, decidable = study.run.experts.schema.columns, study.past.rounds, study.decidable
+    names, rounds, decidable = study.names, study.past.rounds, study.decidable
     way = "as in the truth" if decidable is not None else "as it ends up"
     panel = Panel(f"P(each arrow points {way})", rounds_axis(rounds[-1]), Axis(range=(-0.03, 1.05)))
     every = list(range(len(study.arrows)))

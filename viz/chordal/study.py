@@ -1,75 +1,44 @@
 """Everything that the Chordal page computes, cut to what can be shown within a few seconds."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import networkx as nx
 import numpy as np
 
-from hedgerow.core import (
-    AddAlpha,
-    Dags,
-    InputError,
-    Orientations,
-    Trees,
-    learn_network,
-    play_rounds,
-)
+from hedgerow.core import Dags, InputError, Orientations, Trees, learn_network
 from hedgerow.core.arrays import Floats, Ints
+from hedgerow.core.experiments.learners.chordal import MOST_TABLE_CELLS, ChordalSettings
+from hedgerow.core.experiments.learners.networks import NetworkProblem
+from hedgerow.core.experiments.script import Script
 from hedgerow.core.networks.cells import Cells
 from hedgerow.core.networks.chordal_truths import equivalent_shares
 from hedgerow.core.networks.experts import experts_for
-from hedgerow.core.networks.history import History, history
+from hedgerow.core.networks.history import history
 from hedgerow.core.networks.mixture import NetworkMixture
 from hedgerow.core.networks.rounds import NetworkRun
 from hedgerow.core.structures.chordal import CliqueTree, clique_tree
-from hedgerow.ui.chordal_rows import MOST_COLUMNS, Truth, chordal_rows
-from hedgerow.ui.uploads.picker import Picked
+from hedgerow.core.words import listing
 from hedgerow.viz.cache import cached
+from hedgerow.viz.chordal.skeleton import skeleton_of_page
 from hedgerow.viz.networks.graphs import graph_positions
-from hedgerow.viz.networks.study import ALPHAS, EWA, Learner, Rows, Verdicts, checkpoints
+from hedgerow.viz.networks.study import EWA, LossCurves, RoundsStudy, grid_steps, problem_of
 from hedgerow.viz.scene import frame_rounds
 
-MOST_PARENTS = 5
-MOST_WORK = 400_000
-MOST_CELLS = 4_000_000  # × a grid's steps
+MOST_WORK = 400_000  # products in one sum over the orientations
+NANOSECONDS = 1e9  # for the rounds' losses, and again for the frames
+MOST_FRAMES, MOST_JUDGEMENTS = 100, 10
 MOST_DAG_VARIABLES, MOST_RIVAL_CELLS = 8, 200_000
 TREES, DAGS = "Trees", "All DAGs"
 
 
-@dataclass(frozen=True)
-class Skeleton:
-    """A graph on the columns, in a form that the cache can hash."""
-
-    names: tuple[Hashable, ...]
-    edges: tuple[tuple[int, int], ...]
-    code: str  # an expression of the public API that gives it
-    notes: tuple[str, ...]
-
-    @classmethod
-    def of(cls, graph: nx.Graph, code: str, notes: tuple[str, ...] = ()) -> "Skeleton":
-        return cls(
-            tuple(graph), tuple(nx.convert_node_labels_to_integers(graph).edges), code, notes
-        )
-
-    def graph(self) -> nx.Graph:
-        graph = nx.empty_graph(self.names)
-        graph.add_edges_from((self.names[u], self.names[v]) for u, v in self.edges)
-        return graph
-
-
 @dataclass(frozen=True, eq=False)
-class ChordalStudy:
-    rows: Rows
-    run: NetworkRun
-    past: History
+class ChordalStudy(RoundsStudy):
     arrows: Ints  # (edges, 2): as in the truth, on its skeleton; else as in the last round
     decidable: list[bool] | None  # by any amount of data; known on the truth's own skeleton
-    positions: Floats
     cliques: CliqueTree
-    verdicts: Verdicts
-    notes: list[str]
+    chords: list[tuple[int, int]]  # the edges that were added to make the skeleton chordal
 
     @property
     def forward(self) -> Floats:
@@ -78,90 +47,92 @@ class ChordalStudy:
 
 
 @cached
-def defaults(data: Picked | Truth) -> tuple[int, float]:
-    """The limit on parents and the α to open on. Columns with many states make large tables,
-    which the page may not hold, and among whose cells a balanced α is shared."""
-    if isinstance(data, Truth):
-        return 2, 1.0
-    states = data.data.iloc[:, :MOST_COLUMNS].nunique(dropna=False).to_numpy(float)
-    alpha = min(ALPHAS, key=lambda alpha: abs(np.log(4 * alpha / states.mean() ** 2)))
-    return 2 if 4 * (states**3).sum() <= MOST_CELLS else 1, alpha
-
-
-@cached
-def chordal_study(
-    data: Picked | Truth, skeleton: Skeleton, limit: int, learner: Learner, seed: int
-) -> ChordalStudy:
-    rows, structures = chordal_rows(data, seed), Orientations(skeleton.graph(), limit)
-    size, notes = len(skeleton.names), list(rows.notes)
-    cells = experts_for(rows.train, structures, learner.tables)[0].cells
-    steps = 1 if isinstance(learner.tables, AddAlpha) else learner.tables.steps
-    if cells.total * steps > MOST_CELLS:
+def chordal_study(settings: ChordalSettings) -> ChordalStudy:
+    problem, (graph, script) = problem_of(settings), skeleton_of_page(settings)
+    script, steps = script.branch(), grid_steps(settings.experts_tables)
+    structures = settings.orientations(graph, script)
+    structures.check_size(MOST_WORK)
+    cells = experts_for(problem.train, structures, settings.experts_tables)[0].cells
+    if cells.total * steps > MOST_TABLE_CELLS:
         raise InputError(
             f"These orientations need tables of {cells.total * steps:,} numbers, and the page "
-            f"takes {MOST_CELLS:,}. Allow fewer parents, or use the API."
+            f"takes {MOST_TABLE_CELLS:,}. Allow fewer parents."
         )
+    a_round = 15 * structures.work() + 80 * int(cells.states.sum()) * steps + 4000
+    run = settings.play(problem, structures, script, int(NANOSECONDS // a_round))
+    study, names = study_of_run(run, problem, script), run.experts.schema.columns
+    chords = [edge for edge in structures.skeleton.edges if not graph.has_edge(*edge)]
+    numbered = [(names.index(u), names.index(v)) for u, v in chords]
+    return replace(study, chords=numbered, notes=tuple(_notes(settings, graph, chords)))
 
-    # Nanoseconds for one round and for one frame, roughly: sums over orientations, then tables.
-    work, states = structures.work(), int(cells.states.sum())
-    scored = int(1e9 // (15 * work + 80 * states * steps + 4000))
-    frames = int(np.clip(1e9 // (40 * work + 150 * cells.total * steps + 50 * size**2), 6, 100))
-    run = play_rounds(rows.train, structures, **vars(learner), scored_rounds=scored)
-    past = history(run, frame_rounds(run.rounds, frames), seed)
-    if isinstance(data, Picked) and run.rounds + rows.judged < len(data.data):
-        notes.append(f"A random {run.rounds:,} of the rows are used; the API takes them all.")
-    if scored < run.rounds:
-        notes.append(f"Regret stops at round {scored:,}, to keep the page quick.")
-    if len(past.rounds) <= run.rounds:
-        notes.append(f"The player shows {len(past.rounds)} of the {run.rounds:,} rounds.")
 
-    graph = nx.convert_node_labels_to_integers(structures.skeleton)
-    arrows = [(u, v) if past.edges[-1, u, v] >= 0.5 else (v, u) for u, v in skeleton.edges]
+def _notes(settings: ChordalSettings, graph: nx.Graph, chords: list[tuple[str, str]]) -> list[str]:
+    notes = list(settings.edges.notes) if settings.edges else []
+    if settings.edges and (lost := len(settings.edges.value) - len(graph.edges)):
+        notes.append(f"Edges at columns that are left out are left out too: {lost:,}.")
+    if not settings.edges and (settings.data or settings.skeleton == "proposed"):
+        notes.append("The skeleton was proposed from the training rows, so early rounds look good.")
+    if chords:
+        added = listing([f"{one} – {other}" for one, other in chords], 4)
+        notes.append(f"The added chords can sway the other arrows too: {added}.")
+    return notes
+
+
+def study_of_run(run: NetworkRun, problem: NetworkProblem, script: Script | None) -> ChordalStudy:
+    experts, names, truth = run.experts, run.experts.schema.columns, problem.truth
+    graph = nx.Graph(experts.edges(np.ones(len(experts.space.families))) > 0)
+    structures = Orientations(graph, experts.space.families.parents.shape[1])
+    cells = experts.cells.total * grid_steps(experts.tables)
+    a_frame = 40 * structures.work() + 150 * cells + 50 * len(names) ** 2
+    frames = int(np.clip(NANOSECONDS // a_frame, 6, MOST_FRAMES))
+    past = history(run, frame_rounds(run.rounds, frames), problem.seed)
+
+    arrows = [(u, v) if past.edges[-1, u, v] >= 0.5 else (v, u) for u, v in graph.edges]
     decidable = None
-    if rows.truth and nx.utils.edges_equal(rows.truth.edges, skeleton.edges):
-        shares = equivalent_shares(rows.truth)
+    if truth and nx.utils.edges_equal(truth.edges, graph.edges):
+        shares = equivalent_shares(truth)
         arrows, decidable = list(shares), [share > 1 - 1e-9 for share in shares.values()]
-    checked = checkpoints(run.rounds, min(10, frames // 2))
+    learners = {EWA: run.after} | (_rivals(problem, run, structures) if problem.has_judge else {})
     return ChordalStudy(
-        rows,
+        problem,
         run,
         past,
-        np.array(arrows, dtype=int).reshape(-1, 2),
-        decidable,
-        graph_positions(skeleton.names, skeleton.edges),
-        clique_tree(graph),
-        Verdicts(checked, rows.judge(run), _learners(rows, run, structures, steps)),
-        notes,
+        graph_positions(names, graph.edges),
+        LossCurves(problem, min(MOST_JUDGEMENTS, frames // 2), learners),
+        notes=(),
+        script=script,
+        arrows=np.array(arrows, dtype=int).reshape(-1, 2),
+        decidable=decidable,
+        cliques=clique_tree(graph),
+        chords=[],
     )
 
 
-def _learners(
-    rows: Rows, run: NetworkRun, structures: Orientations, steps: int
+def _rivals(
+    problem: NetworkProblem, run: NetworkRun, structures: Orientations
 ) -> dict[str, Callable[[int], NetworkMixture]]:
-    """The orientations and their rivals, each as its prediction after some rounds."""
-    trees = learn_network(rows.train, Trees(), seed=rows.seed)
+    """Each as its prediction after some rounds."""
+    trees, schema = learn_network(problem.train, Trees(), seed=problem.seed), run.experts.schema
 
     def trees_after(rounds: int) -> NetworkMixture:
         # The best η keeps η × rows about constant, up to η = 1.
         eta = min(trees.eta * run.rounds / rounds, 1)
         return replace(run, experts=trees.experts, eta=eta).after(rounds)
 
-    learners: dict[str, Callable[[int], NetworkMixture]] = {EWA: run.after, TREES: trees_after}
+    rivals: dict[str, Callable[[int], NetworkMixture]] = {TREES: trees_after}
     # The yardstick is all DAGs or, if the limit is too small for the truth, the truth's own limit.
-    schema, needed = run.experts.schema, max(map(len, rows.truth.parent_nodes)) if rows.truth else 0
+    needed = max(map(len, problem.truth.parent_nodes)) if problem.truth else 0
     with suppress(InputError):  # It is left out if it is too large.
-        name, space = DAGS, None
         if needed > structures.max_parents:
             roomier = Orientations(structures.skeleton, needed)
             roomier.check_size(MOST_WORK)
-            name, space = f"{needed} parents", roomier.over(schema.columns)
+            name, space = f"{needed} parents", roomier.over(range(len(schema.columns)))
         elif len(schema.columns) <= MOST_DAG_VARIABLES:
-            space = Dags(structures.max_parents).over(schema.columns)
-        if (
-            space
-            and (cells := Cells(space.families, schema.sizes)).total * steps <= MOST_RIVAL_CELLS
-        ):
-            learners[name] = replace(
-                run, experts=replace(run.experts, space=space, cells=cells, shares=cells.shares())
-            ).after
-    return learners
+            name, space = DAGS, Dags(structures.max_parents).over(schema.columns)
+        else:
+            return rivals
+        cells = Cells(space.families, schema.sizes)
+        if cells.total * grid_steps(run.experts.tables) <= MOST_RIVAL_CELLS:
+            experts = replace(run.experts, space=space, cells=cells, shares=cells.shares())
+            rivals[name] = replace(run, experts=experts).after
+    return rivals

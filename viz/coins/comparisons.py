@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from hedgerow.core import Mixture, transport_distance
+from hedgerow.core.experiments.learners.coins import METHODS
 from hedgerow.core.mixtures.coins.learn import CoinFit
 from hedgerow.viz.coins.figures import (
     CDF_AXIS,
@@ -15,13 +16,12 @@ from hedgerow.viz.coins.figures import (
     cdf_curves,
     window_of,
 )
-from hedgerow.viz.coins.study import METHOD_NAMES
 from hedgerow.viz.marks import Curves, Dots, Segments
 from hedgerow.viz.scene import Axis, Panel, Scene
 from hedgerow.viz.theme import BASELINE, DRAWN, EXTRA, LEARNED, MUTED, SERIES
 
 MOST_LIKELIHOODS = 10**8  # the plug-in has a point for nearly every row
-METHOD_COLORS = dict(zip(METHOD_NAMES, [LEARNED, DRAWN, EXTRA, SERIES[5], BASELINE], strict=True))
+METHOD_COLORS = dict(zip(METHODS, [LEARNED, DRAWN, EXTRA, SERIES[5], BASELINE], strict=True))
 
 
 def methods_scene(fits: Mapping[str, CoinFit], truth: Mixture | None) -> Scene:
@@ -50,7 +50,10 @@ def rates_scene(errors: pd.DataFrame, across: str, title: str) -> Scene:
     middles = {}
     for (method, name), runs in errors.groupby(["method", "name"], sort=False):
         spread = (
-            runs.Tran.clip(lower=LEAST_DISTANCE).groupby(runs[across]).agg(["min", "median", "max"])
+            runs["distance"]
+            .clip(lower=LEAST_DISTANCE)
+            .groupby(runs[across])
+            .agg(["min", "median", "max"])
         )
         x, color = spread.index.to_numpy(), METHOD_COLORS[str(method)]
         panel.band(x, spread["min"].to_numpy(), spread["max"].to_numpy(), color=color)

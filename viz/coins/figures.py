@@ -86,7 +86,7 @@ def _mixture_panel(study: CoinStudy, window: Window, stages: Sequence[Stage]) ->
         shown.append(("truth", TRUTH, [study.truth], 9.0))
     if study.rival:
         shown.append((study.rival.name, BASELINE, _rival_fits(stages), 2.0))
-    shown.append((study.learner.name, LEARNED, [stage.fit for stage in stages], 3.0))
+    shown.append((study.method.name, LEARNED, [stage.fit for stage in stages], 3.0))
     low, width = window[0], window[1] - window[0]
     parts = [
         [heights_of((one.points - low) / width, one.weights) for one in fits]
@@ -170,7 +170,7 @@ def _cdf_panel(study: CoinStudy, window: Window, stages: Sequence[Stage]) -> Pan
     if study.rival:
         rival = cdf_curves(_rival_fits(stages), window)[1]
         panel.add(Curves(at, rival, 1.5, color=BASELINE, keys=[study.rival.name]))
-    return panel.add(Curves(at, learned, 2.5, keys=[study.learner.name]))
+    return panel.add(Curves(at, learned, 2.5, keys=[study.method.name]))
 
 
 def _largest_group(table: pd.DataFrame) -> pd.DataFrame:

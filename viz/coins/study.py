@@ -1,74 +1,48 @@
-"""Everything that the Coins page computes for its main picture."""
+"""Everything that the Coins page computes."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
-from hedgerow.core import Mixture, coin_truth, confidence_band, learn_coins, toss_coins
+from hedgerow.core import Mixture, confidence_band, transport_distance
+from hedgerow.core.experiments.learners.coins import (
+    COINS,
+    METHODS,
+    CoinProblem,
+    CoinSettings,
+    learn,
+)
 from hedgerow.core.mixtures.coins.band import Band
 from hedgerow.core.mixtures.coins.learn import CoinFit
 from hedgerow.core.mixtures.coins.snapshots import Snapshots, check_snapshots
 from hedgerow.core.words import counted
-from hedgerow.ui.uploads.picker import Picked
 from hedgerow.viz.cache import cached, once
 
-Spikes = tuple[tuple[float, float], ...]
-Betas = tuple[tuple[float, float, float], ...]
-
-# Each name's arguments of `coin_truth`.
-TRUTHS: dict[str, tuple[Spikes, Betas]] = {
-    "a hill and a spike": (((0.8, 0.3),), ((4, 8, 0.7),)),
-    "two coins": (((0.3, 0.6), (0.7, 0.4)), ()),
-    "three coins": (((0.15, 0.3), (0.5, 0.45), (0.85, 0.25)), ()),
-    "five coins": (((0.1, 0.15), (0.3, 0.25), (0.5, 0.2), (0.7, 0.25), (0.9, 0.15)), ()),
-    "one hill": ((), ((2, 5, 1),)),
-    "two hills": ((), ((8, 24, 0.55), (21, 8, 0.45))),
-    "uniform": ((), ((1, 1, 1),)),
-    "a valley": ((), ((0.5, 0.5, 1),)),
-}
-TOSSES = [1, 2, 3, 4, 5, 7, 9, 10, 15, 20, 30, 50, 100, 300, 1000]
-COINS = [10**power for power in range(1, 10)]
-METHOD_NAMES = {
-    "auto": "Auto",
-    "plugin": "Plug-in",
-    "moments": "Moments",
-    "spikes": "k spikes",
-    "npmle": "NPMLE",
-}
-EXAMPLES = {"saxony12": "Boys in Saxon families", "weldon": "Weldon's dice"}
 # Past this many distinct rows of data, or tosses, each frame takes too long for several.
 ANIMATED_ROWS, BANDED_TOSSES = 1001, 20
 FINELY_GROWN = 1000  # coins; each frame costs a fit
+SEEDS, SWEPT_TOSSES = 5, (1, 3, 5, 10, 20, 50)
 
 
 @dataclass(frozen=True)
-class Generated:
-    spikes: Spikes
-    betas: Betas
-    tosses: int
-    coins: int
+class Method:
+    """One of `learn_coins`'s methods, with k if it takes one."""
 
-    def draw(self, seed: int) -> Snapshots:
-        truth = truth_of(self.spikes, self.betas)
-        return check_snapshots(*toss_coins(truth, self.tosses, self.coins, seed))
-
-    def code(self) -> str:
-        parts = {"spikes": self.spikes, "betas": self.betas}
-        return f"coin_truth({', '.join(f'{name}={list(of)}' for name, of in parts.items() if of)})"
-
-
-@dataclass(frozen=True)
-class Learner:
-    method: str
+    key: str
     k: int | None = None
+
+    @classmethod
+    def of(cls, key: str, k: int) -> "Method":
+        return cls(key, k if key == "spikes" else None)
 
     @property
     def name(self) -> str:
-        return counted(self.k, "spike") if self.k else METHOD_NAMES[self.method]
+        return counted(self.k, "spike") if self.k else METHODS[self.key]
 
-    def code(self) -> str:
-        return f"method={self.method!r}" + (f", k={self.k}" if self.k else "")
+    def learn(self, coins: Snapshots) -> CoinFit:
+        return learn(coins, self.key, self.k)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,68 +56,59 @@ class Stage:
 
 @dataclass(frozen=True, eq=False)
 class CoinStudy:
-    truth: Mixture | None
-    learner: Learner
-    rival: Learner | None
+    problem: CoinProblem
+    method: Method
+    rival: Method | None
     final: Stage
     sizes: list[float]  # of a growing sample
     stages: Callable[[], list[Stage]]  # one for each size, learned when first asked for
     banded_early: bool
 
-
-@cached
-def truth_of(spikes: Spikes, betas: Betas) -> Mixture:
-    return coin_truth(spikes, betas)
-
-
-@cached
-def sample_of(source: Generated | Picked, seed: int) -> Snapshots:
-    if isinstance(source, Picked):
-        return check_snapshots(source.data["heads"], source.data["tosses"], source.data["count"])
-    return source.draw(seed)
-
-
-def learn(data: Snapshots, learner: Learner) -> CoinFit:
-    return learn_coins(data.heads, data.tosses, data.counts, learner.method, learner.k)
+    @property
+    def truth(self) -> Mixture | None:
+        return self.problem.truth
 
 
 @cached
-def coin_study(
-    source: Generated | Picked, learner: Learner, rival: Learner | None, banded: bool, seed: int
+def coin_study(settings: CoinSettings) -> CoinStudy:
+    method, rival = Method.of(settings.method, settings.k), None
+    if settings.rival not in ("none", settings.method):
+        rival = Method.of(settings.rival, settings.k)
+    problem = _problem(replace(settings.only(), band=False))
+    return study_of(problem, method, rival, settings.band or bool(settings.data), settings.seed)
+
+
+@cached
+def _problem(settings: CoinSettings) -> CoinProblem:
+    return settings.problem()
+
+
+def study_of(
+    problem: CoinProblem, method: Method, rival: Method | None, banded: bool, seed: int
 ) -> CoinStudy:
-    sizes, fit_of = _fits(source, learner, seed)
-    rival_of = _fits(source, rival, seed)[1] if rival else None
-    banded_early = banded and isinstance(source, Generated) and source.tosses <= BANDED_TOSSES
+    sizes, fit_of = _fits(problem, method, seed)
+    rival_of = _fits(problem, rival, seed)[1] if rival else None
+    banded_early = banded and bool(problem.truth) and problem.train.most_tosses <= BANDED_TOSSES
 
     def stage(frame: int, with_band: bool) -> Stage:
         fit = fit_of(frame)
-        return Stage(
-            fit,
-            rival_of(frame) if rival_of else None,
-            confidence_band(fit) if with_band else None,
-        )
+        band = confidence_band(fit) if with_band else None
+        return Stage(fit, rival_of(frame) if rival_of else None, band)
 
     last = len(sizes) - 1
     final = stage(last, banded)
-    return CoinStudy(
-        truth_of(source.spikes, source.betas) if isinstance(source, Generated) else None,
-        learner,
-        rival,
-        final,
-        sizes,
-        once(lambda: [*(stage(frame, banded_early) for frame in range(last)), final]),
-        banded_early,
-    )
+    stages = once(lambda: [*(stage(frame, banded_early) for frame in range(last)), final])
+    return CoinStudy(problem, method, rival, final, sizes, stages, banded_early)
 
 
 @cached
 def _fits(
-    source: Generated | Picked, learner: Learner, seed: int
+    problem: CoinProblem, method: Method, seed: int
 ) -> tuple[list[float], Callable[[int], CoinFit]]:
     """Each frame's coins, and its fit when asked for. A new rival or band needs no new fit."""
-    samples = _growing(sample_of(source, seed), seed)
+    samples = _growing(problem.train, seed)
     sizes = [sample.counts.sum() for sample in samples]
-    return sizes, once(lambda frame: learn(samples[frame], learner))
+    return sizes, once(lambda frame: method.learn(samples[frame]))
 
 
 def _growing(data: Snapshots, seed: int) -> list[Snapshots]:
@@ -163,3 +128,35 @@ def _growing(data: Snapshots, seed: int) -> list[Snapshots]:
             counts = rng.multinomial(size, counts / counts.sum())
         samples.append(check_snapshots(data.heads, data.tosses, counts))
     return samples[::-1]
+
+
+def _every_method(settings: CoinSettings) -> list[Method]:
+    """The spikes are as many as were asked for, or else as the truth's, or else three."""
+    k = settings.k
+    if not settings.applies("k"):
+        spikes, betas = ([], []) if settings.data else settings.parts()
+        k = len(spikes) if spikes and not betas else 3
+    return [Method.of(key, k) for key in METHODS]
+
+
+@cached
+def fits_by_method(settings: CoinSettings) -> dict[str, CoinFit]:
+    coins = coin_study(settings).problem.train
+    return {method.name: method.learn(coins) for method in _every_method(settings)}
+
+
+@cached
+def errors_by_size(settings: CoinSettings, across: str) -> pd.DataFrame:
+    """Each method's distance to the truth, over seeds, as the "coins" or the "tosses" grow."""
+    sizes: Sequence[tuple[int, int]] = [(tosses, settings.coins) for tosses in SWEPT_TOSSES]
+    if across == "coins":
+        sizes = [(min(settings.tosses, SWEPT_TOSSES[-1]), coins) for coins in COINS[::2]]
+    rows = []
+    for tosses, coins in sizes:
+        for seed in range(settings.seed, settings.seed + SEEDS):
+            problem = replace(settings, tosses=tosses, coins=coins, seed=seed).problem()
+            assert problem.truth
+            for method in _every_method(settings):
+                distance = transport_distance(problem.truth, method.learn(problem.train))
+                rows.append([method.key, method.name, tosses, coins, seed, distance])
+    return pd.DataFrame(rows, columns=["method", "name", "tosses", "coins", "seed", "distance"])

@@ -20,7 +20,7 @@ TAPE = 24
 def coins_panel(frames: Frames) -> Panel:
     """Each expert is a coin with its weight as a bar. EWA is the point where the bars balance."""
     study, run = frames.study, frames.run
-    biases, half = run.experts[:, 1], 0.4 / study.game.steps
+    biases, half = run.experts[:, 1], 0.4 * study.spacing
     rwm_weights = run.weights(frames.rounds, run.rwm_eta)
     top = max(frames.weights.max(), rwm_weights.max())
     step = next(step for step in (0.02, 0.05, 0.1, 0.2) if top <= 5.5 * step)
@@ -32,7 +32,7 @@ def coins_panel(frames: Frames) -> Panel:
     )
     colors = [ERROR if unclipped else LEARNED for unclipped in frames.unclipped]
     hover = hover_links(frames, np.arange(len(biases)))
-    size, shelf = min(15, 330 / study.game.steps), -0.05 * top
+    size, shelf = min(15, 330 * study.spacing), -0.05 * top
     panel.add(
         Boxes(biases - half, 0, biases + half, frames.weights, color=colors, opacity=0.75, **hover),
         Dots(
@@ -86,7 +86,7 @@ def history_panel(frames: Frames) -> Panel:
         {
             "type": "heatmap",
             "x": edges,
-            "y": np.append(biases, biases[-1] + 1 / study.game.steps) - 0.5 / study.game.steps,
+            "y": np.append(biases, biases[-1] + study.spacing) - 0.5 * study.spacing,
             "z": frames.shades.T.round(2).tolist(),
             "zmin": 0,
             "zmax": 1,

@@ -16,16 +16,16 @@ def experts_scene(study: ExpertsStudy) -> Scene:
         "ewa": ewa_panel(study.run, frames.axis).cursor(frames.rounds),
         "rwm": rwm_panel(study.run, frames.axis, study.kind == "adversary").cursor(frames.rounds),
     }
-    if len(study.states) == 2:
+    gaps = np.diff(study.run.experts[:, 1])
+    if len(study.states) == 2 and np.allclose(gaps, study.spacing):
         panels = {"now": coins_panel(frames), "past": history_panel(frames)}
         layout = ["now past past", "now ewa rwm"]
     else:
         heaviest = heaviest_experts(frames)
-        panels = {
-            "now": grid_panel(frames),
-            "bars": bars_panel(frames, heaviest),
-            "past": curves_panel(frames, heaviest),
-        }
+        panels = {"bars": bars_panel(frames, heaviest), "past": curves_panel(frames, heaviest)}
+        layout = ["bars past past", "bars ewa rwm"]
+    if len(study.states) == 3:
+        panels = {"now": grid_panel(frames), **panels}
         layout = ["now bars past", "now ewa rwm"]
     captions = [_caption(study, played) for played in frames.rounds]
     return Scene(panels | regrets, layout, [1.8, 1, 1], captions=captions, seconds=25)

@@ -1,141 +1,97 @@
-"""The Experts page's streams, and its run."""
+"""A run of the experts' game, with what its pictures need to know about the stream."""
 
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
-from hedgerow import core
+from hedgerow.core import clipped_grid, column_stream, regret_lemma
 from hedgerow.core.arrays import Floats
+from hedgerow.core.experiments.learners.experts import ExpertSettings
+from hedgerow.core.experiments.script import Script
+from hedgerow.core.online.lemma import Algorithm, LemmaRuns
 from hedgerow.core.online.play import ExpertRun
 from hedgerow.core.online.streams import OTHER
-from hedgerow.core.words import counted, shortened
-from hedgerow.ui.uploads.picker import Picked
+from hedgerow.core.words import shortened
 from hedgerow.viz.cache import cached
 
-STATES = {2: ("tails", "heads"), 3: ("A", "B", "C")}
-
-
-@dataclass(frozen=True)
-class Game:
-    """The page's settings, apart from where the outcomes come from."""
-
-    rounds: int
-    steps: int
-    floor: int
-    eta: float
-    rwm_eta: float | None
-    seed: int
+LABEL_LENGTH = 20
+LEMMA_RUNS, LEMMA_ROUNDS = 1000, 200
 
 
 @dataclass(frozen=True, eq=False)
 class ExpertsStudy:
-    game: Game
-    kind: str  # "iid", "switching", "adversary" or "column"
     run: ExpertRun
-    states: tuple[str, ...]
-    truth: Floats | None  # a row for each round; for a column, its overall shares
-    source: list[str]  # code that defines `experts` and `stream`
-    note: str = ""
+    kind: str  # "iid", "switching", "adversary" or "column"
+    names: tuple[str, ...]  # of the outcomes, whole
+    about: str = ""
+    notes: tuple[str, ...] = ()
+    script: Script | None = None
 
     @property
     def rounds(self) -> int:
         return len(self.run.ewa_loss)
 
+    @cached_property
+    def states(self) -> list[str]:
+        """The names cut to fit a panel, and numbered if that makes two alike."""
+        short = [shortened(name, LABEL_LENGTH) for name in self.names]
+        alike = len(set(short)) < len(short)
+        return [f"{place}: {name}" for place, name in enumerate(short, 1)] if alike else short
+
+    @cached_property
+    def truth(self) -> Floats | None:
+        """A row for each round; for a column, its overall shares."""
+        if self.kind != "column":
+            return self.run.stream.truth
+        return np.tile(self.run.counts[-1] / self.rounds, (self.rounds, 1))
+
+    @cached_property
+    def spacing(self) -> float:
+        """Between neighbouring experts' chances."""
+        gaps = np.diff(np.unique(self.run.experts[:, 1].round(9)))
+        return float(gaps.min(initial=0.25))
+
     @property
     def shown_state(self) -> int:
         """The outcome whose chance the answer quotes: heads on a coin."""
-        return 1 if len(self.states) == 2 else 0
+        return 1 if len(self.names) == 2 else 0
+
+
+def usual_names(states: int) -> tuple[str, ...]:
+    named = {2: ("tails", "heads"), 3: ("A", "B", "C")}
+    return named.get(states) or tuple(f"outcome {state}" for state in range(states))
 
 
 @cached
-def generated_study(kind: str, truth: tuple[float, ...], game: Game) -> ExpertsStudy:
-    experts, grid = _grid(len(truth), game)
-    if kind == "adversary":
-        stream = core.adversarial_stream(experts, game.rounds)
-        code = f"adversarial_stream(experts, {game.rounds})"
-    elif kind == "switching":
-        truths = [list(truth), [truth[-1], *truth[:-1]]]
-        stream = core.switching_stream(truths, game.rounds, game.seed)
-        code = f"switching_stream({truths}, {game.rounds}, seed={game.seed})"
-    else:
-        stream = core.iid_stream(truth, game.rounds, game.seed)
-        code = f"iid_stream({list(truth)}, {game.rounds}, seed={game.seed})"
-    run = core.play_experts(experts, stream, game.eta, game.rwm_eta, game.seed)
-    source = [grid, f"stream = {code}"]
-    return ExpertsStudy(game, kind, run, STATES[len(truth)], stream.truth, source)
-
-
-@cached
-def column_study(picked: Picked, column: Any, game: Game) -> ExpertsStudy:
-    stream = core.column_stream(picked.data[column], max_states=3)
-    states, outcomes = [str(state) for state in stream.states], stream.outcomes[: game.rounds]
-    notes = []
-    if len(states) == 1:
-        notes.append(f"This column is always {states[0]}, so it is played as a coin.")
-        states.append(OTHER)
-    elif states[-1] == OTHER:
+def experts_study(settings: ExpertSettings) -> ExpertsStudy:
+    run, states, script = settings.play()
+    if not (data := settings.data):
+        names = usual_names(len(states))
+        return ExpertsStudy(run, settings.stream, names, "Generated outcomes.", script=script)
+    names, rounds, notes = tuple(map(str, states)), len(run.ewa_loss), []
+    if len(names) == 1:
+        notes.append(f"This column is always {names[0]}, so it is played as a coin.")
+        names += (OTHER,)
+    elif names[-1] == OTHER:
         notes.append("The triangle has three corners, so all but two states are merged into one.")
-    if len(outcomes) < len(stream.outcomes):
-        notes.append(f"These are the first {len(outcomes):,} of {len(stream.outcomes):,} rows.")
-    experts, grid = _grid(len(states), game)
-    run = core.play_experts(experts, outcomes, game.eta, game.rwm_eta, game.seed)
-    shares = np.tile(run.counts[-1] / len(outcomes), (len(outcomes), 1))
-    source = [
-        f"table = {picked.code}",
-        grid,
-        f"stream = column_stream(table[{column!r}], max_states=3).outcomes[:{len(outcomes)}]",
-    ]
-    names = tuple(shortened(state, 20) for state in states)
-    return ExpertsStudy(game, "column", run, names, shares, source, " ".join(notes))
+    answers = len(column_stream(data.value[settings.column]).outcomes)
+    if blanks := len(data.value) - answers:
+        notes.append(f"A blank makes no round: {blanks:,} in this column.")
+    if rounds < answers:
+        which = "a random" if settings.shuffle else "the first"
+        notes.append(f"These are {which} {rounds:,} of {answers:,} rows.")
+    about = f"{data.name}: {shortened(settings.column, 40)}."
+    return ExpertsStudy(run, "column", names, about, tuple(notes), script)
 
 
-def _grid(states: int, game: Game) -> tuple[Floats, str]:
-    code = f"experts = clipped_grid(states={states}, steps={game.steps}, floor={game.floor})"
-    return core.clipped_grid(states, game.steps, game.floor), code
-
-
-def nats(value: float) -> str:
-    return f"{value:z.2f}".replace("-", "−") if np.isfinite(value) else "infinite"
-
-
-def verdict(study: ExpertsStudy) -> str:
-    run, state = study.run, study.shown_state
-    learned = (
-        f"After {counted(study.rounds, 'round')} EWA gives {study.states[state]} "
-        f"{run.predictions[-1, state]:.3f}"
-    )
-    if study.truth is not None:
-        source = "column" if study.kind == "column" else "truth"
-        learned += f" ({source}: {study.truth[-1, state]:.3g})"
-    ewa = f"Its regret is {nats(run.ewa_regret[-1])} nats"
-    ewa += f", at most {nats(run.ewa_bound)}" if np.isfinite(run.ewa_bound) else ", with no bound"
-    rivals = f"RWM's is {nats(run.rwm_regret[-1])}"
-    if study.kind == "adversary":
-        rivals += f" and the leader's {nats(run.leader_regret[-1])}"
-    return f"{learned}. {ewa}; {rivals}."
-
-
-def rounds_table(study: ExpertsStudy) -> pd.DataFrame:
-    run = study.run
-    chances = {
-        f"EWA's chance of state {place + 1}, {state}": run.predictions[:-1, place]
-        for place, state in enumerate(study.states)
-    }
-    return pd.DataFrame(
-        {
-            "round": np.arange(1, study.rounds + 1),
-            **chances,
-            "outcome": np.array(study.states)[run.stream.outcomes],
-            "EWA's loss": run.ewa_loss,
-            "RWM's expected loss": run.rwm_loss,
-            "loss of RWM's pick": run.pick_loss,
-            "leader's loss": run.leader_loss,
-            "EWA's regret": run.ewa_regret,
-            "EWA's bound": run.ewa_bound,
-            "RWM's expected regret": run.rwm_regret,
-            "RWM's bound": run.rwm_bound,
-            "leader's regret": run.leader_regret,
-        }
-    )
+@cached
+def lemma_study(settings: ExpertSettings, algorithm: Algorithm) -> LemmaRuns | None:
+    """Many short runs on the stream's first truth, if it has one."""
+    study = experts_study(settings)
+    if study.truth is None:
+        return None
+    experts = clipped_grid(len(study.names), settings.steps, settings.floor)
+    eta = None if algorithm == "rwm" and settings.theory else settings.eta
+    horizon = min(study.rounds, LEMMA_ROUNDS)
+    return regret_lemma(experts, study.truth[0], horizon, LEMMA_RUNS, algorithm, eta, settings.seed)

@@ -23,7 +23,7 @@ def grid_panel(frames: Frames) -> Panel:
     study = frames.study
     panel = triangle_panel("Each dot is a guess. The less it has lost, the bluer", study.states)
     x, y = on_triangle(frames.run.experts)
-    size = min(26, 290 / study.game.steps)
+    size = min(26, 290 * study.spacing)
     colors = [faded(ERROR if unclipped else MUTED, 0.2) for unclipped in frames.unclipped]
     ruin = ruin_signs(frames, x, y)
     panel.add(

@@ -1,117 +1,106 @@
-"""A sweep as the Lab's controls describe it: its arguments, its code, and links to its settings."""
+"""A sweep as the Lab's controls describe it: its cells, its code, and links to its settings."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 from typing import Any
 
-import numpy as np
+from hedgerow.core import InputError
+from hedgerow.core.experiments.dataset import Dataset
+from hedgerow.core.experiments.plan import Plan, plan_sweep
+from hedgerow.core.experiments.script import Script
+from hedgerow.core.experiments.settings import Measure, Setting, Settings
+from hedgerow.viz.numerals import round_number
 
-from hedgerow.core.experiments.trials import TRIALS
-from hedgerow.core.mixtures.simplex.generators import SLICE_SHAPES
-from hedgerow.ui.lab_learners import LEARNERS, Learner, Measure
-from hedgerow.ui.lab_settings import Setting
-from hedgerow.ui.shell.links import as_link
-from hedgerow.ui.uploads.picker import Picked
-from hedgerow.viz.cache import cached
-from hedgerow.viz.coins import study as coin_study
-from hedgerow.viz.networks.study import ROUNDS, picked_rows
-
-TRIANGLE = {"a": 0.52, "b": 0.17, "c": 0.31}
-
-
-@dataclass(frozen=True, eq=False)
-class Data:
-    value: Any
-    key: str
-    source: list[str]  # code that defines `table`
-    notes: tuple[str, ...] = ()
-
-    @cached_property
-    def states(self) -> float:
-        """Of a table's columns, on geometric average."""
-        return float(np.exp(np.log(self.value.nunique(dropna=False)).mean()))
-
-
-@cached
-def usable_data(picked: Picked, most_columns: int | None) -> Data:
-    """A network learner gets the columns that its own page uses."""
-    if not most_columns:
-        return Data(picked.data, picked.key, [f"table = {picked.code}"])
-    rows = picked_rows(picked, most_columns, judged=1, seed=0)
-    return Data(picked.data[rows.train.columns], picked.key, rows.source[:-1], rows.notes)
+MOST_TRIALS = 2000
+MOST_SECONDS = 3  # for one trial, which can't be stopped once begun
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    trial: str
-    data: Data | None
-    settings: Mapping[str, Setting]
-    vary: Mapping[str, tuple[Any, ...]]
-    fixed: Mapping[str, Any]  # as the learner's page names them
-    seeds: range
-    measure: Measure
-    origin: Mapping[str, str]  # the settings that choose the same data on that page
+    """Two designs are equal if they run the same trials, whatever they measure."""
 
-    @property
-    def learner(self) -> Learner:
-        return LEARNERS[self.trial]
+    learner: type[Settings] | None  # None for a trial of the user's own
+    data: Dataset | None
+    settings: Mapping[str, Setting]  # those that vary
+    vary: Mapping[str, tuple[Any, ...]]
+    fixed: Mapping[str, Any]
+    seeds: Sequence[int]
+    measure: Measure
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Design) and self._identity == other._identity
+
+    @cached_property
+    def _identity(self) -> object:
+        return self.data, self.script().lines
 
     @cached_property
     def cells(self) -> list[dict[str, Any]]:
         """The varied settings' combinations, in the order of the results."""
         return [dict(zip(self.vary, each, strict=True)) for each in product(*self.vary.values())]
 
-    def arguments(self) -> dict[str, tuple[Any, str]]:
-        """The fixed arguments of `sweep`, each with its code."""
-        fixed, special = dict(self.fixed), {}
-        if self.data:
-            special["data"] = self.data.value, "table"
-        elif self.trial == "coins":
-            parts = coin_study.TRUTHS[fixed.pop("truth")]
-            special["truth"] = (
-                coin_study.truth_of(*parts),
-                coin_study.Generated(*parts, 1, 1).code(),
+    def at(self, cell: Mapping[str, Any]) -> Settings:
+        """One cell's settings, at the first seed."""
+        assert self.learner
+        return self.learner(data=self.data, seed=self.seeds[0], **self.fixed, **cell)
+
+    def named(self, cell: Mapping[str, Any]) -> str:
+        """A cell by its settings, less any that has no effect there."""
+        values = {name: [value] for name, value in cell.items()}
+        effective = {name: each for name, each in self.settings.items() if each.applies(values)}
+        return ", ".join(named(each, cell[name]) for name, each in effective.items())
+
+    def plan(self) -> Plan:
+        """Refuses what is too much for a shared server."""
+        assert self.learner
+        if (trials := len(self.cells) * len(self.seeds)) > MOST_TRIALS:
+            raise InputError(
+                f"That is {trials:,} trials, and this page runs at most {MOST_TRIALS:,}. "
+                "Use fewer values or seeds, or sweep from Python."
             )
-        elif self.trial == "slice":
-            fixed["dimension"] = SLICE_SHAPES[fixed["truth"]]
-        elif self.trial == "experts":
-            bias = fixed.get("bias", 0.5)
-            coin = round(1 - bias, 12), bias
-            fixed["truth"] = coin if fixed["states"] == 2 else tuple(TRIANGLE.values())
-        if self.learner.most_columns:
-            fixed["judged"] = self._judged()
-        known = TRIALS[self.trial].settings(on_data=bool(self.data))
-        return special | {name: (x, repr(x)) for name, x in fixed.items() if name in known}
+        for cell in self.cells:
+            if self.at(cell).seconds() > MOST_SECONDS:
+                raise InputError(
+                    f"A trial at {self.named(cell)} is too long for this page. "
+                    f"{self.learner.quicker}, or sweep from Python."
+                )
+        data = {"data": self.data} if self.data else {}
+        return plan_sweep(self.learner.name, self.vary, self.seeds, {**self.fixed, **data})
 
-    def _judged(self) -> int:
-        """Fewer rows judge a wide table, as each costs a sum over all the structures."""
-        if self.data:
-            size = self.data.value.shape[1]
-        else:
-            size = max(self.vary.get("variables") or [self.fixed["variables"]])
-        return int(np.clip(1_000_000 // size**2, 200, 2000))
-
-    def code(self) -> list[str]:
-        """Lines that define `results`."""
+    def script(self) -> Script:
+        """Defines `results`."""
+        assert self.learner
+        script = self.data.script("data") if self.data else Script()
         vary = {name: list(values) for name, values in self.vary.items()}
-        fixed = [f"    {name}={code}," for name, (_, code) in self.arguments().items()]
-        head = ["results = sweep(", f"    {self.trial!r},", f"    {vary},"]
-        source = self.data.source if self.data else []
-        return [*source, *head, f"    seeds={self.seeds},", *fixed, ")"]
+        arguments = [repr(self.learner.name), repr(vary), f"seeds={self.seeds}"]
+        arguments += ["data=data"] * bool(self.data)
+        arguments += [f"{name}={value!r}" for name, value in self.fixed.items()]
+        script.add("results = sweep(", *(f"    {each}," for each in arguments), ")")
+        return script
 
-    def link(self, cell: Mapping[str, Any]) -> dict[str, str]:
-        """One cell of the sweep, at its first seed, as the settings of the learner's page."""
-        chosen = {**self.fixed, **cell}
-        values = {name: [value] for name, value in chosen.items()}
-        link = {name: x for name, x in chosen.items() if self.settings[name].applies(values)}
-        if self.data and self.trial == "experts":
-            link["rounds"] = max(link["rounds"], ROUNDS[0])
-        elif self.data:
-            link.pop("rounds", None)  # those pages learn from all the rows
-        if self.trial == "dags" and not self.data and link["max_parents"] < link["true_parents"]:
-            link["skeleton"] = "proposed"
-        if self.trial == "slice" and self.data:
-            link["model"] = "slice"
-        return {**self.origin, **as_link(link), "seed": str(self.seeds[0])}
+    def link(self, cell: Mapping[str, Any]) -> dict[str, Any]:
+        """One cell at its first seed, as the settings of the learner's page."""
+        settings = self.at(cell)
+        names = filter(settings.applies, settings.names(bool(self.data), "page"))
+        return {name: getattr(settings, name) for name in (*names, "seed")}
+
+
+def short_name(setting: Setting) -> str:
+    return setting.symbol or setting.label.lower()
+
+
+def spelled(setting: Setting, value: Any) -> str:
+    if not setting.numeric:
+        return str(value)
+    # A tick's spelling keeps two digits of a very large or small number.
+    exact = 1e-4 <= value <= 1e5 or (value > 0 and float(f"{value:.1e}") == value)
+    return round_number(value) if exact else f"{value:.12g}"
+
+
+def named(setting: Setting, value: Any) -> str:
+    return f"{short_name(setting)} = " * setting.numeric + spelled(setting, value)

@@ -1,17 +1,20 @@
 """A sweep's curves, heat map, slopes and gain over Chow-Liu."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from hedgerow.core.arrays import Floats
-from hedgerow.ui.lab_settings import Setting
+from hedgerow.core.experiments.settings import Setting
+from hedgerow.viz.lab.design import named, short_name, spelled
 from hedgerow.viz.lab.study import Findings, number_format, signed
 from hedgerow.viz.marks import Boxes, Dots, Labels, Segments
 from hedgerow.viz.scene import Axis, Panel, Scene
-from hedgerow.viz.theme import INK, LEARNED, MUTED, SERIES, TRUTH, faded
+from hedgerow.viz.theme import BASELINE, DRAWN, INK, LEARNED, MUTED, SERIES, TRUTH, faded
 
+COLORS = {"main": LEARNED, "random": DRAWN, "baseline": BASELINE, "other": MUTED}
 LABELLED_COLUMNS = 7
 MOST_TICKS = 8
 
@@ -31,7 +34,7 @@ def _across(found: Findings) -> tuple[Setting, Floats, Axis]:
     name, values = next(iter(found.design.vary.items()))
     setting = found.design.settings[name]
     places = np.array(values if setting.numeric else range(len(values)), float)
-    ticks = dict(zip(places.tolist(), map(setting.spelled, values), strict=True))
+    ticks = dict(zip(places.tolist(), map(partial(spelled, setting), values), strict=True))
     scaled = np.log10(places) if setting.log else places
     span = np.ptp(scaled) or 1.0
     ends = scaled[[0, -1]] + np.array([-1, 1]) * (0.04 * span if setting.numeric else 0.5)
@@ -44,7 +47,9 @@ def _across(found: Findings) -> tuple[Setting, Floats, Axis]:
 def _curves(found: Findings) -> list[tuple[str, str]]:
     """The name and colour of each value of the second setting."""
     for name, values in list(found.design.vary.items())[1:]:
-        return list(zip(map(found.design.settings[name].named, values), SERIES, strict=False))
+        return list(
+            zip(map(partial(named, found.design.settings[name]), values), SERIES, strict=False)
+        )
     return [("", LEARNED)]
 
 
@@ -90,7 +95,7 @@ def _cells(found: Findings, means: pd.DataFrame) -> dict[str, Any]:
     for row in means.to_dict("records"):
         value = "no result" if np.isnan(row["mean"]) else signed(row["mean"], form)
         spread = f" ± {row['high'] - row['mean']:.2g}" if np.isfinite(row["high"]) else ""
-        tips.append(f"{found.named(row)}: {value}{spread}")
+        tips.append(f"{found.design.named(row)}: {value}{spread}")
     return {"keys": [f"cell {row}" for row in range(len(tips))], "tips": tips}
 
 
@@ -108,7 +113,7 @@ def curves_panel(found: Findings) -> Panel:
         grid = _grid(found, found.means[series.column], measure.log)
         mode = "lines" if _joined(found) else "markers"
         for (name, color), x, curve in zip(curves, places, grid.swapaxes(0, 1), strict=True):
-            name, color = (name, color) if two else (series.name, series.color)
+            name, color = (name, color) if two else (series.name, COLORS[series.role])
             if series.guide or (two and rank):
                 marker = {"color": color, "symbol": "line-ew-open", "size": 24}
                 style = {"mode": mode, "marker": marker, "connectgaps": True}
@@ -146,7 +151,7 @@ def heat_panel(found: Findings) -> Panel:
     design, axes = found.design, []
     for name, values in design.vary.items():
         setting, step = design.settings[name], 1 + len(values) // (MOST_TICKS + 1)
-        ticks = dict(list(enumerate(map(setting.spelled, values)))[::step])
+        ticks = dict(list(enumerate(map(partial(spelled, setting), values)))[::step])
         axes.append(Axis(setting.title, (-0.5, len(values) - 0.5), ticks=ticks, grid=False))
     means = _grid(found, found.main, design.measure.log)[0].T
     x, y = np.indices(means.shape).reshape(2, -1)
@@ -177,17 +182,18 @@ def slopes_panel(found: Findings) -> Panel:
     ticks = dict(
         zip(
             rows.tolist(),
-            [each.curve or f"in {each.setting.short}" for each in slopes],
+            [each.curve or f"in {short_name(each.setting)}" for each in slopes],
             strict=True,
         )
     )
+    names = dict.fromkeys(short_name(each.setting) for each in slopes)
     panel = Panel(
-        f"Log-log slope in {' and '.join(dict.fromkeys(each.setting.short for each in slopes))}",
+        f"Log-log slope in {' and '.join(names)}",
         Axis(range=(low - room, high + room)),
         Axis(range=(-0.5, len(slopes) - 0.5), ticks=ticks),
     )
     color = [
-        colors[each.curve] if each.curve and each.curve in colors else each.series.color
+        colors[each.curve] if each.curve and each.curve in colors else COLORS[each.series.role]
         for each in slopes
     ]
     if not np.isnan(theory).all():

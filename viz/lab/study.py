@@ -11,16 +11,15 @@ import numpy as np
 import pandas as pd
 
 from hedgerow.core import InputError, sweep_means, sweep_slope
+from hedgerow.core.experiments.settings import Series, Setting
 from hedgerow.core.experiments.summary import margin
-from hedgerow.ui.lab_learners import Series
-from hedgerow.ui.lab_settings import Setting
-from hedgerow.ui.lab_theory import theory_slope
-from hedgerow.viz.lab.design import Design
+from hedgerow.viz.lab.design import Design, named, short_name
 
 
 @dataclass(frozen=True)
 class Slope:
     curve: str  # its name, if the curves have slopes of their own
+    name: str  # of the setting
     setting: Setting
     series: Series
     where: dict[str, Any]  # picks that curve's rows
@@ -31,7 +30,7 @@ class Slope:
     def __str__(self) -> str:
         whose = f" for {self.curve}" * bool(self.curve)
         theory = "" if self.theory is None else f" (theory {signed(self.theory, 'g')})"
-        return f"{signed(self.value)} in {self.setting.short}{whose}{theory}"
+        return f"{signed(self.value)} in {short_name(self.setting)}{whose}{theory}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,8 +55,11 @@ class Findings:
         means = self.main["mean"]
         return int(means.idxmin()) if np.isfinite(means).any() else None
 
-    def named(self, cell: dict[str, Any]) -> str:
-        return ", ".join(self.design.settings[name].named(cell[name]) for name in self.design.vary)
+    @property
+    def best_at_first_seed(self) -> float:
+        cell = self.design.cells[self.best or 0] | {"seed": self.design.seeds[0]}
+        rows = self.results.merge(pd.DataFrame([cell]))
+        return float(rows[self.design.measure.series[0].column].max())
 
 
 def findings(design: Design, results: pd.DataFrame) -> Findings:
@@ -69,8 +71,7 @@ def findings(design: Design, results: pd.DataFrame) -> Findings:
     def means_of(column: str) -> pd.DataFrame:
         if column not in used:
             return cells.assign(mean=np.nan, low=np.nan, high=np.nan, seeds=0)
-        means = sweep_means(used, column)
-        return means if whole.any() else cells.merge(means, how="left")
+        return cells.merge(sweep_means(used, column), how="left")
 
     columns = [*(each.column for each in design.measure.series), "gain"]
     means = {column: means_of(column) for column in columns}
@@ -100,9 +101,10 @@ def _slopes(design: Design, results: pd.DataFrame) -> Iterator[Slope]:
         if setting.size:
             with suppress(InputError):  # too few results yet, or some that have no logarithm
                 slope = sweep_slope(rows, name, line.column)
-                curve = [design.settings[key].named(value) for key, value in where.items()]
+                curve = [named(design.settings[key], value) for key, value in where.items()]
                 yield Slope(
                     "".join(curve) or line.name * (len(lines) > 1),
+                    name,
                     setting,
                     line,
                     where,
@@ -114,10 +116,9 @@ def _slopes(design: Design, results: pd.DataFrame) -> Iterator[Slope]:
 
 def _theory(design: Design, line: Series, name: str, where: dict[str, Any]) -> float | None:
     """The theory's slope, if it is the same in all these cells."""
-    theories = {
-        theory_slope(design.trial, line.column, name, {**design.fixed, **cell, **where})
-        for cell in design.cells
-    }
+    if not design.learner:
+        return None
+    theories = {design.at(cell | where).slopes(line.column).get(name) for cell in design.cells}
     return theories.pop() if len(theories) == 1 else None
 
 

@@ -1,66 +1,48 @@
-"""The panels that the network pages share."""
+"""The panels that the studies of rounds share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
-from hedgerow.core import BayesNet
-from hedgerow.core.arrays import Floats, Ints
-from hedgerow.core.networks.history import History
-from hedgerow.viz.networks.graphs import edge_marks, graph_panel, node_radius
-from hedgerow.viz.networks.study import Rows, Verdicts
-from hedgerow.viz.scene import Axis, Panel, Scene
+from hedgerow.viz.networks.study import RoundsStudy
+from hedgerow.viz.scene import Axis, Later, Panel
 from hedgerow.viz.theme import DRAWN, LEARNED, TRUTH
-
-GALLERY = 6
 
 
 def rounds_axis(rounds: int) -> Axis:
     return Axis("round", (1, max(rounds, 2)), log=True, angle=0)
 
 
-def regret_panel(past: History, rwm_bound: bool) -> Panel:
-    """RWM's bound is of the picture's size only near the theory's rate, so it is optional."""
-    panel = Panel("Regret, in nats", rounds_axis(past.rounds[-1]), Axis())
-    rounds = past.rounds[1:]
+def curve_panels(study: RoundsStudy, colors: Mapping[str, str]) -> dict[str, Panel | Later]:
+    """For the areas "regret" and "loss". With nothing to judge by, regret takes both."""
+    if not study.problem.has_judge:
+        return {"regret+loss": _regret_panel(study)}
+    return {"regret": _regret_panel(study), "loss": Later(lambda: _loss_panel(study, colors))}
+
+
+def _regret_panel(study: RoundsStudy) -> Panel:
+    past = study.past
+    panel, rounds = Panel("Regret, in nats", rounds_axis(past.rounds[-1]), Axis()), past.rounds[1:]
     panel.line(rounds, past.ewa_regret[1:], "EWA", LEARNED)
     panel.line(rounds, past.rwm_regret[1:], "RWM", DRAWN)
     if np.isfinite(past.ewa_bound).all():
         panel.line(rounds, past.ewa_bound[1:], "ln N / η", LEARNED, dashed=True)
-    if rwm_bound:
+    # RWM's bound is of the picture's size only near the theory's rate.
+    if study.run.rwm_eta != study.run.eta:
         panel.line(rounds, past.rwm_bound[1:], "RWM's bound", DRAWN, dashed=True)
     return panel.cursor(past.rounds)
 
 
-def loss_panel(rows: Rows, verdicts: Verdicts, colors: Mapping[str, str], frames: Ints) -> Panel:
+def _loss_panel(study: RoundsStudy, colors: Mapping[str, str]) -> Panel:
     """A curve for each learner. A divergence gets logs and error bands."""
-    checked, divergence = verdicts.checked, bool(rows.truth)
-    panel = Panel(f"{rows.measure}, in nats", rounds_axis(frames[-1]), Axis(log=divergence))
-    for name in verdicts.names:
-        color, estimates = colors.get(name, TRUTH), [verdicts.at(name, at) for at in checked]
+    losses, divergence = study.losses, bool(study.problem.truth)
+    title = f"{study.problem.measure}, in nats"
+    panel = Panel(title, rounds_axis(study.run.rounds), Axis(log=divergence))
+    for name in losses.names:
+        color, estimates = colors.get(name, TRUTH), [losses.at(name, at) for at in losses.rounds]
         values, errors = np.array([(each.value, each.error) for each in estimates]).T
         if divergence and errors.any():
-            panel.band(
-                checked,
-                np.maximum(values - 2 * errors, values / 10),
-                values + 2 * errors,
-                color=color,
-            )
-        panel.line(checked, values, name, color)
-    return panel.cursor(frames)
-
-
-def gallery_scene(
-    networks: Sequence[BayesNet], probabilities: Sequence[float], positions: Floats, arrows: bool
-) -> Scene:
-    panels = {}
-    for number, (network, probability) in enumerate(zip(networks, probabilities, strict=True), 1):
-        names = network.schema.columns
-        gap = node_radius(names, small=True) + 1
-        edges = edge_marks(
-            names, positions, network.edges, color=DRAWN, width=2.5, arrow=arrows, gap=gap
-        )
-        title = f"Draw {number}: probability {probability:.3g}"
-        panels[f"draw{number}"] = graph_panel(title, names, positions, edges, small=True)
-    areas = list(panels)
-    return Scene(panels, [" ".join(areas[: GALLERY // 2]), " ".join(areas[GALLERY // 2 :])])
+            low = np.maximum(values - 2 * errors, values / 10)
+            panel.band(losses.rounds, low, values + 2 * errors, color=color)
+        panel.line(losses.rounds, values, name, color)
+    return panel.cursor(study.past.rounds)

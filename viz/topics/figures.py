@@ -65,6 +65,12 @@ def pipeline_scene(study: TopicStudy) -> Scene:
     )
 
 
+def fit_scene(study: TopicStudy) -> Scene:
+    """The result alone, for a fit without its documents."""
+    in_slice = {"slice": result_panel(study, study.main, [0])} if study.main.fit.space else {}
+    return Scene({**in_slice, "words": letters_panel(study, [0])})
+
+
 def choice_scene(held_out: dict[int, float], chosen: int) -> Scene:
     ticks = {k: str(k) for k in held_out}
     panel = Panel(

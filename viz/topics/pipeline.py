@@ -6,6 +6,7 @@ import numpy as np
 
 from hedgerow.core import Mixture, transport_distance
 from hedgerow.core.arrays import Floats
+from hedgerow.core.experiments.learners.topics import MOST_TOPICS
 from hedgerow.core.mixtures.simplex.ellipsoid import Ellipsoid
 from hedgerow.core.mixtures.simplex.isotropy import Isotropy
 from hedgerow.core.mixtures.simplex.projections import Projection
@@ -14,7 +15,7 @@ from hedgerow.viz.marks import Boxes, Curves, Dots, Segments
 from hedgerow.viz.scene import Axis, Panel
 from hedgerow.viz.theme import BASELINE, DRAWN, LEARNED, MUTED, TRUTH, faded
 from hedgerow.viz.topics.slices import lines_across, places, shown_documents, slice_panel
-from hedgerow.viz.topics.study import MOST_TOPICS, TopicStudy
+from hedgerow.viz.topics.study import TopicStudy
 
 SHOWN_DIRECTIONS = 8
 SHOWN_FACETS = 40
@@ -144,7 +145,7 @@ def tomography_panel(study: TopicStudy, steps: Tomography, first: int, total: in
         panel.add(
             Segments(-x, -y, x, y, 3, arrow=True, color=DRAWN, opacity=current, name="direction")
         )
-    if dimension == 2 and not study.learner.dimension:
+    if dimension == 2 and not study.dimension:
         # A spike of a projection says that a topic lies somewhere on this line.
         for index, each in enumerate(shown):
             feet = np.outer(each.positions.points, each.direction)
@@ -158,7 +159,7 @@ def tomography_panel(study: TopicStudy, steps: Tomography, first: int, total: in
 
 def projection_panel(study: TopicStudy, steps: Tomography, first: int, total: int) -> Panel:
     """Along each direction: the documents' spread, the truth's shadow and the learned one."""
-    shown, truth, space = shown_projections(steps), study.documents.truth, study.space
+    shown, truth, space = shown_projections(steps), study.problem.truth, study.space
     which = np.clip(np.arange(total) - first, 0, len(shown) - 1)
     own = np.array([each.direction for each in shown]) @ shown_documents(study).T
     spikes = np.concatenate([each.positions.points[each.coins.weights > 0.01] for each in shown])

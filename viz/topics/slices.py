@@ -11,7 +11,7 @@ from hedgerow.core.arrays import Floats
 from hedgerow.viz.marks import Dots, Labels, Segments
 from hedgerow.viz.scene import Axis, Panel
 from hedgerow.viz.theme import ERROR, LEARNED, MUTED, TRUTH
-from hedgerow.viz.topics.study import Run, TopicStudy
+from hedgerow.viz.topics.study import JudgedFit, TopicStudy
 
 SHOWN_DOCUMENTS = 600
 MOST_MOVES = 300
@@ -22,6 +22,8 @@ LANES = {"documents": 2.0, "truth": 1.0, "learned": 0.0}
 
 def shown_documents(study: TopicStudy) -> Floats:
     """The coordinates of some of the documents."""
+    if not study.has_documents:
+        return np.empty((0, study.space.dimension))
     return study.space.project(study.corpus.sample(SHOWN_DOCUMENTS, np.random.default_rng(0)))
 
 
@@ -51,7 +53,7 @@ def spike_dots(
 
 def slice_panel(study: TopicStudy, title: str, frames: Container[int]) -> Panel:
     """The documents' own projections and the truth, on axes that every step shares."""
-    truth, twin, plane = study.documents.truth, study.documents.twin, study.space.dimension > 1
+    truth, twin, plane = study.problem.truth, study.twin, study.space.dimension > 1
     x, y = places(study, shown_documents(study), "documents")
     known = [each for each in (truth, twin, study.main.fit) if each]
     cores = np.vstack([study.space.coordinates(each.points[each.weights > 1e-4]) for each in known])
@@ -60,13 +62,22 @@ def slice_panel(study: TopicStudy, title: str, frames: Container[int]) -> Panel:
     height = Axis(range=up, hidden=True) if plane else Axis(range=(-0.5, 2.5), ticks=lanes)
     panel = Panel(title, Axis(range=across, hidden=True), height, plane, frames)
     seen = (x == x.clip(*across)) & ((y == y.clip(*up)) | (not plane))
-    panel.add(Dots(x[seen], y[seen], 4, color=MUTED, opacity=0.45, name="documents" * plane))
+    panel.add(
+        Dots(
+            x[seen],
+            y[seen],
+            4,
+            color=MUTED,
+            opacity=0.45,
+            name="documents" * (plane and len(x) > 0),
+        )
+    )
     if twin:
         panel.add(spike_dots(study, twin, "truth", color=TRUTH, hollow=True, name="its twin"))
     if truth:
         # A topic shows as a halo round what is learned, and a shape as a thin line through it.
-        scale = 0.5 if study.learner.dimension else 1.45 if plane else 1
-        opacity = 0.9 if study.learner.dimension else 0.6
+        scale = 0.5 if study.dimension else 1.45 if plane else 1
+        opacity = 0.9 if study.dimension else 0.6
         panel.add(
             spike_dots(study, truth, "truth", scale, color=TRUTH, opacity=opacity, name="truth")
         )
@@ -85,20 +96,22 @@ def lines_across(panel: Panel, feet: Floats, normals: Floats, **style: Any) -> S
 
 def _range(cloud: Floats, core: Floats) -> tuple[float, float]:
     """Most of the documents, and all the topics with room for their dots."""
-    low, high = np.quantile(cloud, [0.03, 0.97])
+    low, high = np.quantile(cloud if len(cloud) else core, [0.03, 0.97])
     low, high = core.min(initial=low), core.max(initial=high)
     margin = 0.12 * (high - low) + 1e-3
     return low - margin, high + margin
 
 
-def result_panel(study: TopicStudy, run: Run, frames: Sequence[int], color: str = LEARNED) -> Panel:
+def result_panel(
+    study: TopicStudy, run: JudgedFit, frames: Sequence[int], color: str = LEARNED
+) -> Panel:
     """A fit over the truth, with the transport plan between them."""
     fit, k = run.fit, len(run.fit.weights)
     title = f"{run.name}: Tran₁ = {run.score}" if run.transport else run.name
     if study.space.dimension > 2:
         title += f", on 2 of {study.space.dimension} axes"
     panel = slice_panel(study, title, frames)
-    numbered = run is study.main and not study.learner.dimension
+    numbered = run is study.main and not study.dimension
     dots = spike_dots(
         study,
         fit,

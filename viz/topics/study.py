@@ -2,113 +2,83 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
-from scipy import sparse
 
-from hedgerow.core import (
-    Mixture,
-    learn_slice,
-    learn_topics,
-    on_segment,
-    optimal_transport,
-    random_slice,
-    random_topics,
-    sample_documents,
-    twins,
-)
+from hedgerow.core import Mixture, on_segment, optimal_transport, sample_documents, twins
+from hedgerow.core.arrays import Floats
+from hedgerow.core.data.counts import Counts
+from hedgerow.core.experiments.learners.topics import METHODS, TopicProblem, TopicSettings
+from hedgerow.core.experiments.script import Script
 from hedgerow.core.mixtures.simplex.corpus import Corpus, as_corpus
 from hedgerow.core.mixtures.simplex.fits import SimplexFit
-from hedgerow.core.mixtures.simplex.generators import SLICE_SHAPES, TOPIC_KINDS
 from hedgerow.core.mixtures.simplex.isotropy import Isotropy, isotropy
 from hedgerow.core.mixtures.simplex.second_moments import Slice, find_slice
+from hedgerow.core.mixtures.simplex.topics import MAX_CHOSEN, choose_k
 from hedgerow.core.mixtures.transport import Transport
-from hedgerow.ui.uploads.picker import Picked
 from hedgerow.viz.cache import cached
 
-TRUTHS = (*TOPIC_KINDS, "twins", *SLICE_SHAPES)
-METHODS = {"tomography": "Tomography", "auto": "Likelihood"}
-DOCUMENTS = (300, 1000, 3000, 10_000, 30_000, 100_000, 300_000)
-LENGTHS = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 19, 25, 40, 60, 100, 300)
-LETTERS = (10, 30, 100, 300, 1000, 3000)
-MOST_TOPICS = 12
 MOST_SPIKES = 5  # by tomography
-MOST_TOKENS = 3_000_000
-MOST_WORK = 6_000_000  # non-zero counts × topics
 MOST_CELLS = 500_000  # non-zero counts of an upload
-MOST_LETTERS = 20_000
+MOST_WORDS = 20_000
 EXTRA_AXES = 4
 
 
-@dataclass(frozen=True)
-class Truth:
-    kind: str
-    k: int
-    letters: int
-    documents: int
-    length: int
-
-
-@dataclass(frozen=True)
-class Learner:
-    """k topics (None: chosen from the data), or any shape if `dimension` is given."""
-
-    k: int | None
-    dimension: int | None
-    method: str
-    reduction: str = "isotropic"
-
-    def learn(self, counts: sparse.csr_array, seed: int) -> SimplexFit:
-        if self.dimension:
-            return learn_slice(counts, self.dimension, self.method, self.reduction, seed)
-        return learn_topics(counts, self.k, self.method, self.reduction, seed)
-
-    def code(self, counts: str, seed: int) -> str:
-        name, size = (
-            ("slice", f"dimension={self.dimension}")
-            if self.dimension
-            else ("topics", f"k={self.k}")
-        )
-        reduction = ', reduction="pca"' * (self.reduction == "pca")
-        return f'learn_{name}({counts}, {size}, method="{self.method}"{reduction}, seed={seed})'
-
-
 @dataclass(frozen=True, eq=False)
-class Documents:
-    counts: sparse.csr_array
-    letters: tuple[str, ...]
-    source: tuple[str, ...]  # code that sets `counts`, and `truth` if there is one
-    labels: tuple[str, ...] | None = None
-    truth: Mixture | None = None
-    twin: Mixture | None = None
-    note: str = ""
-
-
-@dataclass(frozen=True, eq=False)
-class Run:
-    """A fit, judged by its Tran₁ from the truth or else by its log-probability per letter."""
+class JudgedFit:
+    """A fit, with its distance from the truth or else its log-probability a word."""
 
     name: str
     fit: SimplexFit
     transport: Transport | None
     score: str
-    code: str
+
+
+def judged(name: str, fit: SimplexFit, problem: TopicProblem) -> JudgedFit:
+    if problem.truth:
+        transport = optimal_transport(problem.truth, fit)
+        return JudgedFit(name, fit, transport, f"{transport.distance:.3f}")
+    if problem.train is None:
+        return JudgedFit(name, fit, None, "")
+    score = fit.log_prob(problem.train).sum() / as_corpus(problem.train).lengths.sum()
+    return JudgedFit(name, fit, None, f"{score:.3f}".replace("-", "−"))
 
 
 @dataclass(frozen=True, eq=False)
 class TopicStudy:
-    documents: Documents
-    learner: Learner
-    corpus: Corpus
-    position: Isotropy
-    main: Run
-    rival: Run | None
-    notes: list[str]
+    problem: TopicProblem  # with no documents, if only the fit is known
+    words: tuple[str, ...]
+    dimension: int | None  # of the slice, if any shape was learned in place of k topics
+    main: JudgedFit
+    rival: JudgedFit | None = None
+    twin: Mixture | None = None
+    labels: tuple[str, ...] | None = None  # of the documents
+    notes: tuple[str, ...] = ()
+    script: Script | None = None  # defines `fit`, and any `rival`
+
+    @property
+    def has_documents(self) -> bool:
+        return self.problem.train is not None
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return as_corpus(self.problem.train)
+
+    @cached_property
+    def position(self) -> Isotropy:
+        return isotropy(self.corpus)
+
+    @property
+    def masses(self) -> Floats:
+        """Each word's share of all the text."""
+        fit = self.main.fit
+        return self.corpus.masses if self.has_documents else fit.weights @ fit.points
 
     @cached_property
     def spectrum(self) -> Slice:
         """With some axes more than the fit's."""
-        axes = (self.learner.dimension or len(self.main.fit.weights) - 1) + EXTRA_AXES
+        axes = (self.dimension or len(self.main.fit.weights) - 1) + EXTRA_AXES
         return find_slice(self.corpus, self.position, axes)
 
     @property
@@ -117,87 +87,93 @@ class TopicStudy:
         return self.main.fit.space or self.spectrum.leading(2)
 
 
-@cached
-def topic_study(data: Picked | Truth, learner: Learner, pca: bool, seed: int) -> TopicStudy:
-    documents = _generated(data, seed) if isinstance(data, Truth) else _picked(data)
-    counts, truth, notes = documents.counts, documents.truth, [documents.note]
-    if learner.method == "tomography" and not learner.dimension and (learner.k or 0) > MOST_SPIKES:
-        learner = replace(learner, method="auto")
-
-    def run(name: str, by: Learner, seen: sparse.csr_array = counts, source: str = "counts") -> Run:
-        fit = by.learn(seen, seed)
-        transport = optimal_transport(truth, fit) if truth else None
-        score = transport.distance if transport else fit.log_prob(seen).sum() / seen.sum()
-        return Run(name, fit, transport, f"{score:.3f}".replace("-", "−"), by.code(source, seed))
-
-    name, rival = "Any shape" if learner.dimension else METHODS[learner.method], None
-    if pca:
-        name, rival = "Isotropy first", run("Plain PCA", replace(learner, reduction="pca"))
-    elif isinstance(data, Picked):
-        name = "The documents in their slice"
-    elif learner.dimension:
-        rival = run(f"The likeliest {data.k} topics", Learner(data.k, None, "auto"))
-    elif truth and documents.twin:
-        size = counts.shape[0], data.length - 1, seed
-        shorter = sample_documents(truth, *size), f"sample_documents(truth, {str(size)[1:]}"
-        name = f"From {data.length} letters"
-        rival = run(f"From {data.length - 1} letters", learner, *shorter)
-    main = run(name, learner)
-
-    corpus = as_corpus(counts)
-    notes += main.fit.notes
-    return TopicStudy(documents, learner, corpus, isotropy(corpus), main, rival, notes)
-
-
-def _generated(data: Truth, seed: int) -> Documents:
-    twin, k, letters = None, data.k, data.letters
-    if data.kind in SLICE_SHAPES:
-        truth = random_slice(data.kind, letters, seed)
-        code = f'random_slice("{data.kind}", {letters}, seed={seed})'
-    elif data.kind == "twins":
-        truth, twin = (on_segment(coins, letters, seed) for coins in twins(k))
-        code = f"on_segment(twins({k})[0], {letters}, seed={seed})"
-    else:
-        truth = random_topics(k, letters, data.kind, seed)
-        code = f'random_topics({k}, {letters}, "{data.kind}", seed={seed})'
-    work = k * min(data.length, letters)
-    size = min(data.documents, MOST_TOKENS // data.length, MOST_WORK // work)
-    return Documents(
-        sample_documents(truth, size, data.length, seed),
-        tuple(map(_spelled, range(letters))),
-        (
-            f"truth = {code}",
-            f"counts = sample_documents(truth, {size}, length={data.length}, seed={seed})",
-        ),
-        truth=truth,
-        twin=twin,
-        note=f"Only {size:,} documents are drawn, to keep the page quick."
-        * (size < data.documents),
-    )
-
-
-def _spelled(index: int) -> str:
+def usual_words(count: int) -> tuple[str, ...]:
     """a, b, …, z, aa, ab, …"""
-    return (_spelled(index // 26 - 1) if index >= 26 else "") + chr(ord("a") + index % 26)
+
+    def spelled(index: int) -> str:
+        return (spelled(index // 26 - 1) if index >= 26 else "") + chr(ord("a") + index % 26)
+
+    return tuple(map(spelled, range(count)))
 
 
-def _picked(data: Picked) -> Documents:
-    counts, letters, labels = data.data.matrix, data.data.letters, data.data.labels
-    source, notes = [f"counts = {data.code}.matrix"], []
-    if len(letters) > MOST_LETTERS:
-        kept = np.argsort(-counts.sum(axis=0), kind="stable")[:MOST_LETTERS]
-        counts, letters = counts[:, kept], tuple(letters[index] for index in kept)
-        source.append(
-            f'counts = counts[:, (-counts.sum(axis=0)).argsort(kind="stable")[:{MOST_LETTERS}]]'
+@cached
+def topic_study(settings: TopicSettings) -> TopicStudy:
+    notes = []
+    if not settings.data and settings.documents > settings.most_documents:
+        settings = replace(settings, documents=settings.most_documents)
+        notes.append(f"Only {settings.documents:,} documents are drawn, to keep the page quick.")
+    fixed_k = not (settings.is_slice or settings.choose)
+    if settings.method == "tomography" and fixed_k and settings.k > MOST_SPIKES:
+        settings = replace(settings, method="auto")
+        notes.append(f"Tomography stops at k = {MOST_SPIKES} here, so this is by likelihood.")
+    problem, twin = settings.problem(), None
+    words, labels, script = usual_words(settings.letters), None, problem.script
+    if settings.data and settings.holdout:
+        words = settings.data.value.letters
+    elif settings.data:
+        counts = _cut(settings.data.value, script, notes)
+        problem, words, labels = (
+            replace(problem, train=counts.matrix),
+            counts.letters,
+            counts.labels,
         )
-        notes.append(f"the {MOST_LETTERS:,} commonest letters")
-    if (every := 1 + counts.nnz // MOST_CELLS) > 1:
+    elif settings.truth == "twins":
+        twin = on_segment(twins(settings.k)[1], settings.letters, settings.seed)
+
+    fit = settings.learn(problem.train, script)
+    name, rival = _rival(settings, problem)
+    dimension = settings.dimension if settings.is_slice else None
+    main, said = judged(name, fit, problem), (*notes, *fit.notes)
+    return TopicStudy(problem, words, dimension, main, rival, twin, labels, said, script)
+
+
+def _rival(settings: TopicSettings, problem: TopicProblem) -> tuple[str, JudgedFit | None]:
+    """What the main fit is called, and the fit that is shown beside it."""
+
+    def rival(name: str, counts: Any, **changes: Any) -> JudgedFit:
+        fit = replace(settings, **changes).learn(counts, problem.script, "rival")
+        return judged(name, fit, problem)
+
+    if settings.pca:
+        return "Isotropy first", rival("Plain PCA", problem.train, reduction="pca")
+    if settings.data:
+        return "The documents in their slice", None
+    if settings.is_slice:
+        name = f"The likeliest {settings.k} topics"
+        return "Any shape", rival(name, problem.train, truth="flat", model="topics", method="auto")
+    if settings.truth == "twins":
+        size, seed = (settings.documents, settings.length - 1), settings.seed
+        shorter = problem.script.let("shorter", sample_documents, problem.truth, *size, seed=seed)
+        return f"From {settings.length} words", rival(f"From {size[1]} words", shorter)
+    return METHODS[settings.method], None
+
+
+def _cut(counts: Counts, script: Script, notes: list[str]) -> Counts:
+    """As much as the page takes. The script's `counts` become its matrix."""
+    matrix = script.define("counts", counts.matrix, "counts.matrix")
+    words, labels = counts.letters, counts.labels
+    if len(words) > MOST_WORDS:
+        kept = np.argsort(-matrix.sum(axis=0), kind="stable")[:MOST_WORDS]
+        code = f'counts[:, (-counts.sum(axis=0)).argsort(kind="stable")[:{MOST_WORDS}]]'
+        matrix, words = (
+            script.define("counts", matrix[:, kept], code),
+            tuple(words[i] for i in kept),
+        )
+        notes.append(f"Only the {MOST_WORDS:,} commonest words are used.")
+    if (every := 1 + matrix.nnz // MOST_CELLS) > 1:
         # At random, as a file's order may have a period.
-        rows = np.random.default_rng(0).integers(every, size=counts.shape[0]) == 0
-        counts, labels = counts[rows], labels and tuple(np.array(labels, dtype=object)[rows])
-        source.insert(0, "import numpy as np")
-        source.append(f"draws = np.random.default_rng(0).integers({every}, size=counts.shape[0])")
-        source.append("counts = counts[draws == 0]")
-        notes.append(f"one document in {every:,}")
-    note = f"The page uses {' and '.join(notes)}; the API takes all." * bool(notes)
-    return Documents(counts, letters, tuple(source), labels, note=note)
+        rows = np.random.default_rng(0).integers(every, size=matrix.shape[0]) == 0
+        script.add(f"draws = np.random.default_rng(0).integers({every}, size=counts.shape[0])")
+        matrix = script.define("counts", matrix[rows], "counts[draws == 0]")
+        labels = labels and tuple(np.array(labels, dtype=object)[rows])
+        notes.append(f"Only one document in {every:,} is used.")
+    return Counts(matrix, words, labels)
+
+
+@cached
+def choice_of_k(settings: TopicSettings) -> tuple[int, dict[int, float]]:
+    """The k that the data choose, and the held-out log-probability of each that was tried."""
+    study = topic_study(settings)
+    if held_out := study.main.fit.held_out:
+        return len(study.main.fit.weights), held_out
+    return choose_k(study.corpus, MAX_CHOSEN, np.random.default_rng(settings.seed))

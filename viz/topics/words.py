@@ -8,21 +8,22 @@ import numpy as np
 from scipy.special import xlogy
 
 from hedgerow.core.arrays import Floats
+from hedgerow.core.experiments.learners.topics import MOST_TOPICS
 from hedgerow.core.words import shortened
 from hedgerow.viz.marks import Boxes, Labels
 from hedgerow.viz.scene import Axis, Panel
 from hedgerow.viz.theme import LEARNED, TRUTH, faded
-from hedgerow.viz.topics.study import MOST_TOPICS, TopicStudy
+from hedgerow.viz.topics.study import TopicStudy
 
 TOP = 5
 NAMES_MARGIN = {"l": 76, "r": 12, "t": 6, "b": 4}
 
 
 def letters_panel(study: TopicStudy, frames: Sequence[int]) -> Panel:
-    fit, transport, letters = study.main.fit, study.main.transport, study.documents.letters
+    fit, transport, letters = study.main.fit, study.main.transport, study.words
     points, truths = fit.points, None
     names = [f"{index + 1} · {weight:.0%}" for index, weight in enumerate(fit.weights)]
-    if study.learner.dimension and study.space.dimension:
+    if study.dimension and study.space.dimension:
         inside = study.space.coordinates(points)
         ends = np.quantile(inside, [0.03, 0.97], axis=0, weights=fit.weights, method="inverted_cdf")
         points = study.space.lift(np.vstack([np.diag(end) for end in ends]))
@@ -31,7 +32,7 @@ def letters_panel(study: TopicStudy, frames: Sequence[int]) -> Panel:
     elif transport:
         truths = transport.source.points[transport.plan.toarray().argmax(axis=0)]
     if shape := _image_shape(letters):
-        subject = "The slice's edges" if study.learner.dimension else "The topics"
+        subject = "The slice's edges" if study.dimension else "The topics"
         return _images(f"{subject}, as pictures", points.reshape(-1, *shape), names, frames)
 
     rows = min(len(points), MOST_TOPICS)
@@ -42,13 +43,13 @@ def letters_panel(study: TopicStudy, frames: Sequence[int]) -> Panel:
     width = (TOP + 0.6) * len(halves) - 0.6
     title = (
         "Each topic's most telling letters"
-        if not study.learner.dimension
+        if not study.dimension
         else "The most telling letters at each edge"
     )
     across, down = Axis(range=(0, width), hidden=True), Axis(range=(rows, 0), hidden=True)
     panel = Panel(title, across, down, frames=frames, layout={"margin": NAMES_MARGIN})
     panel.add(Labels(0, np.arange(rows) + 0.5, names[:rows], size=12, dx=-4, anchor="end"))
-    tops = [top_letters(topics[:rows], study.corpus.masses, TOP) for topics, _, _ in halves]
+    tops = [top_letters(topics[:rows], study.masses, TOP) for topics, _, _ in halves]
     chances = [
         np.take_along_axis(half[0][:rows], top, 1) for half, top in zip(halves, tops, strict=True)
     ]

@@ -54,7 +54,7 @@ class Moves:
 
 
 def place_name(point: Floats) -> str:
-    return ", ".join(f"{round(value, 2 if np.ndim(point) else 3):g}" for value in np.ravel(point))
+    return ", ".join(f"{value:.{2 if np.ndim(point) else 3}g}" for value in np.ravel(point))
 
 
 def plan_scene(moved: Transport) -> Scene:

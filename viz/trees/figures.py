@@ -7,12 +7,12 @@ import numpy as np
 
 from hedgerow.core.arrays import Floats, Ints
 from hedgerow.core.structures.edge_by_edge import EdgeChoice
-from hedgerow.core.words import shortened
+from hedgerow.core.words import counted, shortened
 from hedgerow.viz.marks import Boxes, Dots, Labels, Segments
-from hedgerow.viz.networks.figures import loss_panel, regret_panel
+from hedgerow.viz.networks.figures import curve_panels
 from hedgerow.viz.networks.graphs import edge_key, edge_marks, graph_panel, node_radius
 from hedgerow.viz.networks.study import EWA
-from hedgerow.viz.scene import Axis, Later, Panel, Scene
+from hedgerow.viz.scene import Axis, Panel, Scene
 from hedgerow.viz.theme import BASELINE, DRAWN, LEARNED, MUTED, TRUTH
 from hedgerow.viz.trees.study import CHOW_LIU, TreeStudy
 
@@ -22,11 +22,11 @@ SURE = 0.9
 
 def settled(study: TreeStudy) -> list[str]:
     """For each frame, how many edges the weights are sure of."""
-    truth, sure = study.rows.truth, np.triu(study.either_way > SURE)
+    truth, sure = study.problem.truth, np.triu(study.either_way > SURE)
     if truth is None:
-        edges = max(sure.shape[-1] - 1, 0)
         return [
-            f"{count} of a tree's {edges} edges are above {SURE}" for count in sure.sum(axis=(1, 2))
+            f"the weights put {counted(count, 'edge')} above {SURE}"
+            for count in sure.sum(axis=(1, 2))
         ]
     u, v = np.sort(np.reshape(truth.edges, (-1, 2))).T
     return [
@@ -35,7 +35,7 @@ def settled(study: TreeStudy) -> list[str]:
 
 
 def trees_scene(study: TreeStudy) -> Scene:
-    past, truth, names = study.past, study.rows.truth, study.run.experts.schema.columns
+    past, truth, names = study.past, study.problem.truth, study.names
     pairs, true_edges = _strongest(study.either_way), truth.edges if truth else []
     shares = study.either_way[:, pairs[:, 0], pairs[:, 1]]
     every = len(pairs) == len(names) * (len(names) - 1) // 2
@@ -69,8 +69,7 @@ def trees_scene(study: TreeStudy) -> Scene:
             "graph": graph,
             "drawn": _drawn_tree(study),
             "heat": _heat_map(names, pairs, shares, true_edges),
-            "regret": regret_panel(past, rwm_bound=study.run.rwm_eta != study.run.eta),
-            "loss": Later(lambda: loss_panel(study.rows, study.verdicts, colors, past.rounds)),
+            **curve_panels(study, colors),
         },
         layout=["graph drawn regret", "graph heat loss"],
         columns=[1.75, 1, 1.2],
@@ -88,12 +87,14 @@ def _strongest(shares: Floats) -> Ints:
 
 
 def _drawn_tree(study: TreeStudy) -> Panel:
-    """One segment for each child, whose other end jumps from parent to parent."""
-    names, positions = study.run.experts.schema.columns, study.positions
-    parents = study.past.drawn.argmax(axis=1)[:, 1:]
-    x, y = positions.T
-    edges = Segments(x[1:], y[1:], x[parents], y[parents], width=2.5, color=DRAWN, snap=True)
-    return graph_panel("RWM's tree this round", names, positions, edges, small=True)
+    """A segment for each edge of the largest draw, whose ends jump from frame to frame."""
+    drawn, positions = study.past.drawn, study.positions
+    ends = np.full((len(drawn), int(drawn.sum(axis=(1, 2)).max()), 4), np.nan)
+    for frame, edges in enumerate(map(np.argwhere, drawn)):
+        ends[frame, : len(edges)] = positions[edges].reshape(-1, 4)
+    x, y, x2, y2 = np.moveaxis(ends, -1, 0)
+    marks = Segments(x, y, x2, y2, width=2.5, color=DRAWN, snap=True)
+    return graph_panel(f"RWM's {study.noun} this round", study.names, positions, marks, small=True)
 
 
 def _heat_map(

@@ -1,54 +1,41 @@
 """Everything that the Trees page computes, cut to what can be shown within a few seconds."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
-from hedgerow.core import AddAlpha, BayesNet, generate_network, play_rounds
+from hedgerow.core import Trees, chow_liu, learn_network
 from hedgerow.core.arrays import Floats
+from hedgerow.core.experiments.learners.networks import NetworkProblem
+from hedgerow.core.experiments.learners.trees import TreeSettings
+from hedgerow.core.experiments.script import Script
 from hedgerow.core.networks.chow_liu import chow_liu_of_codes
 from hedgerow.core.networks.dependence import unsupported_edges
-from hedgerow.core.networks.history import History, history
+from hedgerow.core.networks.distribution import Distribution
+from hedgerow.core.networks.history import history
 from hedgerow.core.networks.rounds import NetworkRun
+from hedgerow.core.structures.trees import TreeSpace
 from hedgerow.core.words import listing
-from hedgerow.ui.uploads.picker import Picked
 from hedgerow.viz.cache import cached
 from hedgerow.viz.networks.graphs import graph_positions
-from hedgerow.viz.networks.study import (
-    EWA,
-    Learner,
-    Rows,
-    Verdicts,
-    checkpoints,
-    generated_rows,
-    picked_rows,
-)
+from hedgerow.viz.networks.study import EWA, LossCurves, RoundsStudy, grid_steps, problem_of
 from hedgerow.viz.scene import frame_rounds
 
-MOST_COLUMNS = 150
 CHOW_LIU = "Chow-Liu"
-
-
-@dataclass(frozen=True)
-class Truth:
-    """The arguments of `generate_network`, and the rows to draw."""
-
-    shape: str
-    variables: int
-    states: int
-    strength: float
-    rounds: int
+NANOSECONDS = 1.5e9  # for the rounds' losses, and again for the frames
+MOST_FRAMES, MOST_JUDGEMENTS = 120, 16
+AVERAGED_ROUNDS = 40
 
 
 @dataclass(frozen=True, eq=False)
-class TreeStudy:
-    rows: Rows
-    run: NetworkRun
-    past: History
-    positions: Floats
-    verdicts: Verdicts
+class TreeStudy(RoundsStudy):
     chow_liu_alpha: float
-    notes: list[str]
+
+    @property
+    def noun(self) -> str:
+        return "tree" if isinstance(self.run.experts.space, TreeSpace) else "network"
 
     @property
     def either_way(self) -> Floats:
@@ -57,47 +44,61 @@ class TreeStudy:
 
 
 @cached
-def tree_study(data: Picked | Truth, learner: Learner, seed: int) -> TreeStudy:
-    size = data.variables if isinstance(data, Truth) else min(data.data.shape[1], MOST_COLUMNS)
-    judged = int(np.clip(150_000 // size**2, 100, 2000))
-    if isinstance(data, Truth):
-        arguments = data.shape, data.variables, data.states, data.strength, seed
-        truth, code = generate_network(*arguments), f"generate_network{arguments}"
-        rows = generated_rows(truth, code, data.rounds, judged, seed)
-    else:
-        rows = picked_rows(data, MOST_COLUMNS, judged, seed)
-    notes = list(rows.notes)
+def tree_study(settings: TreeSettings) -> TreeStudy:
+    problem = problem_of(settings)
+    script, size = problem.script.branch(), problem.train.shape[1]
+    cells = size * int(problem.train.head(2000).nunique().sum())
+    a_round = 12 * size**3 + 40 * cells * grid_steps(settings.experts_tables) + 4000
+    run = settings.play(
+        problem, settings.structures(problem, script), script, int(NANOSECONDS // a_round)
+    )
+    return study_of_run(run, problem, script)
 
-    # Nanoseconds for one round and for one frame, roughly: sums over trees, then tables.
-    states = int(rows.train.head(2000).nunique().sum())
-    steps = 1 if isinstance(learner.tables, AddAlpha) else learner.tables.steps
-    scored = int(1.5e9 // (12 * size**3 + 40 * size * states * steps + 4000))
-    frames = int(np.clip(1.5e9 // (20 * size**3 + 60 * states**2 * steps), 8, 120))
-    run = play_rounds(rows.train, **vars(learner), scored_rounds=scored)
-    if scored < run.rounds:
-        notes.append(f"Regret stops at round {scored:,}, to keep the page quick.")
-    past = history(run, frame_rounds(run.rounds, frames), seed)
-    if len(past.rounds) <= run.rounds:
-        notes.append(f"The player shows {len(past.rounds)} of the {run.rounds:,} rounds.")
 
-    alpha = learner.tables.alpha if isinstance(learner.tables, AddAlpha) else 1.0
+def study_of_run(run: NetworkRun, problem: NetworkProblem, script: Script | None) -> TreeStudy:
+    schema, tables = run.experts.schema, run.experts.tables
+    names, alpha = schema.columns, getattr(tables, "alpha", 1.0)
+    a_frame = 20 * len(names) ** 3 + 60 * int(schema.sizes.sum()) ** 2 * grid_steps(tables)
+    frames = int(np.clip(NANOSECONDS // a_frame, 8, MOST_FRAMES))
 
-    def tree_after(rounds: int) -> BayesNet:
-        return chow_liu_of_codes(run.experts.schema, run.codes[:, :rounds], alpha)
+    tree, notes = chow_liu(problem.train, alpha, problem.seed), []
 
-    tree, checked = tree_after(run.rounds), checkpoints(run.rounds, min(16, frames // 2))
-    if not rows.truth and (idle := unsupported_edges(tree, run.codes)):
-        names = run.experts.schema.columns
+    def tree_after(rounds: int) -> Distribution:
+        if rounds == run.rounds:
+            return tree
+        return chow_liu_of_codes(schema, run.codes[:, :rounds], alpha)
+
+    if not problem.truth and (idle := unsupported_edges(tree, run.codes)):
         notes.append(
             "A tree must join every column, related or not. The rows show no dependence across "
             f"{listing((f'{names[u]} – {names[v]}' for u, v in idle), most=3)}."
         )
+    learners: dict[str, Callable[[int], Distribution]] = {EWA: run.after, CHOW_LIU: tree_after}
     return TreeStudy(
-        rows,
+        problem,
         run,
-        past,
-        graph_positions(run.experts.schema.columns, (rows.truth or tree).edges),
-        Verdicts(checked, rows.judge(run), {EWA: run.after, CHOW_LIU: tree_after}),
+        history(run, frame_rounds(run.rounds, frames), problem.seed),
+        graph_positions(names, (problem.truth or tree).edges),
+        LossCurves(problem, min(MOST_JUDGEMENTS, frames // 2), learners),
+        tuple(notes),
+        script,
         alpha,
-        notes,
     )
+
+
+def batch_outputs(study: TreeStudy) -> pd.DataFrame:
+    """The three ways to turn the rounds into one answer, beside the tuned mixture and Chow-Liu."""
+    run, problem = study.run, study.problem
+    judge, every = problem.judge, max(run.rounds // AVERAGED_ROUNDS, 1)
+    tuned = learn_network(problem.train, Trees(), seed=problem.seed)
+    averaged = "all rounds" if every == 1 else f"one round in {every:,}"
+    chosen = f"η = {tuned.eta:.3g} and α = {getattr(tuned.tables, 'alpha', 1):.3g}"
+    results = {
+        "The last round's prediction": study.losses.last(EWA),
+        f"Improper: the average prediction of {averaged}": judge(run.average(every)),
+        "Proper: RWM's tree in a random round": judge(run.random_round(problem.seed)),
+        f"The last prediction with {chosen}, chosen from the training rows": judge(tuned),
+        "Chow-Liu's tree": study.losses.last(CHOW_LIU),
+    }
+    numbers = list(map(problem.number, results.values()))
+    return pd.DataFrame({"Output": list(results), f"{problem.measure}, in nats": numbers})

@@ -1,0 +1,85 @@
+"""The Chordal page's skeleton, and what to do when it can't be learned on."""
+
+import json
+import re
+from collections.abc import Hashable
+from dataclasses import dataclass
+from io import StringIO
+
+import networkx as nx
+
+from hedgerow.core import inspect_file
+from hedgerow.core.experiments.dataset import Dataset
+from hedgerow.core.experiments.learners.chordal import ChordalSettings
+from hedgerow.core.experiments.script import Script
+from hedgerow.core.structures.chordal import Edge, chordless_cycle, completion, parents_needed
+from hedgerow.core.words import counted, listing
+from hedgerow.viz.cache import cached
+from hedgerow.viz.networks.study import problem_of
+
+
+def skeleton_of_page(settings: ChordalSettings) -> tuple[nx.Graph, Script]:
+    """The skeleton before any chords, which a change to the other settings leaves as it is."""
+    return _skeleton(settings.only("rounds", "skeleton", "max_parents", "edges"))
+
+
+@cached
+def _skeleton(settings: ChordalSettings) -> tuple[nx.Graph, Script]:
+    problem = problem_of(settings)
+    script = problem.script.branch()
+    return settings.graph(problem, script), script
+
+
+def as_text(graph: nx.Graph) -> str:
+    """An edge a line. A name is quoted unless it is a plain word."""
+    return "\n".join(",".join(map(_quoted, edge)) for edge in graph.edges)
+
+
+def _quoted(name: Hashable) -> str:
+    text = str(name)
+    return text if re.fullmatch(r"\w+", text) else '"' + text.replace('"', '""') + '"'
+
+
+def typed_edges(text: str) -> Dataset:
+    if not text.strip():
+        return Dataset((), digest="none")
+    reading = inspect_file(StringIO(text), "edges", encoding="utf-8", header=False)
+    return Dataset(reading.data, digest=json.dumps(reading.data), notes=reading.notes)
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Why a skeleton can't be used, and the settings that would mend it, if there are any."""
+
+    message: str
+    nodes: list[Hashable]  # a cycle with no chord, or too large a clique
+    chords: list[Edge]
+    remedy: str
+    settings: dict[str, str]
+
+
+def fault_of(settings: ChordalSettings) -> Fault | None:
+    graph, limit = skeleton_of_page(settings)[0], settings.max_parents
+    chords = completion(graph)
+    completed = nx.compose(graph, nx.Graph(chords))
+    needed, most = parents_needed(completed), max(settings.describe("max_parents").options)
+    remedies, changes = [], {}
+    if chords and not settings.complete:
+        nodes = chordless_cycle(graph) or []
+        message = f"The skeleton is not chordal: the cycle through {listing(nodes)} has no chord."
+        remedies, changes = [f"add {counted(len(chords), 'chord')}"], {"complete": "1"}
+    elif needed > limit:
+        nodes, chords = max(nx.find_cliques(completed), key=len), []
+        message = (
+            f"{listing(nodes)} are all joined to each other, so one of them has {needed} parents, "
+            f"and at most {limit} are allowed."
+        )
+    else:
+        return None
+    if needed > limit:
+        remedies.append(f"allow {needed} parents")
+        changes["max_parents"] = str(needed)
+    if needed > most:
+        message += f" Remove some edges: they need {needed} parents, and the page takes {most}."
+        remedies, changes = [], {}
+    return Fault(message, list(nodes), chords, " and ".join(remedies).capitalize(), changes)

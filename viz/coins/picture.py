@@ -1,0 +1,126 @@
+"""The Coins page's pictures, with their sentences, numbers and code."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from hedgerow.core import Mixture, goodness_of_fit, posterior_bias, transport_distance
+from hedgerow.core.experiments.learners.coins import CoinProblem, CoinSettings
+from hedgerow.core.experiments.script import Script
+from hedgerow.core.mixtures.coins.learn import CoinFit
+from hedgerow.core.words import counted
+from hedgerow.viz.coins.comparisons import methods_scene, posterior_scene, rates_scene
+from hedgerow.viz.coins.figures import coins_scene, window_of
+from hedgerow.viz.coins.study import (
+    SEEDS,
+    CoinStudy,
+    Method,
+    coin_study,
+    errors_by_size,
+    fits_by_method,
+    study_of,
+)
+from hedgerow.viz.picture import Picture
+from hedgerow.viz.showing import checked_truth, shows
+
+MOST_COINS_DRAWN = 300
+
+
+def coins_picture(study: CoinStudy) -> Picture:
+    fit = study.final.fit
+    numbers = partial(pd.DataFrame, {"bias": fit.points, "weight": fit.weights})
+    said = _answer(study), numbers, _notes(study), _footnote(study)
+    return Picture(coins_scene(study), "coins", *said, _code(study))
+
+
+@shows(CoinFit)
+def _show(fit: CoinFit, truth: Any, data: Any) -> Picture:
+    problem = CoinProblem(fit.data, checked_truth(truth, Mixture), None, "", Script())
+    method = Method.of(fit.method, len(fit.points))
+    study = study_of(problem, method, None, banded=truth is None, seed=0)
+    return replace(coins_picture(study), script=None)
+
+
+def _answer(study: CoinStudy) -> str:
+    problem, fit, band, name = study.problem, study.final.fit, study.final.band, study.method.name
+    fewest, most = int(fit.data.tosses[0]), fit.data.most_tosses
+    tosses = f"{fewest:,} to " * (fewest < most) + counted(most, "toss")
+    text = f"{problem.about} From {counted(round(study.sizes[-1], 3), 'coin')} of {tosses}, "
+    if study.truth:
+        distance = transport_distance(study.truth, fit)
+        text += f"{name} is {distance:.2g} from the truth in Wasserstein distance"
+        if study.rival and (rival := study.final.rival):
+            text += f"; {study.rival.name}, {transport_distance(study.truth, rival):.2g}"
+    else:
+        mean = fit.weights @ fit.points
+        spread = (fit.weights @ (fit.points - mean) ** 2) ** 0.5
+        text += f"{name} finds biases of {mean:.3g} ± {spread:.2g}"
+        text += f" (goodness of fit: p = {goodness_of_fit(fit).p_value:.2g})"
+    if problem.test:
+        text += f". Held-out loss: {problem.held_out_loss(fit):.4g}"
+    if band and band.plausible:
+        text += f". With 95% confidence, the truth is within {band.distance_bound(fit):.2g}"
+    return f"{text.strip()}."
+
+
+def _notes(study: CoinStudy) -> list[str]:
+    band, notes = study.final.band, []
+    k = study.method.k or (study.rival and study.rival.k)
+    if k and study.problem.train.most_tosses < 2 * k - 1:
+        notes.append(f"{k} spikes take {2 * k - 1} tosses to pin down: other fits are as good.")
+    if band and not band.plausible:
+        notes.append("No mixture of coins explains these data, so the band promises nothing.")
+    return notes
+
+
+def _footnote(study: CoinStudy) -> str:
+    data, said = study.problem.train, []
+    if study.final.band and len(study.sizes) > 1 and not study.banded_early:
+        said.append("The band is drawn for the whole sample only.")
+    if data.tosses[0] < data.most_tosses:
+        said.append("Frequencies are for the largest group of like toss counts, cut to one count.")
+    return " ".join(said)
+
+
+def _code(study: CoinStudy) -> Script:
+    script, method = study.problem.script.branch(), study.method
+    k = f", k={method.k}" * bool(method.k)
+    script.add(f"fit = learn_coins(heads, tosses, counts, method={method.key!r}{k})")
+    if study.truth:
+        script.print("transport_distance(truth, fit)", ".2g")
+    else:
+        script.print("fit.weights @ fit.points", ".3g")
+        script.print("goodness_of_fit(fit).p_value", ".2g")
+    if (band := study.final.band) and band.plausible:
+        script.print("confidence_band(fit).distance_bound(fit)", ".2g")
+    return script
+
+
+def methods_picture(settings: CoinSettings) -> Picture:
+    return Picture(methods_scene(fits_by_method(settings), coin_study(settings).truth), "methods")
+
+
+def rates_picture(settings: CoinSettings, across: str) -> Picture:
+    errors = errors_by_size(settings, across)
+    fixed = f"K = {errors['tosses'][0]}" if across == "coins" else f"N = {settings.coins:,}"
+    return Picture(
+        rates_scene(errors, across, f"{fixed}: the median and range of {SEEDS} seeds"),
+        "rates",
+        numbers=lambda: errors.drop(columns="name"),
+        footnote="Auto can pass the limit that K sets only by assuming a truth of simple shape.",
+    )
+
+
+def each_coin_picture(study: CoinStudy) -> Picture:
+    fit = study.final.fit
+    rows = slice(None, None, 1 + len(fit.data.heads) // MOST_COINS_DRAWN)
+    drawn = posterior_bias(fit, fit.data.heads[rows], fit.data.tosses[rows])
+    thinned = f"One in {rows.step:,} of the distinct results is drawn; the CSV has them all."
+    return Picture(
+        posterior_scene(drawn, window_of(fit, study.truth)),
+        "biases",
+        numbers=lambda: posterior_bias(fit, fit.data.heads, fit.data.tosses),
+        footnote=thinned * (rows.step > 1),
+    )

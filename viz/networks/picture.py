@@ -1,0 +1,96 @@
+"""The pictures, sentences and numbers that the network pages share."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hedgerow.core import BayesNet
+from hedgerow.core.arrays import Floats
+from hedgerow.core.networks.mixture import NetworkMixture
+from hedgerow.core.words import counted
+from hedgerow.viz.networks.graphs import edge_marks, graph_panel, graph_positions, node_radius
+from hedgerow.viz.networks.study import EWA, RoundsStudy
+from hedgerow.viz.picture import Picture
+from hedgerow.viz.scene import Panel, Scene
+from hedgerow.viz.showing import checked_truth, shows
+from hedgerow.viz.theme import DRAWN, LEARNED, TRUTH
+
+GALLERY = 6
+FAINTEST = 0.01  # of the edges that are drawn
+
+
+def rounds_answer(study: RoundsStudy, found: str, rival: str, whose: str) -> str:
+    problem, losses = study.problem, study.losses
+    answer = f"{problem.about} After {counted(study.run.rounds, 'round')} over {found}."
+    if problem.has_judge:
+        ours, theirs = (problem.number(losses.last(name)) for name in (EWA, rival))
+        answer += f" {problem.measure}: {ours}; {whose}: {theirs}."
+    return answer.strip()
+
+
+def history_table(study: RoundsStudy, edges: Floats, sign: str) -> pd.DataFrame:
+    """Every curve, and the (frames, u, v) probabilities of each possible edge, by round."""
+    past, names, losses = study.past, study.names, study.losses
+    columns = {"EWA's regret": past.ewa_regret, "EWA's bound": past.ewa_bound}
+    columns |= {"RWM's regret": past.rwm_regret, "RWM's bound": past.rwm_bound}
+    for u, v in np.argwhere(edges.max(axis=0)):
+        columns[f"P({names[u]} {sign} {names[v]})"] = edges[:, u, v]
+    judged = {
+        f"{study.problem.measure}, {name}": [losses.at(name, at).value for at in losses.rounds]
+        for name in losses.names
+    }
+    parts = pd.DataFrame(judged, losses.rounds), pd.DataFrame(columns, past.rounds)
+    return pd.concat(parts, axis=1).sort_index().reset_index(names="round")
+
+
+def gallery_picture(
+    study: RoundsStudy, mixture: NetworkMixture, draws: Sequence[BayesNet], arrows: bool
+) -> Picture:
+    """The best network after the last round, and exact draws from `mixture`."""
+
+    def panel(title: str, of: NetworkMixture, network: BayesNet, best: bool) -> Panel:
+        names, color = study.names, LEARNED if best else DRAWN
+        gap = node_radius(names, small=not best) + 1
+        edges = edge_marks(
+            names, study.positions, network.edges, color=color, width=2.5, arrow=arrows, gap=gap
+        )
+        title += f": probability {of.structure_probability(network):.3g}"
+        return graph_panel(title, names, study.positions, edges, small=not best)
+
+    panels = {
+        f"draw{number}": panel(f"Draw {number}", mixture, network, best=False)
+        for number, network in enumerate(draws, 1)
+    }
+    layout = [" ".join(["best", *row]) for row in np.array_split(list(panels), 2)]
+    last = study.run.last()
+    best = panel("The best after the last round", last, last.best_network(), best=True)
+    return Picture(Scene({"best": best, **panels}, layout, [2, 1, 1, 1]), "gallery")
+
+
+@shows(BayesNet)
+@shows(NetworkMixture)
+def _show(model: BayesNet | NetworkMixture, truth: Any, data: Any) -> Picture:
+    """The graph, each arrow as thick as it is likely."""
+    names, checked = model.schema.columns, checked_truth(truth, BayesNet)
+    best = model if isinstance(model, BayesNet) else model.best_network()
+    chances: Mapping[tuple[int, int], float] = dict.fromkeys(best.edges, 1.0)
+    if isinstance(model, NetworkMixture):
+        shares = model.edge_probabilities().to_numpy()
+        chances = {(u, v): shares[u, v] for u, v in np.argwhere(shares > FAINTEST).tolist()}
+    positions, chance = graph_positions(names, best.edges), np.array(list(chances.values()))
+    style = {"width": 1 + 4 * chance, "opacity": chance**0.7, "value": chance}
+    marks = [edge_marks(names, positions, list(chances), arrow=True, gap=15, shift=3, **style)]
+    if checked:
+        true = [(names.index(u), names.index(v)) for v, us in checked.parents.items() for u in us]
+        halo = edge_marks(names, positions, true, color=TRUTH, width=16, opacity=0.33, name="truth")
+        marks.insert(0, halo)
+    rows = [(names[u], names[v], share) for (u, v), share in chances.items()]
+    return Picture(
+        Scene({"graph": graph_panel("The network", names, positions, *marks)}),
+        "network",
+        f"The best network has {counted(len(best.edges), 'edge')}.",
+        partial(pd.DataFrame, rows, columns=["parent", "child", "probability"]),
+    )

@@ -1,0 +1,62 @@
+"""The Trees page's pictures, with their sentences, numbers and code."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from hedgerow.core import InputError
+from hedgerow.core.experiments.learners.trees import TreeSettings
+from hedgerow.core.experiments.script import Script
+from hedgerow.core.networks.mixture import NetworkMixture
+from hedgerow.core.networks.rounds import NetworkRun
+from hedgerow.core.structures.circuit import Circuit
+from hedgerow.core.structures.edge_by_edge import edge_by_edge
+from hedgerow.core.structures.trees import TreeSpace
+from hedgerow.viz.networks.picture import history_table, rounds_answer
+from hedgerow.viz.networks.study import problem_behind
+from hedgerow.viz.numerals import large_count
+from hedgerow.viz.picture import Picture
+from hedgerow.viz.showing import shows
+from hedgerow.viz.trees.figures import sampler_scene, settled, trees_scene
+from hedgerow.viz.trees.study import CHOW_LIU, TreeStudy, study_of_run
+
+MOST_STEPS = 40
+
+
+def trees_picture(study: TreeStudy) -> Picture:
+    found = f"{large_count(study.run.experts.space.count(), study.noun)}, {settled(study)[-1]}"
+    return Picture(
+        trees_scene(study),
+        "trees",
+        rounds_answer(study, found, CHOW_LIU, "Chow-Liu's"),
+        partial(history_table, study, np.triu(study.either_way), "–"),
+        study.all_notes,
+        study.footnote,
+        study.script and _code(study, study.script.branch()),
+    )
+
+
+def _code(study: TreeStudy, script: Script) -> Script:
+    script.add("mix = run.last()  # try mix.edge_probabilities() and mix.sample_networks(5)")
+    script.print(study.problem.judge_code("mix"), ".4g")
+    script.add(f"tree = chow_liu(train, alpha={study.chow_liu_alpha}, seed={study.problem.seed})")
+    script.print(study.problem.judge_code("tree"), ".4g")
+    return script
+
+
+@shows(NetworkRun)
+def _show(run: NetworkRun, truth: Any, data: Any) -> Picture | None:
+    if isinstance(run.experts.space, Circuit):  # a skeleton's orientations
+        return None
+    if (size := run.experts.space.size) > TreeSettings.most_columns:
+        raise InputError(f"A picture takes {TreeSettings.most_columns} columns, not {size:,}.")
+    return trees_picture(study_of_run(run, problem_behind(run, truth, data), None))
+
+
+def sampler_picture(study: TreeStudy, mixture: NetworkMixture) -> Picture | str:
+    """Or a sentence that says why there is none."""
+    if not 2 <= (size := len(study.names)) <= MOST_STEPS:
+        return f"The step-through takes 2 to {MOST_STEPS} variables, not {size}."
+    choices = edge_by_edge(TreeSpace(size), mixture.log_weights, study.problem.seed)
+    return Picture(sampler_scene(study.names, study.positions, choices), "sampler")
