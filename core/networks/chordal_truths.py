@@ -41,10 +41,27 @@ _TEXTBOOK = {
 
 
 def textbook_network(name: str) -> BayesNet:
-    """The "burglary" or the "asia" network. Asia's skeleton is not chordal.
+    """A small network from the literature.
 
+    Parameters
+    ----------
+    name
+        "burglary" or "asia". Asia's skeleton is not chordal.
+
+    Returns
+    -------
+    BayesNet
+
+    Examples
+    --------
     >>> textbook_network("burglary").parents["alarm"]
     ('burglary', 'earthquake')
+
+    References
+    ----------
+    Pearl (1988), "Probabilistic Reasoning in Intelligent Systems".
+    Lauritzen and Spiegelhalter (1988), "Local computations with probabilities on graphical
+    structures and their application to expert systems".
     """
     if (families := _TEXTBOOK.get(str(name).lower())) is None:
         raise InputError(f"The textbook networks are 'burglary' and 'asia', not {name!r}.")
@@ -66,12 +83,26 @@ def generate_chordal_network(
     strength: float = 0.8,
     seed: int = 0,
 ) -> BayesNet:
-    """A random orientation of a path, a star, a k-tree or a random chordal graph.
+    """A random orientation of a chordal graph, with random tables.
 
-    k is `max_parents`, and a random chordal graph has cliques of every size up to k + 1. With
-    probability about `strength` a variable copies its one parent, or is the OR or the AND (the
-    greatest or the least) of its several.
+    Parameters
+    ----------
+    shape
+        "path", "star", "k-tree", or "random chordal", which has cliques of every size up to k + 1.
+    variables, max_parents, states
+        How many variables; k, from 1 to 4; and the states of each variable.
+    strength
+        About how often a variable copies its one parent, or is the OR or the AND (the greatest or
+        the least) of its several.
+    seed
+        Draws the graph and the tables.
 
+    Returns
+    -------
+    BayesNet
+
+    Examples
+    --------
     >>> skeleton_of(generate_chordal_network("k-tree", 10)).number_of_edges()
     17
     """
@@ -88,7 +119,23 @@ def generate_chordal_network(
 
 
 def skeleton_of(network: BayesNet) -> nx.Graph:
-    """A network's graph without its arrowheads."""
+    """A network's graph without its arrowheads.
+
+    Parameters
+    ----------
+    network
+        A `BayesNet`.
+
+    Returns
+    -------
+    networkx.Graph
+        With a node for every column.
+
+    Examples
+    --------
+    >>> sorted(skeleton_of(textbook_network("burglary"))["alarm"])
+    ['John calls', 'Mary calls', 'burglary', 'earthquake']
+    """
     graph = nx.empty_graph(network.schema.columns)
     graph.add_edges_from((u, v) for v, parents in network.parents.items() for u in parents)
     return graph

@@ -15,6 +15,11 @@ from .tables import AddAlpha
 DISPUTE = 0.5
 
 
+def disputes(chain_arrows: Floats) -> np.ndarray:
+    """The pairs u < v on whose edge the chains differ, from (chains, parent, child)."""
+    return np.triu(np.ptp(chain_arrows + chain_arrows.swapaxes(1, 2), axis=0)) > DISPUTE
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class DagAverage(NetworkAverage):
     """The average of DAGs drawn by independent chains, each DAG with its predictive tables.
@@ -24,8 +29,15 @@ class DagAverage(NetworkAverage):
     tables, eta
         The prior that the structures were scored with, and the rate at which they were drawn.
     chains_agree, disputed_edges, edge_error
-        Whether the chains came to the same edges; those on which they did not; and the largest
+        Whether the chains came to the same edges; the pairs on which they did not; and the largest
         standard error of an edge's probability.
+
+    Examples
+    --------
+    >>> from hedgerow.core import Dags, generate_network, learn_network
+    >>> dags = learn_network(generate_network("chain", 9, strength=0.9).sample(2000), Dags())
+    >>> dags.chains_agree, len(dags.best_network().edges), len(dags.sample_networks(3))
+    (True, 8, 3)
     """
 
     chain_arrows: Floats  # (chains, parent, child)
@@ -45,13 +57,9 @@ class DagAverage(NetworkAverage):
         )
 
     @property
-    def _chain_edges(self) -> Floats:
-        return self.chain_arrows + self.chain_arrows.swapaxes(1, 2)
-
-    @property
     def disputed_edges(self) -> list[tuple[object, object]]:
-        names, gaps = self.schema.columns, np.triu(np.ptp(self._chain_edges, axis=0))
-        return [(names[u], names[v]) for u, v in np.argwhere(gaps > DISPUTE)]
+        names = self.schema.columns
+        return [(names[u], names[v]) for u, v in np.argwhere(disputes(self.chain_arrows))]
 
     @property
     def chains_agree(self) -> bool:
@@ -60,7 +68,7 @@ class DagAverage(NetworkAverage):
     @property
     def edge_error(self) -> float:
         chains = len(self.chain_arrows)
-        spread = self._chain_edges.std(axis=0).max()
+        spread = (self.chain_arrows + self.chain_arrows.swapaxes(1, 2)).std(axis=0).max()
         return float(spread / np.sqrt(chains - 1)) if chains > 1 else np.nan
 
     def arrows(self) -> Arrows:

@@ -1,7 +1,7 @@
 """Chains of DAGs on a table too wide to sum over: anneal, growing the families, and then draw."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import starmap
@@ -16,12 +16,13 @@ from ..structures.orders import Orders
 from ..structures.space import NO_PARENT
 from .bayes_net import BayesNet
 from .candidates import Family, candidates_near, padded
+from .edges import Graph
 from .set_scores import SetScores
 from .smoothing import smoothed
 from .tables import AddAlpha
 
 WALKERS = 3  # orders in a chain, which trade parts while it warms up
-MEMORY = 2  # steps for which a family stays a candidate after it was last held
+MEMORY = 3  # steps for which a family stays a candidate after it was last held
 FIRST_EVIDENCE = 100  # η × rows at the first step
 ANNEALING_STEPS, FIRST_CROSSING, ALPHA_STEP = 14, 4, 9
 MOST_CLIMBING_STEPS, LEAST_CLIMB = 10, 1.0  # at η = 1, while a chain gains this many nats
@@ -34,6 +35,20 @@ class Draws:
     present: Floats  # (chains, parent, child): each arrow's probability given the chain's orders
     best: BayesNet
     best_log_weight: float
+
+    @staticmethod
+    def of_chains(parts: Sequence["Draws"]) -> "Draws":
+        """The draws of different chains, side by side."""
+        networks = [network for part in parts for network in part.networks]
+        present = np.concatenate([part.present for part in parts])
+        best = max(parts, key=lambda part: part.best_log_weight)
+        return replace(best, networks=networks, present=present)
+
+    @staticmethod
+    def of_blocks(parts: Sequence["Draws"]) -> "Draws":
+        """Successive draws of the same chains."""
+        present = np.mean([part.present for part in parts], axis=0)
+        return replace(Draws.of_chains(parts), present=present)
 
 
 class Chains:
@@ -59,10 +74,12 @@ class Chains:
         shuffled = rng.permuted(np.tile(np.arange(size), (count, 1)), axis=1)
         self.ranks = ranks_fitting(self.parents, shuffled)
         self._held: deque[set[Family]] = deque(maxlen=MEMORY)
+        self._known_tables: dict[Family, Floats] = {}
 
     def use_rows(self, codes: Ints) -> None:
         """Go on from the same DAGs with other rows."""
         self.scores = replace(self.scores, counter=replace(self.scores.counter, codes=codes))
+        self._known_tables = {}
 
     def warm_up(self) -> Iterator[float]:
         """Take the steps that find the likely DAGs, and yield the share that is done after each."""
@@ -104,12 +121,9 @@ class Chains:
             best.extend(orders.best())
             drawn.extend(self._hold(orders, orders.draw(self.rng)))
         parents_of = cache(families.parents_of)
-        table_of = cache(lambda f: self._table(int(families.children[f]), parents_of(f)))
 
         def network(structure: Ints) -> BayesNet:
-            members = structure.tolist()
-            parents, tables = tuple(map(parents_of, members)), tuple(map(table_of, members))
-            return BayesNet(self.schema, parents, tables)
+            return self._network(tuple(map(parents_of, structure.tolist())))
 
         weights = orders.log_weights[np.array(best)].sum(axis=1)
         by_chain = shares.reshape(-1, WALKERS, len(families)).mean(axis=1)
@@ -119,9 +133,10 @@ class Chains:
 
     def held(self) -> list[BayesNet]:
         """The DAG that each order holds."""
-        table_of = cache(self._table)
-        graphs = [tuple(map(_unpadded, graph)) for graph in self.parents.tolist()]
-        return [BayesNet(self.schema, g, tuple(starmap(table_of, enumerate(g)))) for g in graphs]
+        return [self._network(tuple(map(_unpadded, graph))) for graph in self.parents.tolist()]
+
+    def _network(self, graph: Graph) -> BayesNet:
+        return BayesNet(self.schema, graph, tuple(starmap(self._table, enumerate(graph))))
 
     def _orders(self, eta: float) -> Orders:
         self._held.append(_families_in(self.parents))
@@ -148,6 +163,11 @@ class Chains:
                 self.scores = replace(self.scores, alpha=alpha)
 
     def _table(self, child: int, parents: tuple[int, ...]) -> Floats:
+        if (child, parents) not in self._known_tables:
+            self._known_tables[child, parents] = self._fitted_table(child, parents)
+        return self._known_tables[child, parents]
+
+    def _fitted_table(self, child: int, parents: tuple[int, ...]) -> Floats:
         cell, shares = self.scores.counter.cells((*parents, child))
         shape = self.schema.sizes[[*parents, child]]
         counts = np.bincount(cell, minlength=len(shares)).astype(float).reshape(shape)

@@ -1,7 +1,6 @@
 """Learn DAGs by sampling orders, where there are too many to sum over."""
 
 import math
-from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
@@ -14,10 +13,10 @@ from ..errors import InputError
 from ..structures.dag_rules import Rules
 from ..structures.dags import MOST_NODES, Dags
 from ..structures.forests import edge_cost
-from ..workers import Progress, checked_executor, one_thread, run_all
+from ..workers import Progress, checked_executor, one_thread, run_all, stage
 from .blanks import blank_cells, fill_from_marginals, refill
 from .candidates import MOST_CELLS
-from .dag_average import DagAverage
+from .dag_average import DagAverage, disputes
 from .dag_chains import Chains, Draws
 from .edges import arrows_of
 from .gains import best_pair_gains, mutual_information, smoothed_marginals
@@ -27,9 +26,11 @@ from .stack import Stack
 from .tables import AddAlpha, BDe, Tables
 
 MOST_COLUMNS = 1000
-DRAWS = 10  # from each order
+# Candidate families are renewed after each block of sweeps. The earlier blocks are left out.
+BLOCK_SWEEPS, FEWEST_BLOCKS, MOST_BLOCKS, KEPT_SHARE = 3, 4, 14, 2 / 3
+DRAWS_WITH_BLANKS = 10  # from each order
 FIRST_ALPHAS = (8, 64, 512)
-WARM_UP_SHARE = 0.8  # of the work
+WARM_UP_SHARE = 0.5  # of the work
 BLANK_WORK_FOR_WORKERS = 200_000  # cells of the table
 
 
@@ -55,16 +56,29 @@ def sample_dags(
         parallel = codes.size > BLANK_WORK_FOR_WORKERS
         results = run_all(jobs, executor, progress, "Sampling DAGs through the blanks", parallel)
         runs, posterior, predictive = zip(*results, strict=True)
-        return average_of(runs[0], _joined(posterior), _joined(predictive), rate)
+        return average_of(runs[0], Draws.of_chains(posterior), Draws.of_chains(predictive), rate)
     with one_thread():
         chains = start_chains(schema, codes, dags, tables, seeded(seed), checked_executor(executor))
         for done in chains.warm_up():
             report(WARM_UP_SHARE * done, "Searching for likely DAGs")
-        report(WARM_UP_SHARE, "Sampling DAGs")
-        draws = chains.draw(DRAWS)
-        model = average_of(chains, draws, draws if rate == 1 else chains.draw(DRAWS, rate), rate)
+        posterior = draw_until_agreed(chains, 1.0, stage(report, WARM_UP_SHARE, 1))
+        predictive = posterior if rate == 1 else draw_until_agreed(chains, rate)
+        model = average_of(chains, posterior, predictive, rate)
     report(1.0, "Sampling DAGs")
     return model
+
+
+def draw_until_agreed(chains: Chains, eta: float, progress: Progress | None = None) -> Draws:
+    """Draw in blocks, for longer while the chains dispute an edge."""
+    blocks = []
+    for count in range(1, MOST_BLOCKS + 1):
+        if progress:
+            progress((count - 1) / MOST_BLOCKS, "Sampling DAGs")
+        blocks.append(chains.draw(BLOCK_SWEEPS, eta))
+        draws = Draws.of_blocks(blocks[-math.ceil(KEPT_SHARE * count) :])
+        if count >= FEWEST_BLOCKS and not disputes(draws.present).any():
+            break
+    return draws
 
 
 def start_chains(
@@ -124,20 +138,12 @@ def _through_blanks(
         return draws
 
     def draw_many(rate: float) -> Draws:
-        draws = _joined([draw_and_refill(rate) for _ in range(DRAWS)])
-        return replace(draws, present=draws.present.mean(axis=0, keepdims=True))
+        return Draws.of_blocks([draw_and_refill(rate) for _ in range(DRAWS_WITH_BLANKS)])
 
     for _ in chains.warm_up():
         chains.use_rows(refill(Stack.of(chains.held()), chains.scores.counter.codes, blank, rng))
     posterior = draw_many(1.0)
     return chains, posterior, posterior if eta == 1 else draw_many(eta)
-
-
-def _joined(parts: Sequence[Draws]) -> Draws:
-    networks = [network for part in parts for network in part.networks]
-    present = np.concatenate([part.present for part in parts])
-    best = max(parts, key=lambda part: part.best_log_weight)
-    return replace(best, networks=networks, present=present)
 
 
 def _checked_rules(schema: Schema, dags: Dags) -> Rules:

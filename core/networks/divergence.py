@@ -78,5 +78,26 @@ class Divergence:
 def kl_divergence(
     truth: BayesNet, model: Distribution, rows: int = 20_000, seed: int = 0
 ) -> Estimate:
-    """KL(truth ‖ model): exact if the domain has at most `rows` points, else from `rows` draws."""
+    """KL(truth ‖ model), in nats.
+
+    Parameters
+    ----------
+    truth, model
+        A `BayesNet`, and any network model on its columns.
+    rows, seed
+        The sum is exact if the domain has at most `rows` points, and otherwise is over so many
+        rows, drawn with this seed.
+
+    Returns
+    -------
+    Estimate
+        Its `value`, and its standard `error`, which is 0 when it is exact.
+
+    Examples
+    --------
+    >>> from hedgerow.core import generate_network
+    >>> truth = generate_network("chain", 3)
+    >>> kl_divergence(truth, truth)
+    Estimate(value=0.0, error=0.0)
+    """
     return Divergence(truth, rows, seed)(model)

@@ -20,11 +20,26 @@ def generate_network(
     strength: float = 0.6,
     seed: int = 0,
 ) -> BayesNet:
-    """A chain, a star, a uniformly random tree, or a ladder of triangles that is "not a tree".
+    """A network of a simple shape, with random tables.
 
-    With probability about `strength` a variable copies a parent, and otherwise it is noise. Each
-    edge has its own strength, up to a third weaker.
+    Parameters
+    ----------
+    shape
+        "chain", "star", a uniformly "random tree", or a ladder of triangles that is "not a tree".
+    variables, states
+        How many variables, and the states of each.
+    strength
+        About how often a variable copies a parent; otherwise it is noise. Each edge has its own
+        strength, up to a third weaker.
+    seed
+        Draws the graph and the tables.
 
+    Returns
+    -------
+    BayesNet
+
+    Examples
+    --------
     >>> generate_network("chain", 3).parents
     {'A': (), 'B': ('A',), 'C': ('B',)}
     """

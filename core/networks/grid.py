@@ -17,6 +17,23 @@ class Grid:
 
     A row's weight is a product over states, so its sum is a convolution over the spare steps that
     each state takes beyond the floor.
+
+    Parameters
+    ----------
+    steps
+        How many steps make a probability of 1.
+    floor
+        The fewest steps that a state may have.
+
+    Examples
+    --------
+    >>> round(math.exp(Grid(steps=10).log_experts(states=2)))
+    9
+
+    References
+    ----------
+    Bhattacharyya, Gayen, John, Sen and Vinodchandran, "Distribution Learning Meets Graph Structure
+    Sampling".
     """
 
     steps: int

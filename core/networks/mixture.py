@@ -155,12 +155,43 @@ class NetworkMixture(Distribution):
         return np.maximum(gains, gains.T).clip(0) / tables[0].sum()
 
     def edge_probabilities(self) -> pd.DataFrame:
-        """The share of all weight on structures with each edge: parent × child."""
+        """The share of all weight, at this mixture's η, on the structures with each arrow.
+
+        Returns
+        -------
+        DataFrame
+            Parent × child. Equivalent structures split an edge between its two directions, so to
+            learn which columns are related, read `edge_table`.
+
+        Examples
+        --------
+        >>> from hedgerow.core import generate_network, learn_network
+        >>> mix = learn_network(generate_network("chain", 2).sample(500))
+        >>> mix.edge_probabilities().round(2).to_numpy().tolist()
+        [[0.0, 0.5], [0.5, 0.0]]
+        """
         shares = self.experts.space.marginals(self.log_weights)
         return self._labelled(self.experts.edges(shares).clip(0, 1))
 
     def sample_networks(self, count: int, seed: Seed = 0) -> list[BayesNet]:
-        """RWM's exact draws: a structure by its weight, then each of its tables by theirs."""
+        """RWM's exact draws: a structure by its weight, then each of its tables by theirs.
+
+        Parameters
+        ----------
+        count, seed
+            How many networks to draw, and with what seed.
+
+        Returns
+        -------
+        list of BayesNet
+
+        Examples
+        --------
+        >>> from hedgerow.core import generate_network, learn_network
+        >>> mix = learn_network(generate_network("chain", 2).sample(500))
+        >>> mix.sample_networks(1)
+        [BayesNet(2 columns, 1 edges)]
+        """
         rng, cells = seeded(seed), self.experts.cells
         structures = self.experts.space.sample(self.log_weights, whole_number("count", count), rng)
         tables = np.empty(structures.shape, dtype=object)
@@ -178,13 +209,43 @@ class NetworkMixture(Distribution):
         return list(map(self.experts.network, structures, tables))
 
     def best_network(self) -> BayesNet:
-        """The structure of greatest weight, with its predictive tables."""
+        """The structure of greatest weight, with its predictive tables.
+
+        Returns
+        -------
+        BayesNet
+
+        Examples
+        --------
+        >>> from hedgerow.core import generate_network, learn_network
+        >>> mix = learn_network(generate_network("chain", 2).sample(500))
+        >>> len(mix.best_network().edges)
+        1
+        """
         structure = self.experts.space.best(self.log_weights)
         tables = [self.experts.cells.table(family, self._predictions) for family in structure]
         return self.experts.network(structure, tables)
 
     def structure_probability(self, network: BayesNet) -> float:
-        """The share of all weight on a network's graph; 0 if it is not one of the structures."""
+        """The share of all weight on a network's graph.
+
+        Parameters
+        ----------
+        network
+            A `BayesNet` on these columns.
+
+        Returns
+        -------
+        float
+            0 if its graph is not one of the structures.
+
+        Examples
+        --------
+        >>> from hedgerow.core import generate_network, learn_network
+        >>> mix = learn_network(generate_network("chain", 2).sample(500))
+        >>> round(mix.structure_probability(mix.best_network()), 2)
+        0.5
+        """
         families, names, total = self.experts.space.families, self.schema.columns, 0.0
         for child, parents in network.parents.items():
             wanted = tuple(sorted(map(names.index, parents)))

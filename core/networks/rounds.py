@@ -60,24 +60,85 @@ class NetworkRun:
         return losses
 
     def after(self, rounds: int, rwm: bool = False) -> NetworkMixture:
-        """The weights after some rounds, at EWA's rate or RWM's."""
+        """The weights after some rounds.
+
+        Parameters
+        ----------
+        rounds
+            From 0 to the run's length.
+        rwm
+            Weigh at RWM's rate, and not at EWA's.
+
+        Returns
+        -------
+        NetworkMixture
+
+        Examples
+        --------
+        >>> run = play_rounds(pd.DataFrame({"a": [0, 1, 1], "b": [0, 1, 1]}))
+        >>> np.exp(run.after(0).log_prob(pd.DataFrame({"a": [0], "b": [0]}))).round(2)
+        array([0.25])
+        """
         seen = self.codes[:, : whole_number("rounds", rounds, 0, self.rounds)]
         eta = self.rwm_eta if rwm else self.eta
         return NetworkMixture(self.experts, self.experts.cells.count(seen), eta)
 
     def last(self) -> NetworkMixture:
-        """The prediction after the last round: usually the best of the three batch outputs."""
+        """The prediction after the last round: usually the best of the three batch outputs.
+
+        Returns
+        -------
+        NetworkMixture
+
+        Examples
+        --------
+        >>> run = play_rounds(pd.DataFrame({"a": [0, 1, 1], "b": [0, 1, 1]}))
+        >>> run.last().eta
+        1.0
+        """
         return self.after(self.rounds)
 
     def average(self, every: int = 1) -> AverageOfRounds:
-        """The talk's improper output: the mean of all rounds' predictions, or of one in `every`."""
+        """The talk's improper output: the mean of the rounds' predictions.
+
+        Parameters
+        ----------
+        every
+            Take one round in so many, as scoring a row costs a mixture for each.
+
+        Returns
+        -------
+        AverageOfRounds
+
+        Examples
+        --------
+        >>> run = play_rounds(pd.DataFrame({"a": [0, 1, 1], "b": [0, 1, 1]}))
+        >>> run.average().rounds.tolist()
+        [0, 1, 2]
+        """
         step = whole_number("every", every, 1, self.rounds)
         return AverageOfRounds(
             self.experts, self.codes, self.eta, np.arange(step // 2, self.rounds, step)
         )
 
     def random_round(self, seed: int = 0) -> BayesNet:
-        """The talk's proper output: RWM's draw in a uniformly random round."""
+        """The talk's proper output: RWM's draw in a uniformly random round.
+
+        Parameters
+        ----------
+        seed
+            Picks the round, and makes the draw.
+
+        Returns
+        -------
+        BayesNet
+
+        Examples
+        --------
+        >>> run = play_rounds(pd.DataFrame({"a": [0, 1, 1], "b": [0, 1, 1]}))
+        >>> run.random_round().parents
+        {'a': (), 'b': ('a',)}
+        """
         rng = seeded(seed)
         return self.after(int(rng.integers(self.rounds)), rwm=True).sample_networks(1, rng)[0]
 

@@ -21,12 +21,24 @@ MOST_WORK = 5_000_000
 class Orientations:
     """Every way to direct a chordal skeleton's edges with no cycle, colliders included.
 
-    `skeleton` is a networkx graph or a list of edges; columns that it leaves out have no edges.
-    Sums and draws are exact, by dynamic programming on the clique tree (Bhattacharyya, Gayen,
-    John, Sen and Vinodchandran, "Distribution Learning Meets Graph Structure Sampling").
+    Sums and draws are exact, by dynamic programming on the clique tree.
 
+    Parameters
+    ----------
+    skeleton
+        A networkx graph or a list of edges. Columns that it leaves out have no edges.
+    max_parents
+        The most parents that a column may have.
+
+    Examples
+    --------
     >>> Orientations(nx.star_graph(50), max_parents=2).count()
     1276
+
+    References
+    ----------
+    Bhattacharyya, Gayen, John, Sen and Vinodchandran, "Distribution Learning Meets Graph Structure
+    Sampling".
     """
 
     def __init__(self, skeleton: nx.Graph | Iterable[Edge], max_parents: int = 2) -> None:

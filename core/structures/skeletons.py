@@ -47,6 +47,17 @@ def skeleton_from_edges(
 def complete_skeleton(skeleton: nx.Graph | Iterable[Edge]) -> nx.Graph:
     """The skeleton with a few edges added to make it chordal; none if it already is.
 
+    Parameters
+    ----------
+    skeleton
+        A networkx graph or a list of edges.
+
+    Returns
+    -------
+    networkx.Graph
+
+    Examples
+    --------
     >>> complete_skeleton(nx.cycle_graph(4)).number_of_edges()
     5
     """
