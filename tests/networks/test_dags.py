@@ -142,7 +142,7 @@ def test_the_result_does_not_depend_on_the_workers(wide, monkeypatch):
 def test_edges_are_at_a_rate_of_one_whatever_the_predictions(wide):
     cool = learn_network(WIDE.sample(4000), Dags(), eta=0.01)
     pd.testing.assert_frame_equal(cool.edge_table(), wide.edge_table())
-    assert len(cool.network(-1).edges) < len(wide.network(-1).edges)
+    assert structure_distance(WIDE, cool.network(-1)) > structure_distance(WIDE, wide.network(-1))
 
 
 def test_chains_that_differ_say_so(wide):
