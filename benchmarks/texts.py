@@ -56,7 +56,10 @@ def report(data: Path | None) -> Iterator[Table]:
         f"{MOST_DOCUMENTS:,} documents. LDA and NMF have their default settings, and list words by "
         "weight. No constant was set on the texts marked *. Times are CPU times.",
         ["text", "k", "ours", "LDA", "NMF", "our words distinct", "our time / LDA's"],
-        [[round(cell, 2) if isinstance(cell, float) else cell for cell in row] for row in rows],
+        [
+            [round(cell, 2) + 0.0 if isinstance(cell, float) else cell for cell in row]
+            for row in rows
+        ],
     )
     yield Table(
         "Coherence on unseen documents",

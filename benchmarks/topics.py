@@ -95,9 +95,10 @@ def _against_em() -> Table:
             rows.append([kind, k, letters, ours, em, ours / em, our_time, em_time / our_time])
     return Table(
         "`learn_topics` beside multinomial EM",
-        f"Mean Tran₁ over {len(SEEDS)} seeds, from {DOCUMENTS:,} documents of 2k − 1 letters. EM "
-        "is the best of 10 restarts, each until a step gains under 10⁻⁵ nats a document.",
-        ["topics", "k", "letters", "ours", "EM", "ours / EM", "ours, s", "times quicker"],
+        f"Mean Wasserstein distance, W₁, over {len(SEEDS)} seeds, from {DOCUMENTS:,} documents of "
+        "2k − 1 words. EM is the best of 10 restarts, each until a step gains under 10⁻⁵ nats a "
+        "document.",
+        ["topics", "k", "words", "ours", "EM", "ours / EM", "ours, s", "times quicker"],
         rows,
     )
 
@@ -112,9 +113,9 @@ def _against_lda() -> Table:
         rows.append([kind, k, letters, ours, lda, ours / lda])
     return Table(
         "`learn_topics` beside scikit-learn's LDA",
-        f"Tran₁ from {DOCUMENTS:,} documents of 2k − 1 letters, with a seed for each row. LDA has "
+        f"W₁ from {DOCUMENTS:,} documents of 2k − 1 words, with a seed for each row. LDA has "
         "its default settings, and a topic's weight is its mean share of the documents.",
-        ["topics", "k", "letters", "ours", "LDA", "ours / LDA"],
+        ["topics", "k", "words", "ours", "LDA", "ours / LDA"],
         rows,
     )
 
@@ -139,8 +140,8 @@ def _tomography() -> Table:
         rows.append([kind, k, *(_mean_error(truths, n, 2 * k - 1, learn) for n in sizes), exact])
     return Table(
         "Tomography alone",
-        f"Mean Tran₁ over {len(SEEDS)} seeds by the number of documents, each of 2k − 1 out of 100 "
-        "letters. Exact moments come from listing every document over 10 letters.",
+        f"Mean W₁ over {len(SEEDS)} seeds by the number of documents, each of 2k − 1 out of 100 "
+        "words. Exact moments come from listing every document over 10 words.",
         ["topics", "k", *(f"{size:,}" for size in sizes), "exact moments"],
         rows,
     )
@@ -155,7 +156,7 @@ def _pca() -> Table:
             for reduction in ("isotropic", "pca")
         )
         rows.append([kind, *(_mean_error(truths, DOCUMENTS, 8, learn) for learn in learners)])
-    method = f"Tomography's mean Tran₁: 3 topics, 1,000 letters, {DOCUMENTS:,} documents of 8."
+    method = f"Tomography's mean W₁: 3 topics, 1,000 words, {DOCUMENTS:,} documents of 8."
     return Table("Isotropy beside plain PCA", method, ["topics", "isotropy", "PCA"], rows)
 
 
@@ -175,7 +176,7 @@ def _shapes() -> Table:
             rows.append([shape, length, *np.mean(errors, axis=0)])
     return Table(
         "`learn_slice`",
-        f"Mean Tran₁ over 2 seeds, from {documents:,} documents over 100 letters. The documents' "
+        f"Mean W₁ over 2 seeds, from {documents:,} documents over 100 words. The documents' "
         "own projections are on the learned slice, and returned to the simplex.",
         ["truth", "length", "ours", "own projections", "LDA's posteriors"],
         rows,
@@ -197,7 +198,7 @@ def _million() -> Table:
             )
     return Table(
         "A million documents",
-        "Documents of 30 letters out of 50,000. Memory is the peak, with the counts themselves.",
+        "Documents of 30 words out of 50,000. Memory is the peak, with the counts themselves.",
         ["learner", "documents", "s", "ns a token", "MB"],
         sorted(rows),
     )
@@ -217,7 +218,7 @@ def _growing() -> Iterator[tuple[str, Callable[[int], Callable[[], object]]]]:
         return partial(learn, sample_documents(make(sizes[1]), sizes[0], sizes[2]))
 
     for name in learners:
-        for grown, size in enumerate([f"{DOCUMENTS:,} documents", "300 letters", "length 10"]):
+        for grown, size in enumerate([f"{DOCUMENTS:,} documents", "300 words", "length 10"]):
             yield f"{name}, {size}", partial(prepare, name, grown)
 
 

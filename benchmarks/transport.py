@@ -1,4 +1,4 @@
-"""Transportation distance beside SciPy and POT, and the growth of the experts' game."""
+"""Wasserstein distance beside SciPy and POT, and the growth of the experts' game."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -15,17 +15,17 @@ from .harness import Table, growth, seconds
 
 def report(data: Path | None) -> Iterator[Table]:
     yield Table(
-        "Transportation distance on the line",
+        "Wasserstein distance on the line",
         "Random points and weights on each side. Hedgerow's time includes building and checking "
         "both mixtures. POT's is the quicker of `wasserstein_1d` and `emd2_1d`.",
         ["points a side", "Hedgerow, ms", "SciPy ÷ Hedgerow", "POT ÷ Hedgerow", "difference"],
         map(on_line, [10, 1000, 100_000, 1_000_000]),
     )
     yield Table(
-        "Transportation distance on the simplex",
+        "Wasserstein distance on the simplex",
         "Dirichlet points with random weights, under L1. The peer is `ot.dist` then `ot.emd2`. "
         "Hedgerow calls the same solver, and also finds the plan and the witness.",
-        ["points", "letters", "Hedgerow, ms", "POT ÷ Hedgerow", "difference", "primal − dual"],
+        ["points", "words", "Hedgerow, ms", "POT ÷ Hedgerow", "difference", "primal − dual"],
         [
             on_simplex(*shape)
             for shape in [

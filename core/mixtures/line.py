@@ -17,6 +17,8 @@ ROUNDING = 8 * np.finfo(float).eps
 # Adding this to a weight, and taking it off again, rounds the weight to a multiple of 2⁻⁵¹.
 COARSE = 3.0
 FEW_POINTS = 5000
+# A distance of at least this share of the points' range keeps ten digits under plain sums.
+CLEAR = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +48,25 @@ class CdfDifference:
         return values
 
 
+def line_distance(source: Mixture, target: Mixture) -> float:
+    """The area between the two CDFs."""
+    order, knots, signed = _merge(source, target)
+    area = float(np.abs(signed[:-1].cumsum()) @ np.diff(knots))
+    return area if area >= CLEAR * (knots[-1] - knots[0]) else _exactly(order, knots, signed).area
+
+
 def cdf_difference(source: Mixture, target: Mixture) -> CdfDifference:
-    """Each half is summed from its own end, so that the lightest tail keeps all its digits."""
+    return _exactly(*_merge(source, target))
+
+
+def _merge(source: Mixture, target: Mixture) -> tuple[Ints, Floats, Floats]:
+    """The order of all the points, and in it the points and their weights, the target's negated."""
     order, knots = _sort(np.concatenate([source.points, target.points]))
-    signed = np.concatenate([source.weights, -target.weights])[order]
+    return order, knots, np.concatenate([source.weights, -target.weights])[order]
+
+
+def _exactly(order: Ints, knots: Floats, signed: Floats) -> CdfDifference:
+    """Each half is summed from its own end, so that the lightest tail keeps all its digits."""
     median = min(int(np.abs(signed).cumsum().searchsorted(1.0)), len(signed) - 1)
     below, above = _balance(signed[:median]), _balance(signed[:median:-1])
     return CdfDifference(order, np.diff(knots), np.concatenate([below, -above[::-1]]), median)

@@ -8,7 +8,7 @@ from scipy.sparse import coo_array
 
 from ..arrays import Floats
 from ..errors import InputError
-from .line import cdf_difference, pair_quantiles
+from .line import cdf_difference, line_distance, pair_quantiles
 from .mixture import Mixture, same_vocabulary
 
 MAX_PAIRS = 25_000_000
@@ -96,7 +96,7 @@ def transport_distance(source: Mixture, target: Mixture) -> float:
     """
     source, target = _comparable(source, target)
     if source.points.ndim == 1:
-        return cdf_difference(source, target).area
+        return line_distance(source, target)
     return _solve_plan(source, target).distance
 
 
