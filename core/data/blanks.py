@@ -1,7 +1,7 @@
 """Which cells are blank, and what a blank means."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any, Literal, TypeAlias
 
 Blanks: TypeAlias = Literal["missing", "state"]
@@ -29,6 +29,11 @@ def marks_of_no_answer(states: Collection[Any]) -> set[str]:
         if 2 * codes > len(others) > 1:
             marks.remove(mark)
     return marks
+
+
+def blank_code(states: Sequence[Any]) -> int:
+    """A blank is missing, and its code one past the last, unless the column has a state for it."""
+    return states.index(BLANK) if BLANK in states else len(states)
 
 
 def is_gap(state: object) -> bool:

@@ -20,6 +20,8 @@ def as_frame(rows: Rows) -> pd.DataFrame:
         return rows.to_frame().T
     one_row = isinstance(rows, dict) and all(map(pd.api.types.is_scalar, rows.values()))
     try:
+        if hasattr(rows, "__arrow_c_stream__"):
+            return pd.DataFrame.from_arrow(rows)
         return pd.DataFrame([rows] if one_row else rows, copy=False)
     except (TypeError, ValueError) as error:
         raise InputError(

@@ -1,128 +1,155 @@
 """Which of a file's columns hold the heads, the tosses and the counts."""
 
 import re
+from contextlib import suppress
+from itertools import islice, permutations
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from ..arrays import Floats
 from ..errors import InputError
 from ..words import listing
-from .grid import Grid
-from .numerals import is_numeric, read_amounts
+from .amounts import is_numeric, read_amounts
+from .columns import KEY_NAME
+from .files.grid import Grid
+from .reading import Doubt
 from .states import name_key
 
-# The words that mark each column, surest first: "n" is the count if "tosses" is there too.
-ROLES = {
-    "heads": ["heads", "head", "successes", "success", "hits", "wins", "boys", "h", "x"],
-    "tails": ["tails", "tail", "failures", "failure", "misses", "losses", "girls"],
-    "tosses": ["tosses", "trials", "flips", "throws", "attempts", "bats", "size", "total", "n"],
-    "count": ["count", "counts", "frequency", "freq", "weight", "coins", "families", "times", "n"],
+# A role's column, or for the tosses and the count, the one number of every row.
+Roles: TypeAlias = dict[str, Any]
+
+HEADINGS = {
+    "heads": "heads|successes|hits",
+    "tails": "tails|failures",
+    "tosses": "tosses|trials|at bats",
+    "count": "counts?|freq(uency)?",
+    "coin": "coin( id)?|id",
 }
-VAGUE = {"h", "x", "total", "n"}
-WHOLE_NAMES = {"weight", "times"}  # A birth weight counts no coins.
-COIN_NAMES = {"coin", "coin id", "id"}
-TOSSES = r'[ht][ht\s,;"]*'
+MOST_CHOICES = 6
 
 
-def toss_columns(grid: Grid) -> list[str]:
-    """The columns that spell out tosses, as H and T or as 1 and 0."""
-    letters, bits, runs = [], [], []
-    for name, column in grid.columns.items():
-        cells = [cell.strip() for cell in column.slice(0, 200).to_pylist() if cell.strip()]
-        if 2 * sum(bool(re.fullmatch(TOSSES, cell, re.IGNORECASE)) for cell in cells) > len(cells):
-            letters.append(name)
-        elif set(cells) <= {"0", "1"}:
-            bits.append(name)
-        elif not "".join(cells).strip("01") and any(re.match("0.|.{5}", cell) for cell in cells):
-            runs.append(name)
-    named = any(_named_as(name, "heads") for name in grid.columns)
-    # Two or three columns of bits could as well be heads, tosses and count.
-    return letters or ([] if named else runs or (bits if len(bits) > 3 else []))
+def add_named_roles(grid: Grid, roles: Roles) -> None:
+    for role, heading in HEADINGS.items():
+        pattern = re.compile(f"((n|number of) )?({heading})")
+        free = (name for name in grid.columns if name not in roles.values())
+        found = [name for name in free if pattern.fullmatch(name_key(name))]
+        if role not in roles and len(found) > 1 and role != "coin":
+            choices = {f"it is {name!r}": {role: name} for name in found}
+            raise Doubt(f"Columns {listing(found)} could each be the {role}.", choices)
+        if found:
+            roles.setdefault(role, found[0])
 
 
-def _has_word(name: str, word: str) -> bool:
-    key = name_key(name)
-    in_part = len(word) > 1 and word not in WHOLE_NAMES
-    return key == word or (in_part and word in re.findall(r"[^\W\d]+", key))
+def settle_roles(grid: Grid, roles: Roles, has_names: bool) -> None:
+    """Add the heads, the tosses and the count, where the numbers allow just one reading."""
+    spare = _spare_counts(grid, roles)
+    if not grid.has_header:
+        _add_by_order(grid, roles, spare)
+    if "heads" not in roles or not roles.keys() & {"tosses", "tails"}:
+        roles |= _the_one_reading(grid, roles, spare)
+    spare = {name: each for name, each in spare.items() if name not in roles.values()}
+    if "count" in roles or has_names or not spare:
+        return
+    heads, tosses = heads_and_tosses(grid, roles)
+    spare = {name: each for name, each in spare.items() if (each != tosses).any()}
+    # A histogram lists each outcome once, and several outcomes for one number of tosses.
+    once = len(np.unique(heads + 1j * tosses)) == len(heads) >= 2 * len(np.unique(tosses))
+    if len(spare) == 1 and _counts_up(heads) and heads[-1] == tosses.min():
+        roles["count"] = next(iter(spare))
+    elif spare and once:
+        choices: dict[str, Roles] = {"each row is one coin": {"count": 1}}
+        for name in islice(spare, MOST_CHOICES):
+            choices[f"{name!r} counts {spare[name].sum():,.0f} coins"] = {"count": name}
+        raise Doubt("The rows could be single coins, or a histogram.", choices)
 
 
-def add_named_roles(
-    grid: Grid, roles: dict[str, str], sequences: list[str], needs_tosses: bool
-) -> None:
-    for role, words in ROLES.items():
-        if role in roles or (role == "tosses" and not needs_tosses):
-            continue
-        free = [name for name in grid.columns if name not in [*roles.values(), *sequences]]
-        for word in words:
-            found = [name for name in free if name_key(name) == word]
-            found = found or [name for name in free if _has_word(name, word)]
-            if len(found) > 1:
-                raise InputError(f"Columns {listing(found)} could each be the {role}. Choose one.")
-            if found:
-                roles[role] = found[0]
-                break
+def _spare_counts(grid: Grid, roles: Roles) -> dict[str, Floats]:
+    """The columns of whole numbers that have no role yet."""
+    spare = {}
+    for name in islice(grid.columns, 50):
+        if name not in roles.values() and not KEY_NAME.search(name) and is_numeric(grid, name):
+            try:
+                spare[name] = read_amounts(grid, name)
+            except InputError as error:
+                if isinstance(error, Doubt):
+                    raise
+    return spare
 
 
-def settle_tosses(grid: Grid, roles: dict[str, str]) -> None:
-    """Check a column that was taken for the tosses by its heading or its place alone."""
-    name = roles["tosses"]
-    if "tails" not in roles and _named_as(name, "tosses") and not name_key(name).endswith(" size"):
-        return  # Nothing is in doubt, so the columns need not be read twice.
-    heads, tosses = (
-        read_amounts(grid, roles["heads"], []),
-        read_amounts(grid, name, [], whole=False),
-    )
-    varies = np.ptp(tosses) > 0
-    if "tails" in roles:
-        wrong = np.flatnonzero(heads + read_amounts(grid, roles["tails"], []) != tosses)
-        if wrong.size and name_key(name) == "n":
-            roles.setdefault("count", roles.pop("tosses"))
-        elif wrong.size:
-            raise InputError(
-                f"In row {grid.rows[wrong[0]]:,}, {roles['heads']!r} and {roles['tails']!r} don't "
-                f"add up to {name!r}. Correct the row, or choose that column as the tosses."
-            )
-    elif varies and name_key(name).endswith(" size") and name_key(roles.get("count")) == "n":
+def _add_by_order(grid: Grid, roles: Roles, spare: dict[str, Floats]) -> None:
+    """With no header, the numbers are heads, tosses and count, in that order."""
+    names = [name for name in grid.columns if name not in roles.values() and is_numeric(grid, name)]
+    order = [role for role in ("heads", "tosses", "count") if role not in roles]
+    histogram = len(names) == 2 < len(order) and _counts_up(spare.get(names[0], np.empty(0)))
+    if len(names) <= len(order) and "tails" not in roles and not histogram:
+        roles |= dict(zip(order, names, strict=False))
+        grid.notes.append(f"By their order, the columns are {', '.join(order[: len(names)])}.")
+
+
+def _the_one_reading(grid: Grid, roles: Roles, spare: dict[str, Floats]) -> Roles:
+    choices = {}
+    for reading in islice(_readings(grid, roles, spare), 8 * MOST_CHOICES):
+        with suppress(InputError):
+            whole = roles | reading
+            heads, tosses = heads_and_tosses(grid, whole)
+            # Of just two columns, one that never changes is the tosses.
+            both = len(spare) + ("heads" in roles) == 2 and isinstance(reading.get("tosses"), str)
+            if both and len(heads) > 2 and np.ptp(tosses) == 0:
+                return reading
+            link, other = ("out of", "tosses") if "tosses" in whole else ("against", "tails")
+            first = f"row {grid.rows[0]:,} is {heads[0]:,.0f} of {tosses[0]:,.0f}"
+            choices[f"{whole['heads']!r} {link} {whole[other]!r}: {first}"] = reading
+    if len(choices) == 1 and "tosses" in roles:
+        return next(iter(choices.values()))
+    if not choices:
         raise InputError(
-            f"Columns {listing([name, roles['count']])} could each be the tosses. Choose one."
+            f"The columns {listing([*grid.columns])} don't give both heads and tosses. Head them "
+            "'heads' and 'tosses', or choose them, or write the tosses out as H and T."
         )
-    elif varies and len(roles) == 2 and not _named_as(name, "tosses") and _counts_up(heads):
+    lacking = "how often each coin was tossed" if "heads" in roles else "which are the heads"
+    question = f"The headings don't say {lacking}."
+    raise Doubt(question, dict(islice(choices.items(), MOST_CHOICES)))
+
+
+def _readings(grid: Grid, roles: Roles, spare: dict[str, Floats]) -> list[Roles]:
+    """Every way to fill the roles that are open, in the file's order."""
+    if roles.keys() & {"tosses", "tails"}:
+        return [{"heads": name} for name in spare]
+    if "heads" in roles:
+        pairs: list[Roles] = [{role: name} for name in spare for role in ("tosses", "tails")]
+        first, heads = {}, read_amounts(grid, roles["heads"])
+    else:
+        pairs = [
+            {"heads": one, role: other}
+            for one, other in permutations(spare, 2)
+            for role in ("tosses", "tails")
+        ]
+        first = {"heads": next(iter(spare), None)}
+        heads = spare.get(first["heads"] or "", np.empty(0))
+    histogram = heads.any() and ("count" in roles or _counts_up(heads))
+    return [first | {"tosses": int(heads.max())}, *pairs] if histogram else pairs
+
+
+def _counts_up(heads: Floats) -> bool:
+    return len(heads) > 2 and np.array_equal(heads, np.arange(len(heads)))
+
+
+def heads_and_tosses(grid: Grid, roles: Roles) -> tuple[Floats, Floats]:
+    heads = read_amounts(grid, roles["heads"])
+    if "tosses" not in roles:
+        return heads, heads + read_amounts(grid, roles["tails"])
+    tosses = numbers_for(grid, roles["tosses"])
+    if (heads > tosses).any():
+        row = int((heads > tosses).argmax())
         raise InputError(
-            f"Column {name!r} could be each coin's tosses or a histogram's counts. Choose it as "
-            "the tosses, or give the number of tosses of every coin."
+            f"Row {grid.rows[row]:,} has {heads[row]:,.0f} heads in only {tosses[row]:,.0f} "
+            "tosses. Correct the row, or choose which columns are the heads and the tosses."
         )
+    return heads, tosses
 
 
-def add_histogram_count(grid: Grid, roles: dict[str, str], notes: list[str]) -> None:
-    """Beside heads that run 0, 1, 2…, the one column of numbers left is a histogram's counts."""
-    if len(spare := _spare_numbers(grid, roles)) == 1:
-        heads = read_amounts(grid, roles["heads"], [])
-        if heads[0] == 0 and _counts_up(heads):
-            roles["count"] = spare[0]
-            notes.append(f"The rows are a histogram, so column {spare[0]!r} is its counts.")
-
-
-def _counts_up(numbers: Floats) -> bool:
-    return len(numbers) > 2 and bool((np.diff(numbers) == 1).all())
-
-
-def _spare_numbers(grid: Grid, roles: dict[str, str]) -> list[str]:
-    free = (name for name in grid.columns if name not in roles.values())
-    return [name for name in free if name_key(name) not in COIN_NAMES and is_numeric(grid, name)]
-
-
-def roles_by_place(
-    grid: Grid, known: dict[str, str], every: int | None, notes: list[str]
-) -> dict[str, str]:
-    """With no heading to go by, the numbers are heads, tosses and count, in that order."""
-    names = _spare_numbers(grid, known)
-    order = ["heads", "count"] if every else ["heads", "tosses", "count"]
-    order = [role for role in order if role not in known]
-    if len(names) > len(order):
-        return {}
-    notes.append(f"By their order, the columns of numbers are {', '.join(order[: len(names)])}.")
-    return dict(zip(order, names, strict=False))
-
-
-def _named_as(name: str, role: str) -> bool:
-    return any(_has_word(name, word) for word in ROLES[role] if word not in VAGUE)
+def numbers_for(grid: Grid, column: str | int, whole: bool = True) -> Floats:
+    if isinstance(column, str):
+        return read_amounts(grid, column, whole)
+    return np.full(len(grid.rows), float(column))

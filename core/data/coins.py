@@ -1,6 +1,5 @@
 """Coins: a histogram, one coin a row, or the tosses themselves."""
 
-import re
 from typing import Unpack
 
 import numpy as np
@@ -10,24 +9,16 @@ import pyarrow.compute as pc
 from ..arrays import Floats
 from ..errors import InputError, whole_number
 from ..words import counted, listing
-from .coin_columns import (
-    COIN_NAMES,
-    TOSSES,
-    add_histogram_count,
-    add_named_roles,
-    roles_by_place,
-    settle_tosses,
-    toss_columns,
-)
-from .delimited import first_lines
-from .grid import Grid, Layout, load_content, read_grid
-from .headers import NUMERAL, VALUE
-from .numerals import MAX_COUNT, is_numeric, read_amounts
-from .reading import Reading
-from .sources import Source
-from .states import name_key
-
-NUMBER_OR_TOSSES = re.compile(f"{NUMERAL}|{TOSSES}", re.IGNORECASE)
+from .amounts import MAX_COUNT, is_numeric
+from .coin_columns import Roles, add_named_roles, heads_and_tosses, numbers_for, settle_roles
+from .columns import KEY_NAME
+from .files.content import Layout
+from .files.delimited import first_lines
+from .files.grid import Grid, as_index, load_content, read_grid
+from .files.headers import TOSSES
+from .files.sources import Source
+from .numerals import matches
+from .reading import Doubt, Reading
 
 
 def read_coins(
@@ -35,99 +26,116 @@ def read_coins(
     *,
     heads: str | None = None,
     tosses: str | int | None = None,
-    count: str | None = None,
+    tails: str | None = None,
+    count: str | int | None = None,
+    coin: str | None = None,
     **layout: Unpack[Layout],
 ) -> pd.DataFrame:
-    """Read coins as the columns heads, tosses and count.
+    """Read coins: a histogram, one coin a row, or the tosses themselves.
 
-    `heads`, `tosses` and `count` name the file's columns, where their headings don't tell;
-    `tosses` may instead be the one number of tosses of every coin.
+    Parameters
+    ----------
+    source
+        A path, an open file or a frame.
+    heads, tosses, tails, count, coin
+        The file's columns, where their headings don't tell; `coin` holds the coins' names.
+        `tosses` and `count` may instead be the one number of every row.
+    **layout
+        Corrections to how the file is read; `Layout` lists them.
 
+    Returns
+    -------
+    DataFrame
+        The columns heads, tosses and count, in the file's order, indexed by name or else by line.
+
+    Examples
+    --------
     >>> import io
     >>> read_coins(io.BytesIO(b"HHT\\nTTTT\\n")).values.tolist()
     [[2, 3, 1], [0, 4, 1]]
     """
-    return inspect_coins(source, heads=heads, tosses=tosses, count=count, **layout).data
+    return inspect_coins(source, heads, tosses, tails, count, coin, **layout).data
 
 
 def inspect_coins(
     source: Source,
-    *,
     heads: str | None = None,
     tosses: str | int | None = None,
-    count: str | None = None,
+    tails: str | None = None,
+    count: str | int | None = None,
+    coin: str | None = None,
     **layout: Unpack[Layout],
 ) -> Reading[pd.DataFrame]:
     content = load_content(source, layout)
-    head = first_lines(content.text, 4000).strip()
-    last_line = head.rpartition("\n")[2]
-    if re.fullmatch(TOSSES, last_line, re.IGNORECASE):
+    lines = first_lines(content.text, 4000).strip().split("\n")
+    if TOSSES.fullmatch(lines[-1]):
         # Lines such as H,T,T differ in length, so each is read whole.
-        layout.setdefault("separator", "")
-        if head == last_line:
-            layout.setdefault("header", False)
-    spelled = re.search(r"\b[ht]+\b", last_line, re.IGNORECASE)
-    grid = read_grid(content, layout, NUMBER_OR_TOSSES if spelled else VALUE)
-    notes = list(grid.notes)
-    asked = {"heads": heads, "tosses": tosses, "count": count}
-    roles = {role: grid.find(name)[0] for role, name in asked.items() if isinstance(name, str)}
-    every = None if isinstance(tosses, str | None) else whole_number("tosses", tosses, 1, MAX_COUNT)
-    sequences = [] if heads else toss_columns(grid)
-    add_named_roles(grid, roles, sequences, needs_tosses=not (every or sequences))
-
-    if sequences:
-        roles = {role: name for role, name in roles.items() if role == "count"}
-        owners = [name for name in grid.columns if name_key(name) in COIN_NAMES]
-        if owners and not roles and owners[0] not in sequences:
-            roles["coin"] = owners[0]
-        successes, trials = _count_tosses(grid, sequences, roles.get("coin"))
+        layout = (
+            Layout(separator="") if lines[1:] else Layout(separator="", header=False)
+        ) | layout
+    grid = read_grid(content, layout)
+    asked = {"heads": heads, "tosses": tosses, "tails": tails, "count": count, "coin": coin}
+    roles: Roles = {
+        role: grid.find(it)[0] if isinstance(it, str) else whole_number(role, it, 1, MAX_COUNT)
+        for role, it in asked.items()
+        if it is not None
+    }
+    add_named_roles(grid, roles)
+    if tails and not tosses:
+        roles.pop("tosses", None)
+    if written_out := [] if tosses or tails else _toss_columns(grid, roles):
+        roles = {role: name for role, name in roles.items() if role in ("count", "coin")}
+    texts = [name for name in grid.columns if name not in [*written_out, *roles.values()]]
+    texts = [name for name in texts if KEY_NAME.search(name) or not is_numeric(grid, name)]
+    index = grid.index([roles["coin"]] if "coin" in roles else texts)
+    if written_out:
+        successes, trials = _count_tosses(grid, written_out)
     else:
-        if "heads" not in roles and (roles.keys() <= {"count"} or tosses is not None):
-            roles |= roles_by_place(grid, roles, every, notes)
-        if tosses is not None:
-            roles.pop("tails", None)
-        elif roles.keys() >= {"heads", "tosses"}:
-            settle_tosses(grid, roles)
-        if "heads" in roles and "count" not in roles and (every or len(roles) > 1):
-            add_histogram_count(grid, roles, notes)
-        successes, trials = _heads_and_tosses(grid, roles, every, notes)
-    weights = np.ones(len(trials))
-    if "count" in roles:
-        weights = read_amounts(grid, roles["count"], notes, whole=False)
+        settle_roles(grid, roles, has_names=index.name in [*texts, roles.get("coin", "")])
+        successes, trials = heads_and_tosses(grid, roles)
+    weights = numbers_for(grid, roles.get("count", 1), whole=False)
     if not (weights * trials).any():
         raise InputError("No coin in the file is tossed: every row has 0 tosses or a count of 0.")
 
-    frame = pd.DataFrame({"heads": successes, "tosses": trials}, dtype=np.int64)
+    frame = pd.DataFrame({"heads": successes, "tosses": trials}, index, dtype=np.int64)
     frame["count"] = weights if (weights % 1).any() else weights.astype(np.int64)
-    frame.index = _row_names(grid, roles, sequences)
-    meanings = dict.fromkeys(grid.columns, "left out") | dict.fromkeys(sequences, "tosses, in turn")
-    meanings |= {name: role for role, name in roles.items()}
-    if unused := [name for name, meaning in meanings.items() if meaning == "left out"]:
-        notes.append(f"Not used: {listing(unused)}.")
-    span = f"{trials.min():,.0f} to " * bool(np.ptp(trials)) + counted(trials.max(), "toss")
-    size = f"{counted(weights.sum(), 'coin')} of {span}, in {counted(len(frame), 'row')}"
-    return Reading(frame, size, grid.origin, tuple(notes), meanings, grid.sheets)
+    if written_out and trials.max() == 1:
+        frame = _gathered(grid, frame, roles, written_out)
+    meanings = dict.fromkeys(written_out, "tosses, in turn")
+    meanings |= {name: role for role, name in [("coin", index.name), *roles.items()]}
+    meanings = {name: role for name, role in meanings.items() if name in grid.columns}
+    if unused := [name for name in grid.columns if name not in meanings]:
+        grid.notes.append(f"Not used: {listing(unused)}.")
+    fewest, most = frame["tosses"].min(), frame["tosses"].max()
+    span = f"{fewest:,} to " * bool(fewest < most) + counted(most, "toss")
+    size = f"{counted(frame['count'].sum(), 'coin')} of {span}, in {counted(len(frame), 'row')}"
+    return grid.reading(frame, size, meanings)
 
 
-def _row_names(grid: Grid, roles: dict[str, str], sequences: list[str]) -> pd.Index:
-    """The first column that names every coin, or else the rows' numbers in the file."""
-    for name, column in grid.columns.items():
-        if name == roles.get("coin") or name not in [*roles.values(), *sequences]:
-            names = pc.utf8_trim_whitespace(column).unique()
-            named = name_key(name) in COIN_NAMES or not is_numeric(grid, name)
-            if name == roles.get("coin") or (
-                named and "coin" not in roles and len(names) == len(column)
-            ):
-                return pd.Index(names.to_pandas(), name=name)
-    return pd.Index(grid.rows, name="line")
+def _toss_columns(grid: Grid, roles: Roles) -> list[str]:
+    """The columns that spell out tosses: as H and T, or as 1 and 0 where no count can be meant."""
+    names = [name for name in grid.columns if name not in (roles.get("coin"), roles.get("count"))]
+    heads = {name: grid.columns[name][:200] for name in names}
+    letters = [
+        name
+        for name, head in heads.items()
+        if 2 * matches(head, rf"^\s*{TOSSES.pattern}$").sum() > matches(head, r"\S").sum()
+    ]
+    numbers = [name for name in names if not KEY_NAME.search(name) and is_numeric(grid, name)]
+    pattern = r"^[01\s]*$" if len(numbers) == 1 else r"^\s*[01]?\s*$"
+    bits = [name for name in numbers if matches(grid.columns[name], pattern).all()]
+    if letters or ("heads" in roles and roles.keys() & {"tosses", "tails", "count"}):
+        return letters
+    coins = grid.columns.get(roles.get("coin", ""))
+    a_toss_a_line = len(bits) == 1 and coins is not None and len(coins.unique()) < len(coins)
+    return bits if bits == numbers or a_toss_a_line else []
 
 
-def _count_tosses(grid: Grid, names: list[str], owner: str | None) -> tuple[Floats, Floats]:
-    """Heads and tosses of each row, or of each coin if the column `owner` names the coins."""
+def _count_tosses(grid: Grid, names: list[str]) -> tuple[Floats, Floats]:
     heads, tails = np.zeros((2, len(grid.rows)))
     for name in names:
         cells = grid.columns[name]
-        valid = pc.match_substring_regex(cells, r'^([HhTt\s,;"]*|[01\s]*)$').to_numpy()
+        valid = matches(cells, rf"^\s*({TOSSES.pattern}|[01\s]*)$")
         if not valid.all():
             row = int(valid.argmin())
             raise InputError(
@@ -136,36 +144,18 @@ def _count_tosses(grid: Grid, names: list[str], owner: str | None) -> tuple[Floa
             )
         heads += pc.count_substring_regex(cells, "[Hh1]").to_numpy()
         tails += pc.count_substring_regex(cells, "[Tt0]").to_numpy()
-    if owner:
-        coins = pd.factorize(pc.utf8_trim_whitespace(grid.columns[owner]).to_numpy())[0]
-        heads, tails = (np.bincount(coins, side).astype(float) for side in (heads, tails))
     return heads, heads + tails
 
 
-def _heads_and_tosses(
-    grid: Grid, roles: dict[str, str], every: int | None, notes: list[str]
-) -> tuple[Floats, Floats]:
-    if "heads" not in roles:
-        raise InputError(
-            f"None of the columns {listing([*grid.columns])} is called 'heads' or holds H and T. "
-            "Name the columns heads, tosses and (optionally) count, or choose them."
-        )
-    heads = read_amounts(grid, roles["heads"], notes)
-    if every:
-        tosses = np.full(len(heads), float(every))
-    elif "tosses" in roles:
-        tosses = read_amounts(grid, roles["tosses"], notes)
-    elif "tails" in roles:
-        tosses = heads + read_amounts(grid, roles["tails"], notes)
-    else:
-        raise InputError(
-            "The file doesn't say how often each coin was tossed. Add a column 'tosses', choose "
-            f"one, or give the number of tosses of every coin (at least {heads.max():,.0f})."
-        )
-    if (heads > tosses).any():
-        row = int((heads > tosses).argmax())
-        raise InputError(
-            f"Row {grid.rows[row]:,} has {heads[row]:,.0f} heads in only {tosses[row]:,.0f} "
-            "tosses. Correct the row, or choose which columns are the heads and the tosses."
-        )
-    return heads, tosses
+def _gathered(grid: Grid, tosses: pd.DataFrame, roles: Roles, used: list[str]) -> pd.DataFrame:
+    """From a toss a line to a coin a row, in the order of their first tosses."""
+    others = [name for name in grid.columns if name not in [*used, roles.get("count")]]
+    if "coin" not in roles and len(others) > 1:
+        choices = {f"{name!r} names the coins": {"coin": name} for name in others}
+        raise Doubt("Each row is one toss, and several columns could say of which coin.", choices)
+    if not others:
+        return tosses
+    name = roles.setdefault("coin", others[0])
+    coins = as_index(pc.utf8_trim_whitespace(grid.columns[name]).combine_chunks(), name)
+    counts = tosses[["heads", "tosses"]].mul(tosses["count"], axis=0).set_axis(coins)
+    return counts.groupby(level=0, sort=False).sum().assign(count=1)

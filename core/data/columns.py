@@ -2,59 +2,73 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..words import listing
 from .bins import DEFAULT_BINS, bin_labels, equal_count_edges, lower_edge
-from .blanks import BLANK, Blanks, is_gap, marks_of_no_answer
-from .states import amount_of, amounts_of, is_number, key_of, name_key, state_of
+from .blanks import BLANK, Blanks, blank_code, is_gap, marks_of_no_answer
+from .dates import date_text, read_dates, seconds_of
+from .numerals import FEW_STATES, UNITS, Style, lookalike_codes, read_numbers
+from .states import code_type, is_number, merge_spellings, state_of
 
 MAX_TEXT_STATES = 255
 MAX_WHOLE_STATES = 32
-ALL_BLANK = "it is blank in every row"
-FEW_STATES = 12
+# Past this many different cells, a column is judged as a whole rather than cell by cell.
+MANY_CELLS = 5000
 IDENTIFIER_ROWS = 20
-IDENTIFIER_NAMES = {"id", "identifier", "index", "name", "unnamed: 0"}
-IDENTIFIER_ENDING = re.compile(r"(?i:(^|[\W_])(id|no\.?|number|key))$|[a-z]I[dD]$")
+KEY_NAME = re.compile(r"(?i:(^|[\W_])(id|no\.?|number|key)|^(name|index|line))$|[a-z]I[dD]$")
+
+
+class Rules(NamedTuple):
+    """`bins` forces binning, and `keep` takes the cells as written."""
+
+    blanks: Blanks
+    style: Style = Style()
+    bins: int | None = None
+    keep: bool = False
 
 
 @dataclass(frozen=True)
 class Column:
-    """`codes` index `states`, one a row; a missing cell's is one past the last state.
+    """`codes` index `states`, one a row. A binned column keeps its `numbers`, NaN for others."""
 
-    A binned column keeps its `numbers`, with NaN for any other cell.
-    """
-
-    kind: Literal["states", "binned", "left out"]
+    kind: Literal["states", "binned", "dates, binned", "identifier", "left out"]
     states: tuple[Any, ...]
     codes: Ints
     notes: tuple[str, ...] = ()
     numbers: Floats | None = None
 
 
-def encode_column(
-    name: Hashable, cells: pd.Series, blanks: Blanks, bins: int | None = None
-) -> Column:
-    """Find a column's states. `bins` forces binning."""
+def encode_column(name: Hashable, cells: pd.Series, rules: Rules) -> Column:
+    """The states of a frame's column."""
     if isinstance(cells.dtype, pd.CategoricalDtype):
-        return _categories(name, cells.array, blanks)
-    numeric = cells.dtype.kind in "iuf"
+        states, codes = tuple(cells.array.categories.tolist()), cells.array.codes
+        if codes.min() < 0:
+            states += (BLANK,) if rules.blanks == "state" and BLANK not in states else ()
+            codes = np.where(codes < 0, np.intp(blank_code(states)), codes)
+        return as_states(name, states, codes)
+    dated, numeric = cells.dtype.kind == "M", cells.dtype.kind in "iufM"
     # The first rows settle most columns, and spare hashing a million measurements.
     if not (numeric and len(pd.unique(cells.array[:1000])) > MAX_WHOLE_STATES + 1):
-        column = encode_values(name, *distinct_values(cells), blanks, bins)
-        if not (numeric and column.kind == "binned"):
-            return column
-    numbers = cells.to_numpy(float, na_value=np.nan)
-    others = [BLANK] if blanks == "state" and np.isnan(numbers).any() else []
-    return _measurements(name, numbers, others, np.zeros(len(cells), np.uint8), bins)
+        places, values = distinct_values(cells)
+        if not numeric and not all(isinstance(value, bool | np.bool_ | None) for value in values):
+            return encode_cells(name, places, as_text(values), rules)
+        if not (numeric and _are_measured(numbers_of(pd.Series(values[:-1])), (places >= 0).sum())):
+            return _few_states(name, places, [*map(state_of, values)], rules)
+    return encode_numbers(name, numbers_of(cells), rules, dated)
+
+
+def numbers_of(cells: pd.Series) -> Floats:
+    return seconds_of(cells) if cells.dtype.kind == "M" else cells.to_numpy(float, na_value=np.nan)
 
 
 def distinct_values(cells: pd.Series) -> tuple[Ints, list[Any]]:
@@ -70,161 +84,158 @@ def distinct_values(cells: pd.Series) -> tuple[Ints, list[Any]]:
     return places, [*(values if values.dtype.kind == "f" else values.tolist()), None]
 
 
-def encode_values(
-    name: Hashable,
-    places: Ints,
-    values: list[Any],
-    blanks: Blanks,
-    bins: int | None = None,
-    keep: bool = False,
-) -> Column:
-    """`encode_column`, given the column's `distinct_values`. `keep` takes them as written."""
-    counts = np.roll(np.bincount(np.add(places, 1, dtype=np.intp), minlength=len(values)), -1)
-    states = [state_of(value) for value in values]
-    if keep and len(set(states)) < len({value or None for value in values}):
-        states = [value or None for value in values]  # or 1.1 and 1.10 would be one
-    blank = BLANK if blanks == "state" else None
-    marks = marks_of_no_answer(set(states)) if blanks == "missing" and not keep else set()
-    states = [blank if state is None or state in marks else state for state in states]
-    tally: dict[Any, int] = defaultdict(int)
-    for state, count in zip(states, counts.tolist(), strict=True):
-        if count and state is not None:
-            tally[state] += count
-
-    if not keep and (bins or _continuous(tally)):
-        numbers = amounts_of(states)
-        words = {s: n for s, n in tally.items() if math.isnan(amount_of(s)) and not is_gap(s)}
-        spelling, _ = merge_spellings(name, words)
-        spelling |= {s: BLANK for s in tally if s == BLANK or (blank and is_gap(s))}
-        others, lookup = number_states(states, spelling)
-        return _measurements(name, numbers[places], others, lookup[places], bins)
-
-    if not keep and (reason := _reason_to_leave_out(name, tally)):
-        return left_out(name, reason)
-    spelling, notes = ({s: s for s in tally}, []) if keep else merge_spellings(name, tally)
-    if marks:
-        notes.append(f"In {name!r}, these stand for a blank: {listing(sorted(marks))}.")
-    ordered, lookup = number_states(states, spelling)
-    return _states(name, ordered, lookup[places], notes)
+def as_text(values: Sequence[Any]) -> pa.Array:
+    texts = ("" if value is None else str(value) for value in values)
+    return pa.array([text.encode(errors="replace") for text in texts], pa.string())
 
 
-def _states(name: Hashable, states: Sequence[Any], codes: Ints, notes: Sequence[str]) -> Column:
-    if not states:
-        return left_out(name, ALL_BLANK)
-    return Column("states", tuple(states), codes, (*notes, *remarks(name, states)))
+def sizes_of(name: Hashable, cells: pa.Array, style: Style) -> tuple[Floats, bool]:
+    """The cells as numbers or as times, NaN for the rest, and whether they are times."""
+    dates = read_dates(name, cells, style)
+    return (read_numbers(name, cells, style), False) if dates is None else (dates, True)
 
 
-def remarks(name: Hashable, states: Sequence[Any]) -> list[str]:
-    if len(states) == 1:
-        return [f"Column {name!r} is always {listing(states)}, so it says nothing of the others."]
-    return [f"Blank cells in {name!r} are the state {BLANK}."] if BLANK in states else []
+def spelled(cell: str, size: float, dated: bool) -> Any:
+    """A cell's state. All ways to write one number or date agree, but 10% is not 10."""
+    if dated and math.isfinite(size):
+        return date_text(size)
+    return state_of(size if abs(size) < 2**53 and not set(cell) & set(UNITS) else cell)
 
 
-def code_type(size: int) -> np.dtype[Any]:
-    """The smallest type for the codes of this many states, and of a missing cell."""
-    return np.min_scalar_type(size)
+def encode_cells(name: Hashable, places: Ints, cells: pa.Array, rules: Rules) -> Column:
+    """The states of a column of text, in which row r holds `cells[places[r]]`."""
+    text = bytes(cells.buffers()[2] or b"")
+    plain = text.isdigit() and len(cells) <= DEFAULT_BINS
+    digits = not plain and re.search(rb"\d|\xef\xbc", text)
+    if rules.keep or not (digits or rules.bins or len(cells) > MANY_CELLS):
+        written = [" ".join(cell.split()) or None for cell in cells.to_pylist()]
+        states = [*map(state_of, written)]
+        merges = rules.keep and len(set(states)) < len(set(written))
+        return _few_states(name, places, written if merges else states, rules)
+
+    sizes, dated = sizes_of(name, cells, rules.style)
+    is_word = np.isnan(sizes)
+    words = [*map(state_of, cells.filter(is_word)[: MANY_CELLS + 1].to_pylist())]
+    spare = min(FEW_STATES, (len(cells) - len(words)) // 2) - len({*filter(_is_word, words)})
+    measured = spare >= 0 and _are_measured(sizes, len(places) - is_word[places].sum())
+    if not (rules.bins or rules.style.decimal) and (pair := lookalike_codes(cells)):
+        if not measured or len(cells) <= FEW_STATES:
+            return encode_cells(name, places, cells, Rules(rules.blanks, keep=True))
+        raise rules.style.doubt(
+            f"In column {name!r}, {listing(pair)} could be one number or two codes.",
+            {"numbers": {"bins": {name: DEFAULT_BINS}}, "codes, as written": {"keep": [name]}},
+        )
+    if len(words) <= MANY_CELLS and (measured or rules.bins):
+        row_words = (np.cumsum(is_word) - 1)[places][is_word[places]]
+        return encode_numbers(name, sizes[places], rules, dated, row_words, words)
+    if len(cells) > MANY_CELLS:
+        return left_out(name, f"it has {len(cells):,} different values", "identifier")
+    states = [spelled(*each, dated) for each in zip(cells.to_pylist(), sizes.tolist(), strict=True)]
+    return _few_states(name, places, states, rules)
 
 
-def _categories(name: Hashable, cells: pd.Categorical, blanks: Blanks) -> Column:
-    states, codes = tuple(cells.categories.tolist()), cells.codes
-    if codes.min() < 0:
-        if blanks == "state" and BLANK not in states:
-            states += (BLANK,)
-        codes = np.where(codes < 0, np.intp(blank_code(states)), codes)
-    return _states(name, states, codes, ())
+def _is_word(state: Any) -> bool:
+    return not is_gap(state)
 
 
-def blank_code(states: Sequence[Any]) -> int:
-    """A blank is missing, unless the column has a state for it."""
-    return states.index(BLANK) if BLANK in states else len(states)
-
-
-def _continuous(tally: dict[Any, int]) -> bool:
+def _are_measured(distinct: Floats, rows: int) -> bool:
     """Whether these are measurements (or serial numbers), rather than a few numbered states."""
-    numbers = [state for state in tally if not math.isnan(amount_of(state))]
-    if len(tally) - len(numbers) > min(FEW_STATES, len(numbers) // 2):
-        return False
-    fractional = not all(amount_of(number).is_integer() for number in numbers)
-    rarely_repeated = 2 * len(numbers) > sum(tally[number] for number in numbers)
-    most = [MAX_WHOLE_STATES, FEW_STATES, DEFAULT_BINS][fractional + rarely_repeated]
-    return len(numbers) > most
+    numbers = pd.unique(distinct[np.isfinite(distinct)][:MANY_CELLS])
+    fractional, rarely_repeated = (numbers % 1).any(), 2 * len(numbers) > rows
+    bar = [MAX_WHOLE_STATES, FEW_STATES, DEFAULT_BINS][int(fractional) + int(rarely_repeated)]
+    return len(numbers) > bar
 
 
-def _measurements(
-    name: Hashable, numbers: Floats, others: list[Any], other_codes: Ints, bins: int | None
+def encode_numbers(
+    name: Hashable,
+    numbers: Floats,
+    rules: Rules,
+    dated: bool = False,
+    places: Ints | None = None,
+    words: Sequence[Any] = (None,),
 ) -> Column:
-    """Bin the numbers; a row where `numbers` is NaN has the state `others[other_codes[row]]`."""
-    if not bins and _serial(name, numbers):
-        return left_out(name, "it numbers the rows")
-    edges = equal_count_edges(numbers, bins or DEFAULT_BINS)
+    """Bin a number a row. The rows that are NaN hold `words[places]`, in order."""
+    if not (rules.bins or dated) and _is_serial(name, numbers):
+        return left_out(name, "it numbers the rows", "identifier")
+    edges = equal_count_edges(numbers, rules.bins or DEFAULT_BINS, dated)
     if not edges:
         raise InputError(f"Column {name!r} can't be binned: it has no two different numbers.")
-    labels = bin_labels(edges)
-    codes = np.where(
-        np.isnan(numbers),
-        other_codes.astype(np.intp) + len(labels),
-        np.searchsorted(edges, numbers, "right"),
-    )
-    states = (*labels, *others)
-    notes = (f"Column {name!r} is binned: {listing(states)}.", *remarks(name, states))
-    return Column("binned", states, codes.astype(code_type(len(states))), notes, numbers)
+    states, codes = bin_labels(edges, dated), np.searchsorted(edges, numbers, "right")
+    if (is_word := np.isnan(numbers)).any():
+        words = [word if word == BLANK or _is_word(word) else None for word in words]
+        places = np.zeros(is_word.sum(), int) if places is None else places
+        others, other_codes, _ = number_states(name, places, words, rules)
+        codes[is_word] = len(states) + other_codes.astype(np.intp)
+        states += others
+    notes = (f"Column {name!r} is binned: {listing(states)}.", *_remarks(name, states))
+    kind: Any = "dates, binned" if dated else "binned"
+    return Column(kind, tuple(states), codes.astype(code_type(len(states))), notes, numbers)
 
 
-def _serial(name: Hashable, numbers: Floats) -> bool:
+def _is_serial(name: Hashable, numbers: Floats) -> bool:
     """Whole numbers that never repeat, and either run on densely or are named as a key."""
     numbers = numbers[np.isfinite(numbers)]
     if len(numbers) == 0 or (numbers != np.floor(numbers)).any():
         return False
-    named = name_key(name) in IDENTIFIER_NAMES or IDENTIFIER_ENDING.search(str(name))
     dense = len(numbers) >= IDENTIFIER_ROWS and np.ptp(numbers) < 1.5 * len(numbers)
-    return bool(named or dense) and len(pd.unique(numbers)) == len(numbers)
+    return bool(dense or KEY_NAME.search(str(name))) and len(pd.unique(numbers)) == len(numbers)
 
 
-def _reason_to_leave_out(name: Hashable, tally: dict[Any, int]) -> str | None:
-    size = len(tally) - (BLANK in tally)
-    filled = sum(tally.values()) - tally.get(BLANK, 0)
-    named = name_key(name) in IDENTIFIER_NAMES
-    fewest = 3 if named else 6 if IDENTIFIER_ENDING.search(str(name)) else FEW_STATES
-    if size == filled >= fewest or (size >= IDENTIFIER_ROWS and size > 0.8 * filled):
-        return f"it is an identifier, with {size:,} different values in {filled:,} rows"
-    if size > MAX_TEXT_STATES and len({key_of(state) for state in tally}) > MAX_TEXT_STATES:
-        return f"it has {size:,} different values, too many to be states"
-    return None
+def _few_states(name: Hashable, places: Ints, cells: list[Any], rules: Rules) -> Column:
+    marks = marks_of_no_answer(set(cells)) if rules.blanks == "missing" else set()
+    notes = [f"In {name!r}, these stand for a blank: {listing(sorted(marks))}."] if marks else []
+    cells = [None if cell in marks else cell for cell in cells]
+    states, codes, merged = number_states(name, places, cells, rules)
+    size = len(states) - (BLANK in states)
+    if not rules.keep and size > 2:
+        filled = int(np.count_nonzero(codes != blank_code(states)))
+        fewest = 3 if KEY_NAME.search(str(name)) else FEW_STATES
+        unrepeated = size == filled >= fewest or IDENTIFIER_ROWS <= size > 0.8 * filled
+        if unrepeated or size > MAX_TEXT_STATES:
+            reason = f"it has {size:,} different values in {filled:,} rows"
+            return left_out(name, reason, "identifier")
+    return as_states(name, states, codes, [*notes, *merged])
 
 
-def left_out(name: Hashable, reason: str) -> Column:
-    note = f"Column {name!r} is left out: {reason}."
-    return Column("left out", (), np.empty(0, np.uint8), (note,))
-
-
-def merge_spellings(name: Hashable, tally: dict[Any, int]) -> tuple[dict[Any, Any], list[str]]:
-    """Map each spelling to the commonest of its kind; note those merged and those kept apart."""
-    groups, lookalikes = defaultdict(list), defaultdict(list)
-    for state in sorted(tally, key=lambda state: (-tally[state], str(state))):
-        groups[key_of(state)].append(state)
-    for group in groups.values():
-        lookalikes[str(group[0]).casefold()].append(group[0])
-    notes = [
-        f"In {name!r}, {listing(group)} are one state, {group[0]!r}."
-        for group in groups.values()
-        if len(group) > 1
-    ] + [
-        f"In {name!r}, the short codes {listing(sorted(group))} are kept apart."
-        for group in lookalikes.values()
-        if len(group) > 1
-    ]
-    return {state: group[0] for group in groups.values() for state in group}, notes
-
-
-def number_states(states: list[Any], spelling: dict[Any, Any]) -> tuple[list[Any], Ints]:
-    """The final states in order, and the code of each of `states`: missing if not spelled."""
-    ordered = sorted(set(spelling.values()), key=_rank)
-    code = {state: place for place, state in enumerate(ordered)}
-    lookup = [code[spelling[state]] if state in spelling else len(ordered) for state in states]
-    return ordered, np.array(lookup, code_type(len(ordered)))
+def number_states(
+    name: Hashable, places: Ints, cells: Sequence[Any], rules: Rules
+) -> tuple[list[Any], Ints, list[str]]:
+    """The states in order, each row's code, and notes on the spellings that were merged."""
+    # Place -1 is the last cell.
+    counts = np.roll(np.bincount(np.add(places, 1, dtype=np.intp), minlength=len(cells) + 1), -1)
+    counts[-2] += counts[-1]
+    cells = [BLANK if cell is None and rules.blanks == "state" else cell for cell in cells]
+    tally = Counter[Any]()
+    for cell, count in zip(cells, counts.tolist(), strict=False):
+        if count and cell is not None:
+            tally[cell] += count
+    spelling, notes = ({s: s for s in tally}, []) if rules.keep else merge_spellings(name, tally)
+    states = sorted(set(spelling.values()), key=_rank)
+    code = {state: place for place, state in enumerate(states)}
+    blank = blank_code(states)
+    lookup = [code[spelling[cell]] if cell in spelling else blank for cell in cells]
+    return states, np.array(lookup, code_type(len(states)))[places], notes
 
 
 def _rank(state: Any) -> tuple[bool, float, str, str]:
     """Numbers and bins by size, then words alphabetically, then the blank."""
     size = state if is_number(state) else lower_edge(state)
     return state == BLANK, math.inf if size is None else size, str(state).casefold(), str(state)
+
+
+def as_states(
+    name: Hashable, states: Sequence[Any], codes: Ints, notes: Sequence[str] = ()
+) -> Column:
+    if not states:
+        return left_out(name, "it is blank in every row")
+    return Column("states", tuple(states), codes, (*notes, *_remarks(name, states)))
+
+
+def _remarks(name: Hashable, states: Sequence[Any]) -> list[str]:
+    if len(states) == 1:
+        return [f"Column {name!r} is always {listing(states)}, so it says nothing of the others."]
+    return [f"Blank cells in {name!r} are the state {BLANK}."] if BLANK in states else []
+
+
+def left_out(name: Hashable, reason: str, kind: Any = "left out") -> Column:
+    return Column(kind, (), np.empty(0, np.uint8), (f"Column {name!r} is left out: {reason}.",))

@@ -1,5 +1,7 @@
-"""Documents as counts of letters: a wide table, or rows of doc, word and count."""
+"""Documents as counts of words: a wide table, rows of doc, word and count, or Matrix Market."""
 
+import io
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, Unpack
@@ -9,22 +11,28 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
-from ..arrays import Ints
+from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..words import counted, listing
+from .amounts import MAX_COUNT, is_numeric, read_amounts
 from .blanks import BLANK
-from .columns import IDENTIFIER_ENDING, merge_spellings, number_states
-from .footers import TOTAL
-from .grid import Grid, Layout, clean, load_content, read_grid
-from .numerals import as_numbers, is_numeric, read_amounts
-from .reading import Reading
-from .sources import Source
+from .columns import KEY_NAME, Rules, number_states
+from .export import clean
+from .files.content import MAX_CELLS, MAX_ROWS, Layout
+from .files.grid import Grid, as_index, load_content, read_grid
+from .files.headers import YEARS
+from .files.sources import Source
+from .reading import Doubt, Reading
 from .states import name_key, state_of
 
-DOCUMENT = {"doc", "document", "doc id", "docid", "document id", "id", "index"}
-WORD = {"word", "term", "token", "letter", "feature", "word id", "wordid", "term id"}
-COUNT = {"count", "counts", "n", "freq", "frequency"}
-LABEL = {"label", "class", "target", "digit", "category"}
+HEADINGS = {
+    "document": re.compile("(doc|document)( ?id)?"),
+    "word": re.compile("(word|term|token)( ?id)?"),
+    "count": re.compile("counts?|n|freq(uency)?"),
+}
+LABEL = re.compile("label|class|target|doc|document")
+# No word holds this share of the tokens, or rises through this many documents.
+MOST_TOKENS, RISING_ROWS = 0.9, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,9 +46,9 @@ class Counts:
 
     @property
     def size(self) -> str:
-        documents, letters = self.matrix.shape
+        documents, words = self.matrix.shape
         return (
-            f"{counted(documents, 'document')} over {counted(letters, 'letter')}, "
+            f"{counted(documents, 'document')} over {counted(words, 'word')}, "
             f"{counted(self.matrix.sum(), 'token')} in all"
         )
 
@@ -51,165 +59,204 @@ def read_counts(
     form: Literal["wide", "long"] | None = None,
     label: str | None = None,
     leave_out: Iterable[str] = (),
+    keep: Iterable[str] = (),
     **layout: Unpack[Layout],
 ) -> Counts:
-    """Read documents, a row each with a column a letter ("wide"), or as doc,word,count ("long").
+    """Read documents as counts of their words.
 
-    In a wide table, `label` names the column that labels the documents, by default one of text.
+    Parameters
+    ----------
+    source
+        A path, an open file or a frame. In a Matrix Market file, the rows are the documents.
+    form
+        "wide" has a row a document and a column a word; "long" has doc, word and count.
+    label
+        The column of a wide table that labels the documents; by default, one of text.
+    leave_out, keep
+        Columns to drop, and columns to count as words whatever they look like.
+    **layout
+        Corrections to how the file is read; `Layout` lists them.
 
+    Returns
+    -------
+    Counts
+        `matrix`, its vocabulary `letters`, any `labels`, and each row's name or line as `index`.
+
+    Examples
+    --------
     >>> import io
     >>> counts = read_counts(io.BytesIO(b"doc,word,count\\n1,cat,2\\n2,ant,1\\n2,cat,3\\n"))
     >>> counts.letters, counts.matrix.toarray().tolist()
     (('ant', 'cat'), [[0, 2], [1, 3]])
     """
-    return inspect_counts(source, form=form, label=label, leave_out=leave_out, **layout).data
+    return inspect_counts(source, form, label, leave_out, keep, **layout).data
 
 
 def inspect_counts(
     source: Source,
-    *,
     form: Literal["wide", "long"] | None = None,
     label: str | None = None,
     leave_out: Iterable[str] = (),
+    keep: Iterable[str] = (),
     **layout: Unpack[Layout],
 ) -> Reading[Counts]:
     if form not in (None, "wide", "long"):
         raise InputError(f"form must be 'wide' or 'long', not {form!r}.")
-    grid = read_grid(load_content(source, layout), layout)
-    dropped, notes = grid.find(leave_out), list(grid.notes)
+    content = load_content(source, layout)
+    if content.text.startswith(b"%%MatrixMarket"):
+        counts = _matrix_market(content.text)
+        return Reading(counts, counts.size, "a Matrix Market file", (), {}, ())
+    grid = read_grid(content, layout)
+    dropped, label = grid.find(leave_out), None if label is None else grid.find(label)[0]
     names = [name for name in grid.columns if name not in dropped]
-    label = None if label is None else grid.find(label)[0]
-    roles = {} if form == "wide" else _long_roles(grid, names, forced=form == "long")
-    if roles:
-        counts = _long(grid, roles, notes)
-        used = {name: role for role, name in roles.items()}
+    if roles := {} if form == "wide" else _long_roles(grid, names, forced=form == "long"):
+        counts, used = _long(grid, roles), {name: role for role, name in roles.items()}
     else:
-        counts, used = _wide(grid, names, label, notes)
+        counts, used = _wide(grid, names, label, grid.find(keep))
     if counts.matrix.nnz == 0:
-        raise InputError("Every count in the file is 0. Give documents with at least one letter.")
-    meanings = dict.fromkeys(grid.columns, "left out") | used
+        raise InputError("Every count in the file is 0. Give documents with at least one word.")
     if unused := [name for name in grid.columns if name not in used]:
-        notes.append(f"Not used: {listing(unused)}.")
-    return Reading(counts, counts.size, grid.origin, tuple(notes), meanings, grid.sheets)
+        grid.notes.append(f"Not used: {listing(unused)}.")
+    return grid.reading(counts, counts.size, used)
+
+
+def _matrix_market(text: bytes) -> Counts:
+    from scipy.io import mminfo, mmread
+
+    try:
+        documents, words, entries, *_ = mminfo(io.BytesIO(text))
+        if max(documents, words) > MAX_ROWS or entries > min(MAX_CELLS, len(text)):
+            raise ValueError(
+                f"it claims {documents:,} × {words:,} cells, {entries:,} of them given"
+            )
+        matrix = sparse.csr_array(mmread(io.BytesIO(text.rstrip() + b"\n")))
+    except (ValueError, OverflowError) as error:
+        raise InputError(f"Can't read the Matrix Market file ({error}). Save it again.") from None
+    if (
+        not np.array_equal(matrix.data, matrix.data.real.clip(0, MAX_COUNT).round())
+        or not matrix.nnz
+    ):
+        raise InputError("The matrix must hold counts: whole numbers of 0 or more, not all 0.")
+    index = pd.RangeIndex(1, documents + 1, name="row")
+    return Counts(matrix.real.astype(np.int64), tuple(map(str, range(1, words + 1))), None, index)
 
 
 def _long_roles(grid: Grid, names: list[str], forced: bool) -> dict[str, str]:
     """The columns of a long table by role, or nothing if it is wide."""
-    words = {"document": DOCUMENT, "word": WORD, "count": COUNT}
-    roles = {role: name for name in names[::-1] for role in words if name_key(name) in words[role]}
+    keys = {name: name_key(name) for name in reversed(names)}
+    roles = {
+        role: n for n in keys for role, heading in HEADINGS.items() if heading.fullmatch(keys[n])
+    }
     others = [name for name in names if name not in roles.values()]
-    numeric = [name for name in others[:9] if is_numeric(grid, name)]
     # A wide table's vocabulary may itself hold "word" and "count".
-    if "word" in roles and (forced or len(others) < 3 or not is_numeric(grid, roles["word"])):
-        if "count" not in roles and "document" in roles and len(numeric) == 1:
-            roles["count"] = numeric[0]
-        if "document" not in roles and "count" in roles and len(others) == 1:
-            roles["document"] = others[0]
-        if "document" in roles and ("count" in roles or not numeric):
-            return roles
-        if roles.keys() == {"word", "count"} and not others:
-            raise InputError("The file has words and counts but no column 'doc'. Add one.")
-        if "count" in roles and not is_numeric(grid, roles["word"]):
-            raise InputError(
-                f"Columns {listing(others)} could each name the documents. "
-                "Call one of them 'doc', or leave the others out."
-            )
+    if "word" in roles and (forced or len(others) < 2 or not is_numeric(grid, roles["word"])):
+        for role in (role for role in ("document", "count") if role not in roles):
+            fit = [name for name in others if role == "document" or is_numeric(grid, name)]
+            if len(fit) > 1:
+                choices = {repr(name): {"leave_out": [n for n in fit if n != name]} for name in fit}
+                raise Doubt(f"Columns {listing(fit)} could each be the {role}.", choices)
+            if fit:
+                roles[role] = others.pop(others.index(fit[0]))
+        if "document" not in roles:
+            raise InputError("The file has words but no column 'doc'. Add one.")
+        return roles
     spelled = len(names) == 3 and not is_numeric(grid, names[1]) and is_numeric(grid, names[2])
     if spelled or (forced and len(names) in (2, 3)):
-        return dict(zip(words, names, strict=False))
+        return dict(zip(HEADINGS, names, strict=False))
     if forced:
-        raise InputError(
-            f"A long table needs the columns doc, word and count, not {listing(names)}."
-        )
-    if len(names) == 3 and not grid.has_header and _like_triples(grid, *names[:2]):
-        raise InputError(
-            "These three columns could be doc, word and count, or the counts of three letters. "
-            "Set the form to 'long' or 'wide'."
+        raise InputError(f"A long table has the columns doc, word and count, not {listing(names)}.")
+    if len(names) == 3 and _like_triples(grid, *names):
+        raise Doubt(
+            f"Columns {listing(names)} could be doc, word and count, or three words' counts.",
+            {"a row is one count": {"form": "long"}, "a row is a document": {"form": "wide"}},
         )
     return {}
 
 
-def _like_triples(grid: Grid, first: str, second: str) -> bool:
-    """Whether the first column is sorted, with repeats, and no pair of the two recurs."""
-    documents, words = (as_numbers(grid.columns[name].combine_chunks()) for name in (first, second))
-    steps = np.diff(documents)
-    grouped = len(steps) > 4 and steps.min() == 0 < steps.max()
-    return bool(grouped and len(np.unique(documents + 1j * words)) == len(documents))
+def _like_triples(grid: Grid, first: str, second: str, third: str) -> bool:
+    """Whether the first column repeats, its pairs with the second hardly do, and no count is 0."""
+    (rows, documents), (columns, words) = grid.distinct(first), grid.distinct(second)
+    pairs = len(np.unique(rows.astype(np.int64) * len(words) + columns))
+    has_zero = "0" in grid.distinct(third)[1].to_pylist()
+    return len(documents) < len(rows) and pairs > 0.8 * len(rows) and not has_zero
 
 
-def _long(grid: Grid, roles: dict[str, str], notes: list[str]) -> Counts:
-    (rows, documents), (columns, letters) = (
-        _index(grid, roles[role], notes) for role in ("document", "word")
-    )
-    amounts = read_amounts(grid, roles["count"], notes) if "count" in roles else np.ones(len(rows))
-    shape = len(documents), len(letters)
-    matrix = sparse.csr_array((amounts.astype(np.int64), (rows, columns)), shape)
-    if "count" in roles and matrix.nnz < len(rows):
-        notes.append(f"Rows added to an earlier one of the same word: {len(rows) - matrix.nnz:,}.")
+def _long(grid: Grid, roles: dict[str, str]) -> Counts:
+    rows, documents = _sorted_values(grid, roles["document"])
+    columns, words = _sorted_values(grid, roles["word"])
+    amounts = read_amounts(grid, roles["count"]) if "count" in roles else np.ones(len(rows))
+    matrix = sparse.csr_array((amounts.astype(np.int64), (rows, columns)))
+    if "count" in roles and (repeats := len(rows) - matrix.nnz):
+        grid.notes.append(f"Rows added to an earlier one of the same word: {repeats:,}.")
     matrix.eliminate_zeros()
-    return Counts(matrix, letters, documents)
+    return Counts(matrix, words, documents, as_index(pa.array(documents), roles["document"]))
 
 
-def _index(grid: Grid, name: str, notes: list[str]) -> tuple[Ints, tuple[str, ...]]:
+def _sorted_values(grid: Grid, name: str) -> tuple[Ints, tuple[str, ...]]:
     """Each row's place among the column's sorted values, and those values."""
-    encoded = grid.columns[name].dictionary_encode().combine_chunks()
-    places = encoded.indices.to_numpy()
-    states = [state_of(clean(cell)) for cell in encoded.dictionary.to_pylist()]
-    if None in states:
-        row = grid.rows[(places == states.index(None)).argmax()]
+    places, cells = grid.distinct(name)
+    values = [*map(state_of, cells.to_pylist())]
+    if None in values:
+        row = grid.rows[(places == values.index(None)).argmax()]
         raise InputError(f"Row {row:,} has nothing in column {name!r}. Fill it in or delete it.")
-    tally = dict.fromkeys(states, 0)
-    for state, number in zip(states, np.bincount(places).tolist(), strict=True):
-        tally[state] += number
-    spelling, merged = merge_spellings(name, tally)
-    notes += merged
-    ordered, lookup = number_states(states, spelling)
-    return lookup[places], tuple(map(str, ordered))
+    ordered, codes, merged = number_states(name, places, values, Rules("missing"))
+    grid.notes.extend(merged)
+    return codes, tuple(map(str, ordered))
 
 
 def _wide(
-    grid: Grid, names: list[str], label: str | None, notes: list[str]
+    grid: Grid, names: list[str], label: str | None, kept: list[str]
 ) -> tuple[Counts, dict[str, str]]:
     # Inside the table, a column "class" is a word like any other.
-    ends = [name for name in names[:1] + names[-1:] if name_key(name) in LABEL | DOCUMENT]
-    ends += [name for name in names[:1] if _names_rows(grid, name)]
-    aside = [name for name in names if name in (label, *ends) or not is_numeric(grid, name)]
-    letters = [name for name in names if name not in aside]
-    if not letters:
+    ends = [name for name in names[:1] + names[-1:] if LABEL.fullmatch(name_key(name))]
+    ends += [
+        name for name in names[:1] if KEY_NAME.search(name) and grid.index([name]).name == name
+    ]
+    ends += ["column 1"] if grid.has_header and "column 2" not in names else []
+    aside = [n for n in names if n not in kept and (n in (label, *ends) or not is_numeric(grid, n))]
+    words = [name for name in names if name not in aside]
+    if not words:
         raise InputError(
             f"None of the columns {listing([*grid.columns])} holds counts. Give a column of "
-            "numbers for each letter, or the columns doc, word and count, or read it as text."
+            "numbers for each word, or the columns doc, word and count, or read it as text."
         )
+    matrix = _columns_as_matrix(grid, words)
+    lengths, totals = matrix.sum(axis=1), matrix.sum(axis=0)
+    for place in sorted({0, int(totals.argmax()), len(words) - 1}, reverse=True):
+        name, column = words[place], matrix[:, [place]].toarray().ravel()
+        if name in kept or len(words) < 3 or len(column) < 2:
+            continue
+        if len(column) > 2 and column.any() and np.array_equal(2 * column, lengths):
+            matrix = matrix[:, np.arange(len(words)) != place]
+            grid.notes.append(f"Column {words.pop(place)!r} is the sum of the others.")
+        elif _unlike_a_word(column, lengths):
+            aside_by = {"leave_out": [name]} if label else {"label": name}
+            raise Doubt(
+                f"Column {name!r}, with values such as {column[0]:,}, is unlike a word's counts.",
+                {"it describes the documents": aside_by, "it is a word": {"keep": [name]}},
+            )
+    used, labels, index = dict.fromkeys(words, "word"), None, grid.index(aside)
+    if aside:
+        label = label or min(aside, key=lambda name: name == index.name)
+        labels = tuple(clean(cell) or BLANK for cell in grid.columns[label].to_pylist())
+        used |= {name: "label" for name in aside if name in (label, index.name)}
+        grid.notes.append(f"Column {label!r} labels the documents, and is not counted.")
+    elif grid.keys:
+        labels = tuple(map(clean, grid.keys[0].to_pylist())) if index.dtype.kind != "i" else None
+    return Counts(matrix.tocsr(), tuple(words), labels, index), used
+
+
+def _columns_as_matrix(grid: Grid, names: list[str]) -> sparse.csc_array:
     rows, amounts = [], []
-    for name in letters:
-        column = read_amounts(grid, name, notes, blank=0)
+    for name in names:
+        column = read_amounts(grid, name, blank=0)
         rows.append(np.flatnonzero(column))
         amounts.append(column[rows[-1]].astype(np.int64))
-    starts = np.cumsum([0, *map(len, rows)])
-    shape = len(grid.rows), len(letters)
-    matrix = sparse.csc_array((np.concatenate(amounts), np.concatenate(rows), starts), shape)
-    for place, name in enumerate(letters):
-        named = TOTAL.fullmatch(name) and len(letters) > 2
-        if named and (2 * matrix[:, [place]].sum(axis=1) == matrix.sum(axis=1)).all():
-            matrix = matrix[:, np.arange(len(letters)) != place]
-            notes.append(f"Column {letters.pop(place)!r} is the sum of the others.")
-            break
-    used = dict.fromkeys(letters, "letter")
-    labels = None
-    if aside:
-        label = label or min(aside, key=lambda name: name_key(name) in DOCUMENT)
-        used[label], labels = "label", _texts(grid.columns[label])
-        notes.append(f"Column {label!r} labels the documents, and is not counted.")
-    return Counts(matrix.tocsr(), tuple(letters), labels), used
+    starts, shape = np.cumsum([0, *map(len, rows)]), (len(grid.rows), len(names))
+    return sparse.csc_array((np.concatenate(amounts), np.concatenate(rows), starts), shape)
 
 
-def _names_rows(grid: Grid, name: str) -> bool:
-    """Whether a first column is headed as a key, or is the one column with no heading."""
-    if name == "column 1":
-        return grid.has_header and "column 2" not in grid.columns
-    column = grid.columns[name]
-    return bool(IDENTIFIER_ENDING.search(name)) and len(column.unique()) == len(column)
-
-
-def _texts(column: pa.ChunkedArray) -> tuple[str, ...]:
-    return tuple(clean(cell) or BLANK for cell in column.to_pylist())
+def _unlike_a_word(column: Floats, lengths: Floats) -> bool:
+    years = YEARS.start <= column.min() and column.max() < YEARS.stop
+    rising = len(column) >= RISING_ROWS and (np.diff(column) > 0).all()
+    return bool(years or rising or (column > MOST_TOKENS * lengths).all())

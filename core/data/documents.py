@@ -8,10 +8,10 @@ import pandas as pd
 
 from ..errors import InputError, whole_number
 from ..words import listing
-from .delimited import MAX_ROWS
-from .grid import Layout, load_content, read_grid
+from .files.content import MAX_ROWS, Layout
+from .files.grid import load_content, read_grid
+from .files.sources import Source
 from .reading import Reading
-from .sources import Source
 
 MAX_TEXT_BYTES = 200 * 2**20
 TOO_LONG = f"The text is past the limit of 200 MB or {MAX_ROWS:,} lines. Use a part."
@@ -36,7 +36,7 @@ def _lines(source: Source, layout: Layout) -> Reading[pd.Series]:
     lines = pd.Series(content.text.decode().split("\n"), dtype="str")
     lines.index = pd.RangeIndex(1, len(lines) + 1, name="line")
     lines = lines.iloc[whole_number("skip_rows", layout.get("skip_rows", 0)) :]
-    notes = []
+    notes = list(content.notes)
     if content.sheets or str(getattr(source, "name", source)).lower().endswith((".csv", ".tsv")):
         notes.append("Each whole line is a document. To read one column of a table, name it.")
     filled = lines[lines.str.strip() != ""]
@@ -45,14 +45,13 @@ def _lines(source: Source, layout: Layout) -> Reading[pd.Series]:
 
 def _column(source: Source, column: str, layout: Layout) -> Reading[pd.Series]:
     # A column that is asked for by name has a header, however like the text below it that looks.
-    grid = read_grid(load_content(source, layout), {"header": True, **layout})
+    grid = read_grid(load_content(source, layout), {"header_rows": 1, **layout})
     (name,) = grid.find(column)
     if grid.columns[name].nbytes > MAX_TEXT_BYTES:
         raise InputError(TOO_LONG)
     cells = grid.columns[name].to_pandas().astype("str").fillna("")
     cells.index = pd.Index(grid.rows, name="row")
-    meanings = dict.fromkeys(grid.columns, "left out") | {name: "text"}
-    return Reading(cells, "", grid.origin, grid.notes, meanings, grid.sheets)
+    return grid.reading(cells, "", {name: "text"})
 
 
 def _strings(source: object, column: str | None) -> pd.Series:

@@ -2,32 +2,48 @@
 
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 from typing import Unpack
 
 from ..errors import InputError, whole_number
 from ..words import counted, listing
-from .columns import merge_spellings
-from .delimited import split_rows
-from .grid import Layout, clean, load_content
+from .export import clean
+from .files.content import Layout
+from .files.grid import load_content
+from .files.sources import Source
 from .reading import Reading
-from .sources import Source
-from .states import NUMBER, name_key
+from .states import NUMBER, merge_spellings, name_key
 
 Edges = list[tuple[str, str]]
 
 MAX_EDGE_LINES = 100_000
-LINK = re.compile(r"<?-+>|[→↔]|--+|(?<=\s)[-–—](?=\s)")
-BACKWARD = re.compile(r"<-+(?![->])|←")
-QUOTED = re.compile(r'("[^"]*")')
-END = r"(node|vertex|variable|var|end|name) ?"
-STARTS = re.compile(rf"source|src|from|parent|start|tail|u|{END}[1a]")
-FINISHES = re.compile(rf"target|dst|destination|to|child|end|head|v|{END}[2b]")
+SEPARATORS = "\t", ";", ",", r"\|"
+LINK = r"<?-+>|[→↔]|--+|(?<=\s)[-–—](?=\s)"
+BACKWARD = r"<-+(?![->])|←"
+QUOTED = re.compile(r'(?<![^\s,;|>→↔←-])"(?:[^"]|"")*+"')
+REMARK = re.compile(r'\s*(#\s|#$|```|sep=|[\s,;"]*$)')
+END = r"(node|vertex|var|variable) ?"
+HEADINGS = re.compile(rf"source|from|parent|{END}1"), re.compile(rf"target|to|child|{END}2")
+MAX_TITLE_ROWS = 20
 
 
 def read_edges(source: Source, **layout: Unpack[Layout]) -> Edges:
     """Read pairs of names, an edge a line: `a,b`, `a b`, `a - b` or `a -> b`.
 
+    Parameters
+    ----------
+    source
+        A path or an open file.
+    **layout
+        Corrections to how the file is read; `Layout` lists them.
+
+    Returns
+    -------
+    list of pairs of names
+        Each edge once, whichever way round it was given.
+
+    Examples
+    --------
     >>> import io
     >>> read_edges(io.BytesIO(b"rain, wet grass\\nsprinkler -> wet grass\\nrain cloud"))
     [('rain', 'wet grass'), ('sprinkler', 'wet grass'), ('rain', 'cloud')]
@@ -37,30 +53,24 @@ def read_edges(source: Source, **layout: Unpack[Layout]) -> Edges:
 
 def inspect_edges(source: Source, **layout: Unpack[Layout]) -> Reading[Edges]:
     content = load_content(source, layout)
+    layout = layout | content.layout
     if content.text.count(b"\n") > MAX_EDGE_LINES:
         raise InputError(f"The edge list is past the limit of {MAX_EDGE_LINES:,} lines.")
     skip = whole_number("skip_rows", layout.get("skip_rows", 0))
-    lines = {
-        number: line
-        for number, line in enumerate(content.text.decode().split("\n"), 1)
-        if number > skip and line.strip(' \t,;"') and not re.match(r"\s*(#\s|#$|```|sep=)", line)
-    }
-    rows = {number: _split(line, layout.get("separator")) for number, line in lines.items()}
-    notes: list[str] = []
-    start, ends = _find_start(lines, rows, layout.get("header"))
-    if above := [line.strip() for number, line in lines.items() if number < start]:
+    numbered = islice(enumerate(content.text.decode().split("\n"), 1), skip, None)
+    lines = {number: line.strip(" ") for number, line in numbered if not REMARK.match(line)}
+    rows = {number: _cells(line, layout.get("separator")) for number, line in lines.items()}
+    start, ends = _find_start(lines, rows, layout.get("header", layout.get("header_rows")))
+    notes, pairs = list(content.notes), []
+    if above := [line for number, line in lines.items() if number < start]:
         notes.append(f"Above the edges, and passed over: {listing(above, 3)}.")
-
-    pairs = []
-    for number, cells in rows.items():
-        if number >= start:
-            found = _pairs([cells[end] for end in ends if end < len(cells)] if ends else cells)
-            if not found:
-                raise InputError(
-                    f"Row {number:,}, {listing([lines[number].strip()])}, is not two names. Write "
-                    "an edge a line, as a,b or a - b, and quote a name that holds a comma."
-                )
-            pairs += found
+    for number, cells in (row for row in rows.items() if row[0] >= start):
+        if not (found := _pairs([cells[at] for at in ends if at < len(cells)] if ends else cells)):
+            raise InputError(
+                f"Row {number:,}, {listing([lines[number]])}, is not two names. Write "
+                "an edge a line, as a,b or a - b, and quote a name that holds a comma."
+            )
+        pairs += found
     if not pairs:
         raise InputError("The file has no edges. Write an edge a line, as a,b or a - b.")
     spelling, merged = merge_spellings("the edges", Counter(name for p in pairs for name in p))
@@ -76,64 +86,58 @@ def inspect_edges(source: Source, **layout: Unpack[Layout]) -> Reading[Edges]:
     )
 
 
-def _split(line: str, separator: str | None) -> list[str]:
-    """A line's cells. Lines are typed one by one, so each may have its own separator."""
-    bare = QUOTED.sub("", line)
-    separator = separator or next((mark for mark in "\t;,|" if mark in bare.strip(" ")), None)
-    if separator:
-        return [clean(cell) for cell in split_rows(line, separator, 1)[0]]
-    if LINK.search(bare) or BACKWARD.search(bare) or (not bare.strip() and line.count('"') == 2):
-        return [line.strip()]
-    return [clean(cell) for cell in split_rows(line.strip().removesuffix(" {}"), " ", 1)[0]]
+def _split(text: str, pattern: str) -> list[str]:
+    """The parts between matches of `pattern`. A name in quotation marks stays whole."""
+    masked = QUOTED.sub(lambda name: "_" * len(name[0]), text)
+    cuts = [0, *(at for found in re.finditer(pattern, masked) for at in found.span()), len(text)]
+    return [text[start:end].strip() for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
+
+
+def _cells(line: str, separator: str | None) -> list[str]:
+    """Lines are typed one by one, so each may have its own separator."""
+    for pattern in [re.escape(separator)] if separator else SEPARATORS:
+        if len(cells := _split(line, pattern)) > 1:
+            return cells
+    line = _name(line) if QUOTED.fullmatch(line) else line.removesuffix(" {}")
+    return [line] if len(_split(line, f"{LINK}|{BACKWARD}")) > 1 else _split(line, r"\s+")
+
+
+def _name(cell: str) -> str:
+    return clean(cell[1:-1].replace('""', '"') if QUOTED.fullmatch(cell) else cell)
 
 
 def _pairs(cells: list[str]) -> Edges:
     """The edges in a line's cells: two names and perhaps a weight, or chains like a - b - c."""
-    cells = [cell for cell in cells if cell]
-    chains = [
-        LINK.split(cell) if LINK.search(cell) else BACKWARD.split(cell)[::-1] for cell in cells
-    ]
-    if len(cells) == 1 and len(chains[0]) == 1 and cells[0].count("-") == 1:
-        chains = [cells[0].split("-")]
-    if all(len(chain) > 1 for chain in chains):
-        names = [[clean(name.strip().strip('"')) for name in chain] for chain in chains]
-        return [pair for chain in names for pair in pairwise(chain)] if all(map(all, names)) else []
-    weighted = len(cells) == 3 and NUMBER.fullmatch(cells[2].replace(",", "."))
+    cells = [cell for cell in cells if _name(cell)]
+    chains = [max(_split(cell, LINK), _split(cell, BACKWARD)[::-1], key=len) for cell in cells]
     # In "0,1,2" the first number could as well be an index, or a third node.
-    if len(cells) == 2 or (weighted and not all(map(str.isdigit, cells))):
-        return [(cells[0], cells[1])]
-    return []
+    weighted = len(cells) == 3 and not all(map(str.isdigit, cells))
+    if len(cells) == len(chains[0] if cells else "") == 1 and cells[0].count("-") == 1:
+        chains = [_split(cells[0], "-")]
+    elif min(map(len, chains), default=0) == 1:
+        weighted = weighted and bool(NUMBER.fullmatch(_name(cells[2]).replace(",", ".")))
+        chains = [cells[:2]] if len(cells) == 2 or weighted else []
+    pairs = [pair for each in chains for pair in pairwise(map(_name, each))]
+    return pairs if all(map(all, pairs)) else []
 
 
 def _find_start(
-    lines: dict[int, str], rows: dict[int, list[str]], header: bool | None
+    lines: dict[int, str], rows: dict[int, list[str]], header: int | None
 ) -> tuple[int, list[int]]:
     """The number of the first edge's line, and the cells that a header marks as its two ends."""
-    top = [*rows][:20]
-    uses = Counter(name for cells in rows.values() for pair in _pairs(cells) for name in pair)
-    for number in top if header is not False else []:
-        names = [name for pair in _pairs(rows[number]) for name in pair]
-        keys = [name_key(cell) for cell in (names if len(rows[number]) == 1 else rows[number])]
-        ends = [
-            next((place for place, key in enumerate(keys) if pattern.fullmatch(key)), -1)
-            for pattern in (STARTS, FINISHES)
-        ]
-        if any(uses[name] > 1 for name in names):
-            break
-        if min(ends) >= 0 and (number == top[0] or keys != ["u", "v"]) and len(rows) > 1:
-            return number + 1, ends if len(rows[number]) > 1 else []
-    if header and top:
-        named = [place for place, cell in enumerate(rows[top[0]]) if cell]
-        return top[0] + 1, named[:2] if len(named) > 1 else []
-    for number, following in pairwise(top):
-        names = [name for pair in _pairs(rows[number]) for name in pair]
-        if any(uses[name] > 1 for name in names):
-            break
+    names = {number: [*chain(*_pairs(cells))] for number, cells in rows.items()}
+    uses, start = Counter(chain(*names.values())), 0
+    for number, following in islice(pairwise(rows), MAX_TITLE_ROWS):
+        if not header and any(uses[name] > 1 for name in names[number]):
+            break  # A node's name is in no title or header.
+        cells = rows[number] if len(rows[number]) > 1 else names[number]
+        keys = [name_key(_name(cell)) for cell in cells]
+        ends = [at for end in HEADINGS for at, key in enumerate(keys) if end.fullmatch(key)]
+        if header or (header is None and len(ends) == 2):
+            ends = ends if len(ends) == 2 else [at for at, key in enumerate(keys) if key][:2]
+            return following, ends if len(rows[number]) > 1 else []
         # A two-word title would pass for an edge, were it not set apart and written otherwise.
         spaced = [" ".join(rows[each]) == clean(lines[each]) for each in (number, following)]
-        apart = following > number + 1
-        if (apart or not names) and _pairs(rows[following]) and spaced[0] and not spaced[1]:
-            return following, []
-        if apart and not names:
-            return following, []
-    return 0, []
+        signs = [following > number + 1, not names[number], spaced == [True, False]]
+        start = following if sum(signs) > 1 else start
+    return start, []

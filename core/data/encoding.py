@@ -10,11 +10,10 @@ from ..arrays import Ints
 from ..errors import InputError, check_choice
 from .blanks import DEFAULT_BLANKS, Blanks
 from .blocks import Rows, as_bytes, as_frame
-from .columns import FEW_STATES, Column, code_type, encode_column, remarks
+from .columns import Column, Rules, as_states, encode_column
+from .numerals import FEW_STATES
 from .schema import Schema
-from .states import distinct_names
-
-__all__ = ["Schema", "encode_table"]
+from .states import code_type, distinct_names
 
 
 def encode_table(table: Rows, blanks: Blanks = DEFAULT_BLANKS) -> tuple[Schema, Ints]:
@@ -38,7 +37,8 @@ def encode_table(table: Rows, blanks: Blanks = DEFAULT_BLANKS) -> tuple[Schema, 
     if block is None:
         cells = (column for _, column in frame.items())
         columns = [
-            encode_column(name, each, blanks) for name, each in zip(names, cells, strict=True)
+            encode_column(name, each, Rules(blanks))
+            for name, each in zip(names, cells, strict=True)
         ]
     else:
         columns = list(_byte_columns(names, frame, block))
@@ -65,10 +65,9 @@ def _byte_columns(names: list[Hashable], frame: pd.DataFrame, block: Ints) -> It
     spell = bool if isinstance(frame.iat[0, 0], np.bool_) else int
     for place, (name, high, codes) in enumerate(zip(names, highs, block, strict=True)):
         if high >= FEW_STATES or len(codes) <= high + 1:
-            yield encode_column(name, frame.iloc[:, place], "missing")
+            yield encode_column(name, frame.iloc[:, place], Rules("missing"))
             continue
         found = [s for s in range(high + 1) if seen[place] >> s & 1 or (codes == s).any()]
         if len(found) <= high:
             codes[:] = np.searchsorted(found, np.arange(high + 1)).astype(np.uint8).take(codes)
-        states = tuple(map(spell, found))
-        yield Column("states", states, codes, tuple(remarks(name, states)))
+        yield as_states(name, [*map(spell, found)], codes)

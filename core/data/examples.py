@@ -9,8 +9,19 @@ FOLDER = Path(__file__).resolve().parents[2] / "assets" / "examples"
 
 
 def example_path(name: str) -> Path:
-    """The path of a bundled example, named with or without its `.csv`.
+    """The path of a bundled example.
 
+    Parameters
+    ----------
+    name
+        The file's name, with or without its `.csv`.
+
+    Returns
+    -------
+    pathlib.Path
+
+    Examples
+    --------
     >>> example_path("titanic").name
     'titanic.csv'
     """

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from .states import NUMBER
+from .states import NUMBER, tidy
 
 # Text that already starts with apostrophes gets one more, so that reading undoes just ours.
 FORMULA = re.compile(r"'*\s*[-=+@＝＋－＠]")
@@ -15,6 +15,18 @@ FORMULA = re.compile(r"'*\s*[-=+@＝＋－＠]")
 def csv_bytes(frame: pd.DataFrame) -> bytes:
     """UTF-8 CSV that `read_table` reads back. An index of names is written as the first column.
 
+    Parameters
+    ----------
+    frame
+        Any DataFrame.
+
+    Returns
+    -------
+    bytes
+        Text that starts with `=`, `+`, `-` or `@` has an apostrophe before it.
+
+    Examples
+    --------
     >>> csv_bytes(pd.DataFrame({"=x": ["=1+1"], "y": [-2.5]}))
     b"'=x,y\\n'=1+1,-2.5\\n"
     """
@@ -31,8 +43,11 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
     return text.encode("utf-8" if text.isascii() else "utf-8-sig", errors="replace")
 
 
-def unguard(text: str) -> str:
-    return text[1:] if text.startswith("'") and FORMULA.match(text) else text
+def clean(cell: str) -> str:
+    """A cell's text, without stray spaces or the marks that only protected it."""
+    if cell.startswith(' "') and cell.endswith('"'):
+        cell = cell[2:-1].replace('""', '"')
+    return tidy(cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell)
 
 
 def _guard(cell: Any) -> Any:

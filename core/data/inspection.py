@@ -8,9 +8,10 @@ from ..errors import InputError, check_choice
 from .coins import inspect_coins
 from .counts import inspect_counts
 from .edges import inspect_edges
-from .grid import Layout, load_content, read_grid
+from .files.content import Layout
+from .files.grid import load_content, read_grid
+from .files.sources import Source
 from .reading import Reading
-from .sources import Source
 from .tables import inspect_table
 from .text import inspect_text
 
@@ -32,8 +33,22 @@ KINDS: dict[str, Callable[..., Reading[Any]]] = {
 
 
 def inspect_file(source: Source, kind: str = "table", **options: Any) -> Reading[Any]:
-    """What `read_<kind>(source, **options)` returns, as `.data`, and what it understood.
+    """Read a file, with an account of what was understood.
 
+    Parameters
+    ----------
+    source, **options
+        As for `read_<kind>`.
+    kind
+        "table", "edges", "coins", "counts", "text" or "bif".
+
+    Returns
+    -------
+    Reading
+        The reader's result as `data`, with `summary`, `columns` and `notes`, which it prints.
+
+    Examples
+    --------
     >>> from .examples import example_path
     >>> inspect_file(example_path("saxony12"), "coins").size
     '6,115 coins of 12 tosses, in 13 rows'
@@ -49,5 +64,5 @@ def outline(source: Source, layout: Layout) -> tuple[tuple[str, ...], tuple[str,
     with suppress(InputError):
         content = load_content(source, layout)
         sheets = content.sheets
-        columns = tuple(read_grid(content, layout).columns)
+        columns = tuple(read_grid(content, {"header_rows": 1, "footer_rows": 0, **layout}).columns)
     return columns, sheets

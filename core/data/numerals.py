@@ -1,143 +1,160 @@
-"""Numbers as people write them: decimal commas and thousands separators."""
+"""Numbers as people write them: decimal commas, thousands separators, prices and percentages."""
+
+import re
+from collections.abc import Hashable, Iterable
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 from ..errors import InputError
-from ..words import listing
-from .grid import Grid, clean
-from .states import NUMBER
+from .reading import Doubt
 
+UNITS = "$€£¥%"
 SPACER = "[ '’\u00a0\u202f\u2009]"
 # A number, by the decimal mark that it would need.
 WRITTEN = {
-    mark: rf"^[-+]?([1-9]\d{{0,2}}(([{other}]|{SPACER})\d{{3}})+|\d*)([{mark}]\d+)?([eE][-+]?\d+)?$"
+    mark: rf"^[-+]?([1-9]\d{{0,2}}(([{other}]|{SPACER})\d{{3}})+|\d+|[{mark}]\d+)"
+    rf"([{mark}]\d*)?([eE][-+]?\d+)?$"
     for mark, other in (".,", ",.")
 }
-# Bytes of UTF-8 that numbers written plainly lack; the last three start the wider marks.
-UNUSUAL = b", '\xc2\xe2\xef"
-MAX_COUNT = 2**53
+# A leading zero marks a code: 007 is not 7, and the bit strings 01 and 001 differ.
+CODE = r"^0\d+$"
+PLAIN = r"^-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?$|^$|^NA$"
+HEAD_CELLS = 500
+# Up to this many different cells are states, however they are written.
+FEW_STATES = 12
 
 
-def distinct_cells(
-    grid: Grid, name: str, notes: list[str], counting: bool = False
-) -> tuple[Ints, pa.Array]:
-    """Each row's place in an array of cells whose numbers are written plainly.
+class Style(NamedTuple):
+    """How a file writes its cells. `shown` is the decimal mark that its plainest numbers use."""
 
-    `counting` says that the column is expected to hold whole numbers.
-    """
-    column = grid.columns[name]
-    if len(column) > 1000 and len(column.slice(0, 1000).unique()) > 900:
-        places, cells = np.arange(len(column)), column.combine_chunks()
-    else:
-        encoded = column.dictionary_encode().combine_chunks()
-        places, cells = encoded.indices.to_numpy(), encoded.dictionary
-    dots_matter = counting or grid.decimal or grid.separator == ";" or grid.shown_decimal == ","
-    if not _holds_any(cells, UNUSUAL + b"." * bool(dots_matter)):
-        return places, cells
+    separator: str | None = None  # a frame has none
+    decimal: str | None = None
+    shown: str | None = None
+    day_first: bool | None = None
+    ask: bool = True
 
-    plain = pc.replace_substring(pc.utf8_trim_whitespace(_narrow(cells)), "−", "-")
-    if not _matches(plain, r"^[-+.,]?\d").any():
-        return places, cells
-    point, comma = (_matches(plain, WRITTEN[mark]) for mark in ".,")
-    decimal = grid.decimal or _decimal_mark(grid, name, plain, point, comma, counting, notes)
-    comma &= ~point | ((decimal == ",") & ~_matches(plain, r"\.\d+[eE]"))
-    for mark, other, chosen in ((".", ",", point & ~comma), (",", ".", comma)):
-        if chosen.any():
-            bare = pc.replace_substring_regex(plain, f"[{other}]|{SPACER}", "")
-            cells = pc.if_else(chosen, pc.replace_substring(bare, mark, "."), cells)
-    return places, cells
+    def doubt(self, question: str, choices: dict[str, dict[str, Any]]) -> InputError:
+        if self.separator:
+            return Doubt(question, choices)
+        return InputError(f"{question} Convert the column to numbers, dates or a Categorical.")
 
 
-def _holds_any(cells: pa.Array, marks: bytes) -> bool:
-    text = bytes(cells.buffers()[2] or b"")
-    return any(mark in text for mark in marks)
-
-
-def _narrow(cells: pa.Array) -> pa.Array:
-    """Full-width numbers in the usual digits."""
-    wide = _matches(cells, "[０-９]")
-    return pc.if_else(wide, pc.utf8_normalize(cells, "NFKC"), cells) if wide.any() else cells
-
-
-def _matches(cells: pa.Array, pattern: str) -> np.ndarray:
+def matches(cells: pa.Array | pa.ChunkedArray, pattern: str) -> np.ndarray:
     return pc.match_substring_regex(cells, pattern).to_numpy(zero_copy_only=False)
 
 
+def shown_decimal(columns: Iterable[pa.ChunkedArray]) -> str | None:
+    """The decimal mark, if the numbers that can be read only one way agree on it."""
+    text = "\n".join(cell for column in columns for cell in column.to_pylist())
+    marks = set(re.findall(r"(?m)^ *-?(?:0|\d+(?![\d.,]{4} *$))([.,])\d+ *$", text))
+    return marks.pop() if len(marks) == 1 else None
+
+
+def plain_numbers(cells: pa.Array | pa.ChunkedArray, style: Style) -> Floats | None:
+    """The cells' values, if all are blank or written as programs write them."""
+    head = cells[:HEAD_CELLS]
+    if style.decimal == "," or not matches(head, PLAIN).all():
+        return None
+    is_point = style.separator in (None, ",") or "." in (style.decimal, style.shown)
+    if is_point or not pc.any(pc.match_substring(cells, ".")).as_py():
+        if pc.any(blank := pc.is_in(cells, pa.array(["", "NA"]))).as_py():
+            cells = pc.if_else(blank, "nan", cells)
+        with suppress(pa.ArrowInvalid):
+            return cells.cast(pa.float64()).to_numpy()
+    return None
+
+
+def read_numbers(name: Hashable, cells: pa.Array, style: Style, counting: bool = False) -> Floats:
+    """The cells' values, with NaN for any that is no number. Counts are seldom fractions."""
+    if (numbers := plain_numbers(cells, style)) is not None:
+        return numbers
+    numbers = np.full(len(cells), np.nan)
+    if not matches(cells, r"^[\W]*[\d０-９]").any():
+        return numbers
+    cells = _bare(cells)
+    point, comma = (matches(cells, WRITTEN[mark]) for mark in ".,")
+    if style.decimal:
+        point, comma = point & (style.decimal == "."), comma & (style.decimal == ",")
+    elif not counting and _lists_options(name, cells, point, comma, style):
+        return numbers
+    elif _decimal_mark(name, cells, point, comma, style, counting) == ",":
+        point &= ~comma
+    for chosen, mark, other in ((comma & ~point, ",", "."), (point, ".", ",")):
+        if chosen.any():
+            digits = pc.replace_substring_regex(cells.filter(chosen), f"[{other}]|{SPACER}", "")
+            numbers[chosen] = pc.replace_substring(digits, mark, ".").cast(pa.float64())
+    return numbers if counting else np.where(matches(cells, CODE), np.nan, numbers)
+
+
+def _bare(cells: pa.Array) -> pa.Array:
+    """The cells without their units, in the usual digits and with the usual minus sign."""
+    cells = pc.utf8_trim(cells, f' \t"\u00a0\u202f{UNITS}')
+    if (odd := matches(cells, f"[(−０-９{UNITS}]")).any():
+        some = pc.utf8_normalize(cells.filter(odd), "NFKC")
+        some = pc.replace_substring_regex(some, rf"^\(([{UNITS}][\d.,]+|[\d,]+\.\d\d)\)$", r"-\1")
+        some = pc.replace_substring_regex(some, f"^[-−][{UNITS}]? ?", "-")
+        cells = pc.replace_with_mask(cells, pa.array(odd), some)
+    return cells
+
+
+def _lists_options(
+    name: Hashable, cells: pa.Array, point: np.ndarray, comma: np.ndarray, style: Style
+) -> bool:
+    """Whether these are tick-box answers, such as 1,2 and 1,20, rather than decimals."""
+    lists = cells.filter(matches(cells, r"^[1-9]\d*(,[1-9]\d*)+$") & ~point)
+    if matches(lists, ",.*,").any():
+        return True
+    if style.separator not in (None, ",") or not 0 < len(lists) == (comma & ~point).sum():
+        return False
+    pairs = (cell.split(",") for cell in lists.to_pylist())
+    if len(cells) <= FEW_STATES or not style.ask or all(int(a) < int(b) for a, b in pairs):
+        return True
+    raise style.doubt(
+        f"In column {name!r}, {lists[0].as_py()!r} could be a number or a list of answers.",
+        {"a number": {"decimal": ","}, "answers, as written": {"keep": [name]}},
+    )
+
+
 def _decimal_mark(
-    grid: Grid,
-    name: str,
+    name: Hashable,
     cells: pa.Array,
     point: np.ndarray,
     comma: np.ndarray,
+    style: Style,
     counting: bool,
-    notes: list[str],
 ) -> str:
     """How to read a number such as 1,234, which either decimal mark would fit."""
-    if (point != comma).any():
-        return "." if (point & ~comma).sum() >= (comma & ~point).sum() else ","
-    doubtful = point & _matches(cells, r"[.,]\d+$")
-    if not doubtful.any():
+    doubtful = point & comma & matches(cells, r"[.,]")
+    by_point, by_comma = (point & ~comma).any(), (comma & ~point).any()
+    if by_point != by_comma or not doubtful.any():
+        return "," if by_comma and not by_point else "."
+    if style.separator in (None, ","):
         return "."
     example = cells[int(doubtful.argmax())].as_py()
-    mark = "," if "," in example else "."
-    if not counting:
-        is_decimal = mark == (grid.shown_decimal or ".")
-        if grid.separator == ";" and not grid.shown_decimal:
-            # Fixed decimals would have marked every number, and free ones would not end in 0.
-            fixed = doubtful[point & _matches(cells, r"\d")].all()
-            is_decimal = fixed or not _matches(cells, r"[.,]\d\d0$").any()
-    elif grid.separator == "," and (mark == "," or doubtful.all()):
-        is_decimal = mark == "."
-    elif grid.separator != "," and not doubtful.all():
-        # Fixed decimals would have marked every number, and small counts need no separator.
-        is_decimal = False
-    else:
-        raise InputError(
-            f"In column {name!r}, {example!r} could have a decimal mark or a thousands "
-            "separator. Set the decimal mark to '.' or ','."
-        )
-    if not (is_decimal and mark == ".") or grid.separator == ";":
-        meaning = example.replace(mark, "." if is_decimal else "")
-        notes.append(f"In {name!r}, {example!r} is read as {meaning}.")
-    return mark if is_decimal else ",."[mark == ","]
+    mark, other = ",." if "," in example else ".,"
+    # Fixed decimals would have marked every number, and free ones would not end in 0.
+    unmarked = (point & ~doubtful).any()
+    if unmarked and (counting or matches(cells.filter(doubtful), "0$").any()):
+        return other
+    if not counting and (style.shown or (mark == "." and style.separator != ";")):
+        return style.shown or "."
+    if not style.ask:
+        return "."
+    readings = {example.replace(mark, ""): other, example.replace(mark, "."): mark}
+    raise style.doubt(
+        f"In column {name!r}, {example!r} could have a decimal mark or a thousands separator.",
+        {f"it is {number}": {"decimal": each} for number, each in readings.items()},
+    )
 
 
-def as_numbers(cells: pa.Array) -> Floats:
-    """The cells' values, with NaN for any that is not a number."""
-    try:
-        numbers = cells.cast(pa.float64())
-    except pa.ArrowInvalid:
-        cells = pc.utf8_trim(cells, ' \t"\u00a0')
-        is_number = _matches(cells, rf"^0*({NUMBER.pattern})$")
-        numbers = pc.if_else(is_number, cells, "nan").cast(pa.float64())
-    return numbers.to_numpy()
-
-
-def is_numeric(grid: Grid, name: str) -> bool:
-    """Whether at least half of the column's first filled cells start as numbers do."""
-    cells = list(filter(None, map(clean, grid.columns[name].slice(0, 50).to_pylist())))
-    return 2 * sum(not cell.strip("0123456789-+.,eE '’") for cell in cells) >= len(cells)
-
-
-def read_amounts(
-    grid: Grid, name: str, notes: list[str], whole: bool = True, blank: float = np.nan
-) -> Floats:
-    """A column of counts or weights. The first cell that is neither is refused by its row."""
-    places, cells = distinct_cells(grid, name, notes, counting=True)
-    numbers = as_numbers(cells)
-    if np.isnan(numbers).any():
-        numbers = np.where(_matches(cells, r"^\s*$"), blank, numbers)
-    valid = (numbers >= 0) & (numbers <= MAX_COUNT)
-    if whole:
-        valid &= numbers == np.floor(numbers)
-    if not valid.all():
-        row = int(valid[places].argmin())
-        cell = clean(grid.columns[name][row].as_py())
-        raise InputError(
-            f"Row {grid.rows[row]:,} has {listing([cell]) if cell else 'nothing'} in column "
-            f"{name!r}, which needs a {'whole ' * whole}number from 0 to {MAX_COUNT:.0e}."
-        )
-    return numbers[places]
+def lookalike_codes(cells: pa.Array) -> list[str]:
+    """Two cells that differ only in a last zero, as 250.1 and 250.10 do; else nothing."""
+    head = pc.utf8_trim_whitespace(cells[: 10 * HEAD_CELLS])
+    shortened = pc.utf8_slice_codeunits(head.filter(matches(head, r"^\d+[.,]\d+0$")), 0, -1)
+    found = shortened.filter(pc.is_in(shortened, head))[:1].to_pylist()
+    return [*found, f"{found[0]}0"] if found else []

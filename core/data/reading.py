@@ -1,9 +1,31 @@
-"""What a reader made of a file."""
+"""What a reader made of a file, or has to ask about it."""
 
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
+
+from ..errors import InputError
 
 Data = TypeVar("Data", covariant=True)
+
+
+class Doubt(InputError):
+    """A `question` in plain words, and `choices`: each reading, with the options that select it.
+
+    >>> print(Doubt("Is '1,234' large?", {"1234": {"decimal": "."}, "1.234": {"decimal": ","}}))
+    Is '1,234' large? Pass decimal='.' (1234), or decimal=',' (1.234).
+    """
+
+    def __init__(self, question: str, choices: dict[str, dict[str, Any]]) -> None:
+        super().__init__(question, choices)
+        self.question, self.choices = question, choices
+
+    def __str__(self) -> str:
+        ways = (f"{arguments(options)} ({meaning})" for meaning, options in self.choices.items())
+        return f"{self.question} Pass {', or '.join(ways)}."
+
+
+def arguments(options: dict[str, Any]) -> str:
+    return ", ".join(f"{option}={value!r}" for option, value in options.items())
 
 
 @dataclass(frozen=True)

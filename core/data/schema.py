@@ -1,6 +1,6 @@
 """A table's columns and states, and the passage between its rows and their codes."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,10 +13,12 @@ from ..arrays import Ints
 from ..errors import InputError
 from ..words import listing
 from .bins import bin_labels, edges_of
-from .blanks import BLANK, is_gap, marks_of_no_answer
+from .blanks import BLANK, blank_code, is_gap, marks_of_no_answer
 from .blocks import Rows, as_bytes, as_frame
-from .columns import blank_code, code_type, distinct_values
-from .states import amounts_of, distinct_names, key_of, name_key, state_of
+from .columns import as_text, distinct_values, numbers_of, sizes_of, spelled
+from .numerals import Style
+from .reading import Doubt
+from .states import code_type, distinct_names, key_of, name_key, state_of
 
 # In a frame's attrs: the columns that its reader left out unasked. A model must not sum them out.
 IDENTIFIERS = "identifiers"
@@ -47,6 +49,9 @@ class Schema:
 
         With `partial`, a column that the rows lack is missing in every row.
         """
+        key = rows.index.name if isinstance(rows, pd.DataFrame) else None
+        if key != "line" and key in self.columns and key not in as_frame(rows):
+            rows = as_frame(rows).reset_index()  # In a short file, a column can pass for names.
         frame, places = as_frame(rows), self.places_in(rows, partial)
         if [*places.values()] != [*range(frame.shape[1])]:
             frame = frame.iloc[:, [*places.values()]]
@@ -105,11 +110,13 @@ class Schema:
             found = [exact[column]] if column in exact else alike.pop(name_key(column), [])
             if len(found) == 1:
                 places[node] = found[0]
-            elif found or not partial or column in frame.attrs.get(IDENTIFIERS, ()):
+            elif column in frame.attrs.get(IDENTIFIERS, ()):
+                question = f"In these rows, column {column!r} was left out as an identifier."
+                raise Doubt(question, {"keep it as written": {"keep": [column]}})
+            elif found or not partial:
                 raise InputError(
                     f"The rows have no column {column!r}, only {listing(names)}. "
-                    "Give them every column that the model was learned on. If read_table took it "
-                    f"for an identifier in a short file, add keep=[{column!r}]."
+                    "Give them every column that the model was learned on."
                 )
         if names and not places:
             raise InputError(
@@ -136,33 +143,33 @@ def _recode(name: Hashable, states: tuple[Any, ...], cells: pd.Series) -> Ints:
         own = cells.array.codes
         if tuple(cells.dtype.categories.tolist()) == states and own.min(initial=0) >= 0:
             return own
-    edges = edges_of(states)
-    labels = bin_labels(edges) if edges else []
-    if edges and cells.dtype.kind in "iuf":
-        numbers = cells.to_numpy(float, na_value=np.nan)
+    dated = bool(edges_of(states, dated=True))
+    edges = edges_of(states, dated)
+    labels = bin_labels(edges, dated) if edges else []
+    if edges and cells.dtype.kind in ("M" if dated else "iuf"):
+        numbers = numbers_of(cells)
         places = np.where(np.isnan(numbers), -1, np.searchsorted(edges, numbers, "right"))
         values: list[Any] = [*labels, None]
     else:
         places, values = distinct_values(cells)
 
-    exact = {state: code for code, state in enumerate(states)}
-    tidied = {state_of(state): code for state, code in exact.items()}
-    alike = {key_of(state): code for state, code in tidied.items()}
-
-    def code_of(value: Any, amount: float) -> int:
-        if value in exact:
-            return exact[value]
-        state = state_of(value)
-        if edges and not np.isnan(amount):
-            state = labels[np.searchsorted(edges, amount, "right")]
-        elif state in tidied:
-            return tidied[state]
-        elif state in (None, BLANK) or marks_of_no_answer([state]) or (edges and is_gap(state)):
-            return blank_code(states)
-        return tidied.get(state, alike.get(key_of(state), -1))
-
-    amounts = amounts_of([*map(state_of, values)]) if edges else np.full(len(values), np.nan)
-    codes = np.array(list(map(code_of, values, amounts)), np.int32)[places]
+    blank = blank_code(states)
+    exact = {None: blank, BLANK: blank} | {state: code for code, state in enumerate(states)}
+    found = [exact.get(value, -1) for value in values]
+    if min(found) < 0:
+        keys = [key_of(state_of(state)) for state in states]
+        # Where two states are spelled alike, only the exact spelling tells which is meant.
+        shared = Counter(keys)
+        alike = {key: code for code, key in enumerate(keys) if shared[key] == 1}
+        sizes, are_dates = sizes_of(name, as_text(values), Style())
+        for place in (place for place, code in enumerate(found) if code < 0):
+            value, size = values[place], float(sizes[place])
+            state = spelled(value, size, are_dates) if isinstance(value, str) else state_of(value)
+            if edges and are_dates == dated and not np.isnan(size):
+                state = labels[np.searchsorted(edges, size, "right")]
+            is_blank = marks_of_no_answer([state]) or (edges and is_gap(state))
+            found[place] = exact.get(state, alike.get(key_of(state), blank if is_blank else -1))
+    codes = np.array(found, np.int32)[places]
     if codes.min(initial=0) < 0:
         row = int(codes.argmin())
         raise InputError(

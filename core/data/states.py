@@ -3,21 +3,19 @@
 import math
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable
+from datetime import datetime
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
+from ..words import listing
+from .dates import date_text
 
-# A leading zero marks a code: 007 is not 7, and the bit strings 01 and 001 differ.
 NUMBER = re.compile(r"[-+]?((0|[1-9][0-9]{0,99})(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,3})?")
-AMOUNT = re.compile(
-    r"[-+−]?([$€£¥] ?-?(?P<before>\d[\d., ]*)|(?P<after>\d[\d., ]*)[%$€£]|(?P<padded>0\d+\.\d+))"
-)
 SHORT_WORDS = {"no", "on", "ok", "up", "ja"}
 # Invisible marks go, and full-width letters and digits become the usual ones.
 PLAIN: dict[int, int | None] = dict.fromkeys([0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF])
@@ -50,6 +48,8 @@ def state_of(cell: object) -> Any:
         # By way of its digits, so that a float32 0.1 is 0.1.
         number = float(str(cell)) if isinstance(cell, np.floating) else float(cell)
         return int(number) if number.is_integer() and abs(number) < 2**63 else number
+    if isinstance(cell, datetime) and cell is not pd.NaT:
+        return date_text(pd.Timestamp(cell).tz_localize(None).timestamp())
     return None if pd.isna(cell) is True else state_of(str(cell))
 
 
@@ -57,34 +57,9 @@ def is_number(state: object) -> bool:
     return type(state) in (int, float)
 
 
-def amount_of(state: Any, three_places: bool = False) -> float:
-    """A state's size, if it is a number, a price or a percentage; otherwise NaN.
-
-    >>> [amount_of(state) for state in (2, "$1,200.50", "+12,5 %", "(3.20)", "x")]
-    [2.0, 1200.5, 12.5, -3.2, nan]
-    """
-    if is_number(state):
-        return float(state)
-    if not isinstance(state, str):
-        return math.nan
-    if owed := re.fullmatch(r"\(([$€£¥]\d[\d.,]*|\d[\d,]*\.\d\d)\)", state):
-        return -amount_of("$" + owed[1].lstrip("$€£¥"), three_places)
-    if not (match := AMOUNT.fullmatch(state)):
-        return math.nan
-    digits = (match["before"] or match["after"] or match["padded"]).replace(" ", "")
-    # Most prices have cents, so three digits after a mark are thousands; percentages never are.
-    any_places = three_places or state.endswith("%") or digits[0] == "0"
-    decimals = r"\d+" if any_places else r"\d{1,2}|\d{4,}"
-    whole, fraction = re.split(rf"(?:[.,]({decimals}))?$", digits)[:2]
-    sign = "-" * bool(re.search("[-−]", state))
-    return float(f"{sign}{re.sub('[.,]', '', whole)}.{fraction or 0}")
-
-
-def amounts_of(states: Sequence[Any]) -> Floats:
-    """A column's sizes. A price such as $0.989 shows that $1.019 has no thousands."""
-    prices = (state for state in states if isinstance(state, str) and "%" not in state)
-    three_places = any(re.fullmatch(r"\W*0[.,]\d{3}\W*", price) for price in prices)
-    return np.array([amount_of(state, three_places) for state in states])
+def code_type(size: int) -> np.dtype[Any]:
+    """The smallest type for the codes of this many states, and of a missing cell."""
+    return np.min_scalar_type(size)
 
 
 def key_of(state: Any) -> Hashable:
@@ -97,6 +72,25 @@ def key_of(state: Any) -> Hashable:
         return state
     folded = str(state).casefold()
     return folded if len(folded) > 2 or folded in SHORT_WORDS else state
+
+
+def merge_spellings(name: Hashable, tally: dict[Any, int]) -> tuple[dict[Any, Any], list[str]]:
+    """Map each spelling to the commonest of its kind; note those merged and those kept apart."""
+    groups, lookalikes = defaultdict(list), defaultdict(list)
+    for state in sorted(tally, key=lambda state: (-tally[state], str(state))):
+        groups[key_of(state)].append(state)
+    for group in groups.values():
+        lookalikes[str(group[0]).casefold()].append(group[0])
+    notes = [
+        f"In {name!r}, {listing(group)} are one state, {group[0]!r}."
+        for group in groups.values()
+        if len(group) > 1
+    ] + [
+        f"In {name!r}, the short codes {listing(sorted(group))} are kept apart."
+        for group in lookalikes.values()
+        if len(group) > 1
+    ]
+    return {state: group[0] for group in groups.values() for state in group}, notes
 
 
 def name_key(name: object) -> str:

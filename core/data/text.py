@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..words import counted
 from .counts import Counts
 from .documents import TextSource, read_documents
-from .grid import Layout
+from .files.content import Layout
 from .reading import Reading
 from .tokens import count_words
 from .vocabulary import choose_words

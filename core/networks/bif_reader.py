@@ -10,8 +10,8 @@ from urllib.parse import unquote
 import numpy as np
 
 from ..arrays import Floats
+from ..data.files.sources import Source, load
 from ..data.reading import Reading
-from ..data.sources import Source, load
 from ..errors import InputError
 from ..words import counted, listing
 from .bayes_net import BayesNet

@@ -27,8 +27,6 @@ def file(text, encoding="utf-8"):
         "0,12,185\n1,12,1149\n",
         "0 12 185\n1 12 1149\n",
         "n_heads,tails,frequency,note\n0,12,185,a\n1,11,1149,b\n",
-        "heads,tosses,n\n0,12,185\n1,12,1149\n",
-        "sixes,dice,times\n0,12,185\n1,12,1149\n",
         "sequence,count\nTTTTTTTTTTTT,185\nTTTTTTTTTTTH,1149\n",
     ],
 )
@@ -72,12 +70,12 @@ def test_coin_columns_can_be_chosen():
         ("heads,tosses,count\n1,2,inf\n", "Row 2 has 'inf'"),
         ("heads,tosses,count\n1,2,0\n", "No coin"),
         ("heads,count\n0,5\n1,7\n", "how often"),
-        ("H,T\n2,3\n1,3\n", "how often"),
-        ("0,5\n1,7\n2,9\n", "could be each coin's tosses or a histogram's counts"),
+        ("H,T\n2,3\n1,3\n", "'H' against 'T'"),
+        ("0,5\n1,7\n2,9\n", "which are the heads"),
         ("heads;tosses;count\n1;2;1,500\n0;2;2,250\n", "'1,500' could have a decimal mark"),
-        ("heads,n\n0,5\n1,7\n2,9\n", "could be each coin's tosses"),
+        ("heads,n\n0,5\n1,7\n2,9\n", "how often"),
         ("HHT\nHXT\nTTT\n", "Row 2 has 'HXT'"),
-        ("a,b\nx,y\n", "called 'heads'"),
+        ("a,b\nx,y\n", "Head them 'heads'"),
     ],
 )
 def test_bad_coins(text, message):
@@ -178,6 +176,7 @@ def test_names_in_edges_stay_whole(name, link):
 def test_an_edge_is_not_taken_for_a_header():
     assert parse_edges("u,v\nv,w") == [("u", "v"), ("v", "w")]
     assert parse_edges('"a, b" - c\n"x - y",c') == [("a, b", "c"), ("x - y", "c")]
+    assert parse_edges('"a -> b",to\n"Q1 - x","Q2 - y"') == [("a -> b", "to"), ("Q1 - x", "Q2 - y")]
 
 
 @pytest.mark.parametrize("line", ["c", "c d e", "c,d,e", "c ->", "c,"])

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from hedgerow.core.data import inspect_file
-from hedgerow.core.data.grid import Layout
+from hedgerow.core.data.files.content import Layout
 from hedgerow.core.data.inspection import outline
 from hedgerow.core.data.reading import Reading
 from hedgerow.core.errors import InputError

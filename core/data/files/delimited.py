@@ -9,17 +9,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from ..arrays import Ints
-from ..errors import InputError
-from ..words import counted, listing
+from ...arrays import Ints
+from ...errors import InputError
+from ...words import counted, listing
+from .content import check_shape
 
-MAX_ROWS = 10_000_000
-MAX_COLUMNS = 20_000
-MAX_CELLS = 100_000_000
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 # No file uses this character, so it makes each line one cell.
 UNSEPARATED = "\x1f"
-HEAD_BYTES = 2**21
+SAMPLE_CHARACTERS = 8000
+# Spaces also occur inside names, so they separate only numbers and text in quotation marks.
+SPACED_CELL = r'(?:[-+]?[\d.]+(?:[eE][-+]?\d+)?|"[^"]*"|NA|TRUE|FALSE)'
+SPACED_ROW = re.compile(rf" *{SPACED_CELL}(?: +{SPACED_CELL})+ *")
+REMARK = re.compile(r"# |```|[^\W\d]+ ?: ")
 
 
 def first_lines(text: bytes, size: int) -> str:
@@ -33,25 +35,20 @@ def first_lines(text: bytes, size: int) -> str:
 def find_separator(text: bytes) -> str:
     import clevercsv
 
-    if stated := re.match(rb'"?sep=([,;\t|])', text):
-        return stated[1].decode()
-    lines = [line for line in first_lines(text, 2**18).split("\n") if line.strip()]
-    # A few lines even of a wide table; more would only slow the sniffer.
-    sample = "\n".join(lines[: max(6, 8000 // max(map(len, lines[:50]), default=1))][:200])
-    # Its time grows as the square of a word's length.
-    sample = re.sub(r'([^\s,;|"]{20})[^\s,;|"]+', r"\1", sample)
+    lines = [line for line in first_lines(text, 2**18).split("\n") if line.strip()] or [""]
+    # The sniffer's time grows with the lines, and as the square of a word's length.
+    lines = lines[: min(max(6, SAMPLE_CHARACTERS // (1 + max(map(len, lines[:50])))), 200)]
+    sample = re.sub(r'([^\s,;|"]{20})[^\s,;|"]+', r"\1", "\n".join(lines))
     # Answers such as "Yes, often" put commas in every line but the header.
-    reach = {mark: sum(mark in line for line in sample.split("\n")) for mark in ",;\t|"}
+    reach = {mark: sum(mark in line for line in lines) for mark in ",;\t|"}
     marks = [mark for mark in reach if mark != "," or reach[mark] == max(reach.values())]
+    if SPACED_ROW.fullmatch(lines[-1]):
+        return " "
     dialect = clevercsv.Sniffer().sniff(sample, delimiters=marks)
-    if dialect and dialect.delimiter:
-        return dialect.delimiter
-    # Spaces also occur inside names, so they separate only numbers.
-    number = r"[-+]?[\d.]+([eE][-+]?\d+)?"
-    return " " if re.search(rf"\n *{number}( +{number})+\s*$", sample) else UNSEPARATED
+    return dialect.delimiter if dialect and dialect.delimiter else UNSEPARATED
 
 
-def split_rows(text: str, separator: str, most: int) -> list[list[str]]:
+def split_lines(text: str, separator: str, most: int) -> list[list[str]]:
     rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     try:
         return list(islice(rows, most))
@@ -67,20 +64,20 @@ def split_columns(
 ) -> tuple[pa.Table, Ints]:
     """The rows after the first `skip`, as `width` columns of text, and their row numbers."""
     lines = text.count(b"\n") + (not text.endswith(b"\n"))
-    _check_size(lines - skip, width)
+    check_shape(lines - skip, width)
     _check_quotes(text, separator)
     uneven: dict[int, list[str]] = {}
     faults: list[InputError] = []
 
     def fit(row: pyarrow.csv.InvalidRow) -> str:
         try:
-            above = row.number <= skip
-            uneven[row.number] = [""] * width if above else _fit(row, separator, width)
+            uneven[row.number] = [] if row.number <= skip else _fit(row, separator, width)
         except InputError as error:
             faults.append(error)
         return "error" if faults else "skip"
 
     names = [str(place) for place in range(width)]
+    as_text = dict.fromkeys(names, pa.string())
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(text),
@@ -91,38 +88,29 @@ def split_columns(
                 ignore_empty_lines=False,
                 invalid_row_handler=fit,
             ),
-            pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()), check_utf8=False
-            ),
+            pyarrow.csv.ConvertOptions(column_types=as_text, check_utf8=False),
         )
     except pa.ArrowInvalid:
-        raise (
-            faults[0] if faults else InputError("A row is over 8 MB long. Check the file's quotes.")
-        ) from None
-    numbers = np.arange(1, len(table) + len(uneven) + 1)
-    if len(numbers) < lines:
-        notes.append(
-            f"Quoted cells run over line ends, so {lines:,} lines make {len(numbers):,} rows."
-        )
-    if refitted := {number: cells for number, cells in uneven.items() if any(cells)}:
+        faults.append(InputError("A row is over 8 MB long. Check the file's quotes."))
+        raise faults[0] from None
+    if (found := len(table) + len(uneven)) < lines:
+        notes.append(f"Quoted cells run over line ends, so {lines:,} lines make {found:,} rows.")
+    numbers = np.delete(np.arange(1, found + 1), np.array([*uneven], int) - 1)
+    if refitted := {number: cells for number, cells in uneven.items() if cells}:
         extra = pa.table(list(map(pa.array, zip(*refitted.values(), strict=True))), names)
-        table = pa.concat_tables([table, extra])
-    numbers = np.append(
-        np.delete(numbers, np.array([*uneven], int) - 1), np.array([*refitted], int)
-    )
-    if refitted:
-        table, numbers = table.take(numbers.argsort()), np.sort(numbers)
+        numbers = np.append(numbers, [*refitted])
+        table, numbers = pa.concat_tables([table, extra]).take(numbers.argsort()), np.sort(numbers)
     above = int(np.searchsorted(numbers, skip, "right"))
     return table.slice(above), numbers[above:]
 
 
 def _fit(row: pyarrow.csv.InvalidRow, separator: str, width: int) -> list[str]:
-    """The cells of a row with too few or too many separators, if its meaning is still plain."""
-    cells = [cell for cells in split_rows(row.text.strip(" "), separator, 1) for cell in cells]
-    if not "".join(cells).strip() or row.text.startswith(("# ", "```")):
-        return [""] * width
+    """The cells of a row with too few or too many separators; none if it can't be data."""
+    cells = [cell for cells in split_lines(row.text.strip(" "), separator, 1) for cell in cells]
     if len(cells) >= width and not "".join(cells[width:]).strip():
         return cells[:width]
+    if not "".join(cells).strip() or REMARK.match(row.text):
+        return []
     cause = (
         "The file may be cut short there. Complete the row or delete it"
         if len(cells) < width
@@ -132,14 +120,6 @@ def _fit(row: pyarrow.csv.InvalidRow, separator: str, width: int) -> list[str]:
         f"Row {row.number:,} has {counted(len(cells), 'cell')} where the table has {width:,}: "
         f"{listing([row.text])}. {cause}, or set the separator."
     )
-
-
-def _check_size(rows: int, columns: int) -> None:
-    if rows > MAX_ROWS + 1 or columns > MAX_COLUMNS or (rows - 1) * columns > MAX_CELLS:
-        raise InputError(
-            f"The file has {counted(rows, 'row')} and {counted(columns, 'column')}. The limits are "
-            f"{MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells. Use a part."
-        )
 
 
 def _check_quotes(text: bytes, separator: str) -> None:

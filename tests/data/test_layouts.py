@@ -1,0 +1,272 @@
+"""Files that are easy to misread, each with its right value or the question that it raises."""
+
+import io
+import pickle
+import re
+from datetime import date, timedelta
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+from hedgerow.core import InputError, inspect_file, read_coins, read_counts, read_table
+from hedgerow.core.data.encoding import encode_table
+from hedgerow.core.data.reading import Doubt
+
+
+def file(*lines, encoding="utf-8"):
+    return io.BytesIO("\n".join(lines).encode(encoding))
+
+
+def states(table):
+    schema, _ = encode_table(table)
+    return dict(zip(schema.columns, schema.states, strict=True))
+
+
+def test_qualtrics():
+    ids = r'"{""ImportId"":""QID1""}","{""ImportId"":""QID2""}"'
+    table = read_table(file("Q1,Q2", "Do you cycle?,How often?", ids, *["Yes,1", "No,2"] * 10))
+    assert (len(table), states(table)) == (20, {"Q1": ("No", "Yes"), "Q2": (1, 2)})
+
+
+@pytest.mark.parametrize(
+    ("head", "answers", "names"),
+    [
+        (
+            ["RespondentID,Do you cycle?,Do you swim?", ",Response,Response"],
+            ["Yes,No", "No,Yes"],
+            ["Do you cycle?", "Do you swim?"],
+        ),
+        (
+            ["RespondentID,Do you swim?,Travel?,,", ",Response,Bike,Bus,Car"],
+            ["Yes,Bike,,Car", "No,,Bus,"],
+            ["Do you swim?", "Travel?: Bike", "Travel?: Bus", "Travel?: Car"],
+        ),
+        (
+            ["Our survey", "", "RespondentID,Travel?,,,", ",Bike,Bus,Car,Tram"],
+            ["Bike,,Car,", ",Bus,,Tram"],
+            ["Travel?: Bike", "Travel?: Bus", "Travel?: Car", "Travel?: Tram"],
+        ),
+    ],
+)
+def test_surveymonkey(head, answers, names):
+    table = read_table(file(*head, *(f"{7001 + 13 * i},{answers[i % 2]}" for i in range(30))))
+    assert (list(table), list(table.index)) == (names, [7001 + 13 * i for i in range(30)])
+
+
+@pytest.mark.parametrize("options", [{}, {"keep": ["ticks"]}])
+@pytest.mark.parametrize("more", [[], [f"{a},{b}" for a in range(2, 6) for b in range(6, 12)]])
+def test_tick_boxes(options, more):
+    answers = ["1", "1,2", "1,20", *more] * 3
+    table = read_table(file("ticks,x", *(f'"{answer}",a' for answer in answers)), **options)
+    assert [*map(str, table["ticks"])] == answers
+    assert len(states(table)["ticks"]) == 3 + len(more)
+
+
+def test_decimal_commas_in_a_comma_separated_file():
+    numbers = [n / 20 for n in range(60)]
+    table = read_table(file("x,y", *(f'"{x}",a'.replace(".", ",") for x in numbers)))
+    assert table["x"].tolist() == numbers
+
+
+def test_codes_that_differ_by_a_zero():
+    codes = ["250.1", "250.10", "401.9"] * 4
+    table = read_table(file("code,x", *(f"{code},a" for code in codes)))
+    assert states(table)["code"] == states(pd.DataFrame({"code": codes}))["code"] == (*codes[:3],)
+    with pytest.raises(InputError, match="unknown state"):
+        encode_table(table)[0].encode({"code": 250.1, "x": "a"})
+
+
+def test_prices_with_three_places():
+    table = read_table(file("price,x", *(f"${n / 1000:.3f},a" for n in range(1019, 1419, 10))))
+    assert table["price"].tolist() == [n / 1000 for n in range(1019, 1419, 10)]
+
+
+def test_odd_first_and_last_rows_are_kept():
+    rows = [f"site {n % 4},{n % 3},{n % 5}" for n in range(20)]
+    table = read_table(file("site,lead,zinc", "upstream,BDL,BDL", *rows, "Total,1,2"))
+    assert table.iloc[[0, -1]].values.tolist() == [["upstream", "BDL", "BDL"], ["Total", 1, 2]]
+
+
+@pytest.mark.parametrize(("low", "high"), [(0, 50), (1950, 2080), (10**5, 10**6)])
+@pytest.mark.parametrize("rows", [3, 10])
+def test_years_as_a_header(low, high, rows):
+    numbers = np.random.default_rng(0).integers(low, high, (rows, 3))
+    lines = (f"r{place},{a},{b},{c}" for place, (a, b, c) in enumerate(numbers))
+    table = read_table(file("region,2019,2020,2021", *lines))
+    assert table[["2019", "2020", "2021"]].values.tolist() == numbers.tolist()
+
+
+@pytest.mark.parametrize(
+    ("encoding", "lines"),
+    [
+        ("cp1251", ["город,ответ", "Москва,да", "Омск,нет"]),
+        ("cp1250", ["miasto,odpowiedź", "Łódź,tak", "Gdańsk,może"]),
+        ("gbk", ["城市,回答", "北京,是", "上海,否"]),
+    ],
+)
+def test_other_encodings(encoding, lines):
+    reading = inspect_file(file(*lines, encoding=encoding))
+    assert reading.data.to_csv(index=False).split() == lines
+    assert "looks garbled" in reading.notes[0]
+
+
+DAYS = [date(2024, 1, 1) + timedelta(days) for days in range(200)]
+
+
+def test_two_ways_to_write_a_date_are_one_state():
+    table = read_table(file("day,x", *["2024-03-01,a", "1 March 2024,b", "2 Mar 2024,a"] * 2))
+    assert states(table)["day"] == ("2024-03-01", "2024-03-02")
+
+
+@pytest.mark.parametrize(
+    "form", ["%Y-%m-%d", "%d %B %Y", '"%b %d, %Y"', "%d/%m/%Y", "%m/%d/%y 12:00 AM", "%d.%m.%Y"]
+)
+def test_dates_are_binned(form):
+    table = read_table(file("day,x", *(f"{day:{form}},a" for day in DAYS)))
+    assert table["day"].dt.date.tolist() == DAYS
+    schema, codes = encode_table(table)
+    assert schema.states[0][:2] == ("< 2024-02-20", "2024-02-20 to < 2024-04-10")
+    assert codes[0].tolist() == np.repeat(range(4), 50).tolist()
+    assert states(pd.DataFrame({"day": DAYS}))["day"] == schema.states[0]
+    for rows in (table, table.astype(str), schema.decode(codes).astype(str)):
+        assert (schema.encode(rows) == codes).all()
+    assert schema.encode({"day": "20 February 2024", "x": "a"})[0, 0] == 1
+
+
+def test_times_within_a_day_are_binned():
+    times = pd.DataFrame(
+        {"at": pd.date_range("2024-03-01 08:00", periods=80, freq="3min", tz="CET")}
+    )
+    schema, codes = encode_table(times)
+    assert schema.states[0][0] == "< 2024-03-01T09:00"
+    assert schema.encode(times).tolist() == codes.tolist() == [np.repeat(range(4), 20).tolist()]
+
+
+def test_cells_merged_downwards():
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    for row in [["site", "n"], ["north", 1], [None, 2], [None, 1], ["south", 2], [None, 1]]:
+        book.active.append(row)
+    for cells in ("A2:A4", "A5:A6"):
+        book.active.merge_cells(cells)
+    book.save(saved)
+    assert read_table(saved)["site"].tolist() == ["north"] * 3 + ["south"] * 2
+
+
+@pytest.mark.parametrize("names", [["1", "2", "3"], ["Fiat 128", "Honda Civic", "Volvo 142E"]])
+def test_rs_write_table(names):
+    cells = ['"light blue" 1.5 TRUE', '"red" NA FALSE', '"red" 2 TRUE']
+    rows = (f'"{name}" {row}' for name, row in zip(names, cells, strict=True))
+    table = read_table(file('"colour" "size" "sold"', *rows), blanks="missing")
+    assert (list(table), [*map(str, table.index)]) == (["colour", "size", "sold"], names)
+    assert table["colour"].tolist() == ["light blue", "red", "red"]
+    assert table["size"].isna().tolist() == [False, True, False]
+
+
+COINS = [(30, 100), (45, 90), (12, 80), (30, 60)]
+
+
+def coins(header, line):
+    return [header, *(line.format(h=h, n=n, t=n - h, i=i) for i, (h, n) in enumerate(COINS))]
+
+
+@pytest.mark.parametrize(
+    ("lines", "options"),
+    [
+        (coins("x,n,size", "{h},{n},90{i}"), {"heads": "x", "tosses": "n"}),
+        (coins("successes,trials,word count", "{h},{n},20{i}"), {}),
+        (
+            coins("site,positive,tested,year", "s{i},{h},{n},2020"),
+            {"heads": "positive", "tosses": "tested"},
+        ),
+        (coins("school,passed,failed", "s{i},{h},{t}"), {"heads": "passed", "tails": "failed"}),
+    ],
+)
+def test_one_coin_a_row_or_a_question(lines, options):
+    if options:
+        with pytest.raises(Doubt) as doubt:
+            read_coins(file(*lines))
+        assert options in doubt.value.choices.values()
+    assert read_coins(file(*lines), **options).values.tolist() == [[*coin, 1] for coin in COINS]
+
+
+@pytest.mark.parametrize("sides", [("1", "0"), ("Heads", "Tails"), ("H", "T")])
+@pytest.mark.parametrize("names", [("b", "a"), (1, 0)])
+@pytest.mark.parametrize("header", ["coin,result", "player,made"])
+def test_a_toss_a_line(sides, names, header):
+    tosses = [(0, 0), (0, 0), (1, 1), (0, 1), (1, 0), (1, 1), (1, 1)]
+    if (header, names) == ("player,made", (1, 0)):
+        header = "id,made"
+    table = read_coins(file(header, *(f"{names[coin]},{sides[side]}" for coin, side in tosses)))
+    assert (tuple(table.index), table.values.tolist()) == (names, [[2, 3, 1], [1, 4, 1]])
+
+
+PETS = ["year,cat,dog,fish", "2019,3,0,1", "2020,0,4,2", "2021,1,1,0"]
+TRIPLES = ["user,item,n", "7,30,2", "8,31,1", "7,31,5", "9,30,1"]
+
+
+def test_a_year_is_no_word():
+    counts = read_counts(file(*PETS), label="year")
+    assert (counts.letters, list(counts.index)) == (("cat", "dog", "fish"), [2019, 2020, 2021])
+
+
+def test_a_numeric_long_table():
+    counts = read_counts(file(*TRIPLES), form="long")
+    assert (counts.letters, list(counts.index)) == (("30", "31"), [7, 8, 9])
+    assert counts.matrix.toarray().tolist() == [[2, 5], [0, 1], [1, 0]]
+
+
+NUMBERS = [f"{n},{n % 4}" for n in (3, 1, 4, 1, 5, 9, 2, 6)]
+
+
+@pytest.mark.parametrize(
+    ("kind", "lines", "option"),
+    [
+        ("table", ["red,small", "blue,big", "red,big"], "header=True"),
+        ("table", ["gene,0,15,30", "a,1,7,3", "b,9,2,4", "c,5,8,6"], "header=True"),
+        ("table", ["age,weight", "years,kg", *NUMBERS], "header_rows=2"),
+        (
+            "table",
+            ["Q1,Q2", "Do you cycle?,Where?", *["yes,here", "no,there"] * 4],
+            "header_rows=2",
+        ),
+        ("table", ["My data", "size", "1", "2", "1"], "skip_rows=1"),
+        ("table", ["Ort,n", "a,3", "b,4", "c,5", "Gesamt,12"], "footer_rows=1"),
+        ("table", ["mass;town", "1.200;a", "2.505;b"], "decimal=','"),
+        ("table", ["x,y", *(f'"{n % 9 + 1},{n % 7 + 1}",a' for n in range(40))], "keep=['x']"),
+        ("table", ["x,y", "1.10,a", *(f"{n / 10},a" for n in range(40))], "keep=['x']"),
+        ("table", ["x,y", *(f"{n % 12 + 1}/{n % 5 + 1}/2024,a" for n in range(40))], "day_first="),
+        ("coins", ["heads,tosses,n", "3,12,185", "1,12,1149"], "count='n'"),
+        ("coins", ["boys,families", "0,30", "1,50", "2,20"], "tosses=2"),
+        ("coins", ["successes,n,class size", "3,10,40", "5,12,30"], "tosses='n'"),
+        ("coins", ["who,day,made", "a,x,H", "a,y,T", "b,x,H", "c,x,T"], "coin='who'"),
+        ("counts", PETS, "label='year'"),
+        ("counts", TRIPLES, "form='long'"),
+        ("counts", ["book,chapter,word,n", "A,1,cat,2", "A,2,dog,1"], "leave_out=['book']"),
+    ],
+)
+def test_a_doubt_names_its_option_and_each_answer_settles_it(kind, lines, option):
+    with pytest.raises(Doubt, match=re.escape(option)) as raised:
+        inspect_file(file(*lines), kind)
+    doubt = pickle.loads(pickle.dumps(raised.value))
+    readings = [inspect_file(file(*lines), kind, **each) for each in doubt.choices.values()]
+    assert len({f"{reading}{reading.data}" for reading in readings}) == len(readings) > 1
+    assert not re.search(r"[a-z][=_]", " ".join([doubt.question, *doubt.choices]))
+
+
+@pytest.mark.parametrize(
+    ("read", "header", "line"),
+    [
+        (read_table, "a,b", "x,{n}"),
+        (read_coins, "heads,tosses", "{n},9"),
+        (read_counts, "cat,dog", "{n},2"),
+    ],
+)
+def test_rows_keep_their_names_or_lines(read, header, line):
+    lines = [line.format(n=n) for n in (1, 2, 1)]
+    index = read(file("A title", "", header, lines[0], "", *lines[1:])).index
+    assert (index.name, list(index)) == ("line", [4, 6, 7])
+    for heading in ("name", ""):
+        named = (f"{name},{line}" for name, line in zip(["Cy", "Al", "Bo"], lines, strict=True))
+        assert list(read(file(f"{heading},{header}", *named)).index) == ["Cy", "Al", "Bo"]
