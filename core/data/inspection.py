@@ -11,7 +11,7 @@ from .edges import inspect_edges
 from .files.content import Layout
 from .files.grid import load_content, read_grid
 from .files.sources import Source
-from .reading import Reading
+from .reading import Doubt, Reading
 from .tables import inspect_table
 from .text import inspect_text
 
@@ -58,11 +58,15 @@ def inspect_file(source: Source, kind: str = "table", **options: Any) -> Reading
 
 
 def outline(source: Source, layout: Layout) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The columns and sheets of a file that was refused, as far as they can be told."""
+    """The columns and sheets of a file, as far as they can be told."""
     columns: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
     with suppress(InputError):
         content = load_content(source, layout)
         sheets = content.sheets
-        columns = tuple(read_grid(content, {"header_rows": 1, "footer_rows": 0, **layout}).columns)
+        try:
+            grid = read_grid(content, layout)
+        except Doubt:
+            grid = read_grid(content, {"header_rows": 1, "footer_rows": 0, **layout})
+        columns = tuple(grid.columns)
     return columns, sheets

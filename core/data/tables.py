@@ -83,7 +83,7 @@ def inspect_table(
         column = left_out(name, "by choice") if name in dropped else _encode(grid, name, rules)
         grid.notes.extend(column.notes)
         meanings[name] = f"{column.kind} {listing(column.states)}".strip()
-        missing += np.count_nonzero(column.codes == len(column.states))
+        missing += int(np.count_nonzero(column.codes == len(column.states)))
         if column.states:
             cells[name] = _as_cells(column, as_states=name in bins)
         elif column.kind == "identifier":

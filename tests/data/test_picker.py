@@ -59,7 +59,7 @@ def test_a_bad_file_gets_a_message_and_the_previous_data_stays():
     assert re.search("empty.csv: The file is empty.*Still using mine.csv", shown(app.error))
     app.file_uploader[0].set_value(None).run()
     assert not app.error
-    assert app.session_state["picked"].key == good
+    assert app.session_state["picked"] == good
 
 
 def test_an_upload_outlasts_its_page_and_is_private():
@@ -68,7 +68,7 @@ def test_an_upload_outlasts_its_page_and_is_private():
     for kind in (None, "table"):
         app.session_state["kind"] = kind
         app.run()
-    assert app.session_state["picked"].key == key
+    assert app.session_state["picked"] == key
     other = session()
     assert other.session_state["picked"] is None
     # Results are cached by key, and they quote the file's name.
@@ -86,7 +86,7 @@ def test_corrections_are_in_the_code_which_gives_the_same_table(tmp_path, monkey
         ("Bins", 2),
     ]:
         picked = correct(app, label, value)
-        keys.add(picked.key)
+        keys.add(picked)
     assert len(keys) == 6
     assert picked.value.nunique().to_dict() == {"who": 40, "age": 2}
     monkeypatch.chdir(tmp_path)

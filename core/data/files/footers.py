@@ -42,7 +42,7 @@ def _is_total(table: pa.Table, at: int, cells: list[str], rows: Ints, style: Sty
         adds_up = abs(terms.sum() - last) <= rounding
         if not (adds_up or named):
             return False
-        sums += adds_up and (named or np.count_nonzero(terms) >= FEWEST_TERMS)
+        sums += bool(adds_up and (named or np.count_nonzero(terms) >= FEWEST_TERMS))
     if sums and not named:
         raise Doubt(
             f"Row {rows[at]:,}, {listing(cells, 4)}, holds the sums of the rows above it.",

@@ -16,7 +16,7 @@ from ...errors import InputError, whole_number
 from ...words import listing
 from ..export import clean
 from ..numerals import Style, matches, shown_decimal
-from ..reading import Reading
+from ..reading import Doubt, Reading
 from ..states import distinct_names, name_key
 from .content import SAVE_AS, Content, Layout
 from .delimited import (
@@ -194,10 +194,8 @@ def _without_idle_rows(
     wanted = np.ones(len(rows), bool)
     wanted[_rows_equal_to(table, [""] * len(labels))] = False
     if not wanted.any():
-        raise InputError(
-            f"The file has a header, {listing(labels, 4)}, but no rows below it. "
-            "If that line is data, turn the header off."
-        )
+        question = f"The file has a header, {listing(labels, 4)}, but no rows below it."
+        raise Doubt(question, {"that line is data": {"header": False}})
     if empty := rows[wanted][-1] - skip - wanted.sum():
         notes.append(f"Rows that are empty or a remark are passed over: {empty:,}.")
     repeats = _rows_equal_to(table, labels) if sum(map(bool, labels)) > 1 else rows[:0]
@@ -211,7 +209,8 @@ def _name_columns(
     table: pa.Table, labels: list[str], notes: list[str]
 ) -> tuple[dict[str, pa.ChunkedArray], list[pa.ChunkedArray]]:
     """The columns by name, but for those with neither name nor content; and any exported index."""
-    kept, keys = [], []
+    kept: list[tuple[str, pa.ChunkedArray]] = []
+    keys = []
     for label, column in zip(labels, table.columns, strict=True):
         if not label and not (column[0].as_py().strip() or matches(column, r"\S").any()):
             continue

@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import accumulate, pairwise, zip_longest
+from itertools import pairwise, zip_longest
 
 from ...words import listing
 from ..blanks import is_gap
@@ -136,8 +136,9 @@ def spans(top: Row, row: Row, body: Sequence[Row]) -> bool:
     """Whether `top` holds questions, and `row` the options of each."""
     if len(top) != len(row) or sum(map(bool, top)) < 2 or not body:
         return False
+    keys = {each[0] for each in body}
     # The respondent's key has no option, where every row of data has a key.
-    keyless = bool(top[0]) and row[0] in ("", top[0]) and all(each[0] for each in body)
+    keyless = bool(top[0]) and row[0] in ("", top[0]) and keys.isdisjoint(["", row[0]])
     if keyless and SURVEYMONKEY & set(row):
         return True
     named = [place for place, cell in enumerate(top) if cell]
@@ -155,9 +156,9 @@ def joined_names(rows: Sequence[Row]) -> list[str]:
     """
     if len(rows) == 1 or any(cell.startswith(QUALTRICS) for cell in rows[-1]):
         return list(rows[0])
-    questions = accumulate(rows[0], lambda last, cell: cell or last)
-    names = []
-    for question, (own, *cells) in zip(questions, zip_longest(*rows), strict=False):
+    names, question = [], ""
+    for own, *cells in zip_longest(*rows):
+        question = own or question
         options = [c for c in cells if c and c not in SURVEYMONKEY and not UNIT.fullmatch(c)]
         parts = dict.fromkeys([question if options else own, *options])
         names.append(": ".join(filter(None, parts)))
