@@ -45,7 +45,7 @@ def _lines(source: Source, layout: Layout) -> Reading[pd.Series]:
 
 def _column(source: Source, column: str, layout: Layout) -> Reading[pd.Series]:
     # A column that is asked for by name has a header, however like the text below it that looks.
-    grid = read_grid(load_content(source, layout), {"header_rows": 1, **layout})
+    grid = read_grid(load_content(source, layout), {"header": True, **layout})
     (name,) = grid.find(column)
     if grid.columns[name].nbytes > MAX_TEXT_BYTES:
         raise InputError(TOO_LONG)

@@ -2,6 +2,7 @@ import io
 import re
 
 import pandas as pd
+import pytest
 from streamlit.testing.v1 import AppTest
 
 from hedgerow import core
@@ -28,13 +29,13 @@ def session(kind="table"):
 
 def upload(app, content, name="mine.csv"):
     app.file_uploader[0].set_value((name, content, "text/csv")).run()
-    app.button[0].click().run()
+    app.button(key=f"review:{app.session_state['kind']}").click().run()
     assert not app.exception
     return app.session_state["picked"]
 
 
 def correct(app, label, value):
-    widgets = [*app.selectbox, *app.multiselect, *app.number_input]
+    widgets = [*app.selectbox, *app.multiselect, *app.number_input, *app.toggle]
     next(widget for widget in widgets if widget.label == label).set_value(value).run()
     app.run()  # The dialog reruns alone; the page follows.
     assert not app.exception
@@ -117,3 +118,74 @@ def test_documents_may_be_text_or_counts():
     app = session("counts")
     assert upload(app, b"cat,dog\n1,2\n", "pets.txt").code == "read_text('pets.txt')"
     assert correct(app, "Read as", "counts").value.matrix.toarray().tolist() == [[1, 2]]
+
+
+def visit_another_page(app):
+    kind = app.session_state["kind"]
+    for each in (None, kind):
+        app.session_state["kind"] = each
+        app.run()
+
+
+@pytest.mark.parametrize("corrected", [False, True])
+def test_the_uploaders_cross_removes_the_file(corrected):
+    app = session()
+    upload(app, TABLE)
+    if corrected:
+        correct(app, "Rows to skip", 5000)  # which is refused
+    app.file_uploader[0].set_value(None).run()
+    assert app.session_state["picked"] is None
+    assert not [*app.button, *app.caption, *app.error]
+
+
+def test_a_file_can_be_removed_on_another_page():
+    app = session()
+    upload(app, TABLE)
+    visit_another_page(app)
+    app.button(key="remove:table").click().run()
+    assert app.session_state["picked"] is None
+    assert not app.button
+
+
+def test_choices_of_columns_outlast_a_change_of_layout():
+    app = session()
+    upload(app, b"Survey\n\n" + TABLE.replace(b"who", "wer·".encode()))
+    correct(app, "Leave out", ["smokes", "wer·"])
+    correct(app, "Bin", ["age"])
+    assert "leave_out=['smokes'], bins={'age': 4}" in correct(app, "Encoding", "cp1252").code
+    correct(app, "Encoding", None)
+    assert "bins" not in correct(app, "Rows to skip", 3).code  # which passes over the names
+    picked = correct(app, "Rows to skip", 2)
+    assert "leave_out=['smokes', 'wer·']" in picked.code
+    assert picked.value.nunique().to_dict() == {"age": 4}
+
+
+def test_blanks_can_be_made_a_state():
+    app = session()
+    assert upload(app, b"a,b\nx,1\n,2\nNA,1\nx,2\n").value["a"].isna().sum() == 2
+    assert "2 missing cells" in shown(app.caption)
+    picked = correct(app, "A blank is a state of its own", True)
+    assert picked.value["a"].tolist() == ["x", "(blank)", "NA", "x"]
+
+
+@pytest.mark.parametrize("place", ["sidebar", "review"])
+def test_a_doubt_is_one_click(place):
+    app = session("coins")
+    assert upload(app, b"school,passed,failed\na,30,70\nb,10,40\n") is None
+    words = shown(app.warning) + re.sub(r"\\", "", " ".join(each.label for each in app.button))
+    assert "row 2 is 30 of 70" in words
+    assert "row 2 is 30 of 100" in words
+    assert not re.search("[=_]", words)
+    app.button(key=f"answer:coins:{place}:1").click().run().run()
+    picked = app.session_state["picked"]
+    assert picked.code == "read_coins('mine.csv', heads='passed', tails='failed')"
+    assert picked.value.values.tolist() == [[30, 100, 1], [10, 50, 1]]
+    assert not app.warning
+
+
+def test_answers_to_two_doubts_add_up():
+    app = session()
+    upload(app, b"x,y\n1.10,2.10\n" + b"".join(b"%.1f,%.1f\n" % (n / 10, n / 9) for n in range(40)))
+    for _ in "xy":
+        app.button(key="answer:table:sidebar:1").click().run()
+    assert app.session_state["picked"].code == "read_table('mine.csv', keep=['x', 'y'])"

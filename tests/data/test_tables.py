@@ -293,8 +293,9 @@ def test_any_bytes_are_read_or_refused(kind, data):
     try:
         outcome = inspect_file(io.BytesIO(data), kind).summary
     except InputError as error:
-        outcome = str(error)
+        outcome = error.args[0]  # which is what the app shows
     assert outcome.endswith(".")
+    assert not re.search(r"[a-z]{3}[=_]", re.sub("'.*'", "", outcome))
 
 
 AWKWARD = ["<b>x</b>", "a<b & c>d", "$x$", "*x*", "href", "</script>", "=1+1", "@a", "-x", "'=b"]

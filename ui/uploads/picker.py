@@ -9,6 +9,7 @@ from hedgerow.core.experiments.dataset import Dataset
 from hedgerow.core.words import shortened
 from hedgerow.ui.markdown import markdown_literal
 from hedgerow.ui.shell.page import Page
+from hedgerow.ui.uploads.doubts import ask
 from hedgerow.ui.uploads.review import review
 from hedgerow.ui.uploads.slot import Slot
 from hedgerow.viz.cache import cached
@@ -19,11 +20,11 @@ EXAMPLES = {
     "counts": {"digits": "Handwritten digits"},
 }
 HINTS = {
-    "table": "CSV, TSV or a workbook: a row for each observation, a column for each variable.",
+    "table": "CSV, a workbook, Parquet or ARFF: a row an observation, a column a variable.",
     "edges": "An edge a line: `a,b` or `a - b`.",
     "coins": "Columns `heads,tosses` and perhaps `count`, or a coin a line: `HHTH`.",
     "counts": "A row for each document and a column for each word; columns `doc,word,count`; "
-    "or plain text, a document a line.",
+    "Matrix Market; or plain text, a document a line.",
 }
 NOTES_IN_VIEW = 2
 SOURCE = "data", "example"  # the settings that say where the data is from
@@ -74,15 +75,23 @@ def _example(name: str, kind: str) -> Any:
 def pick_upload(kind: str, label: str = "Your file") -> Dataset | None:
     """Draw an uploader, and return the session's last readable file of this kind, on any page."""
     slot = st.session_state.setdefault(f"slot:{kind}", Slot(kind))
-    file = st.file_uploader(label, key=f"upload:{kind}", help=HINTS[kind], on_change=slot.dismiss)
+    key = f"upload:{kind}"
+    file = st.file_uploader(
+        label, key=key, help=HINTS[kind], on_change=lambda: st.session_state[key] or slot.remove()
+    )
     if file and file.file_id != slot.file_id:
         slot.receive(file.file_id, file.name, file.getvalue())
     with st.spinner("Reading the file"):
         slot.read()
+    if slot.latest and not file:
+        # An uploader forgets its file on another page, and with it its own ×.
+        name = markdown_literal(shortened(slot.latest.name, 24))
+        st.button(f"× Remove {name}", key=f"remove:{kind}", on_click=slot.remove, width="stretch")
 
-    if slot.latest and slot.fault:
-        stays = f" Still using {slot.good[0].name}." if slot.good else ""
-        st.error(markdown_literal(f"{shortened(slot.latest.name, 60)}: {slot.fault}{stays}"))
+    if slot.choices:
+        ask(slot, "sidebar")
+    elif slot.fault:
+        st.error(markdown_literal(slot.complaint))
     elif slot.good:
         upload, reading = slot.good
         lines = [f"{shortened(upload.name, 60)}: {reading.size}."]

@@ -11,10 +11,29 @@ from hedgerow.core.data.files.delimited import SEPARATORS
 from hedgerow.core.data.reading import Reading
 from hedgerow.core.words import shortened
 from hedgerow.ui.markdown import markdown_literal
+from hedgerow.ui.uploads.doubts import ask
 from hedgerow.ui.uploads.slot import Slot, Upload
 
 MOST_LINES = 200
-ENCODINGS = ["utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac_roman", "cp932", "gbk", "cp949"]
+ACCOUNT_HEIGHT = 240
+NO_CORRECTIONS = "bif", "network"
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp1252": "Western",
+    "mac_roman": "Western (Mac)",
+    "cp1250": "Central European",
+    "cp1257": "Baltic",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "gbk": "Chinese (GBK)",
+    "big5": "Chinese (Big5)",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+}
 
 
 def review(slot: Slot) -> None:
@@ -23,22 +42,27 @@ def review(slot: Slot) -> None:
     if slot.latest is None:
         return
     with st.container(gap="xsmall"):
-        if slot.fault:
+        if slot.choices:
+            ask(slot, "review")
+        elif slot.fault:
             st.error(markdown_literal(slot.fault))
         elif slot.good:
             _account(slot.good[1])
+    if slot.kind in NO_CORRECTIONS:
+        return
     form = Corrections(slot, slot.latest)
-    with st.container(horizontal=True):
-        form.layout()
-    with st.container(horizontal=True):
-        form.columns()
+    for controls in (form.columns, form.cells, form.layout):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            controls()
 
 
 def _account(reading: Reading[Any]) -> None:
     st.text(reading.summary)
     if not (reading.notes or reading.columns):
         return
-    with st.container(height=300 if len(reading.columns) + len(reading.notes) > 6 else "content"):
+    with st.container(
+        height=ACCOUNT_HEIGHT if len(reading.columns) + len(reading.notes) > 6 else "content"
+    ):
         if reading.notes:
             st.text("\n".join(reading.notes[:MOST_LINES]))
         columns = [*reading.columns.items()][:MOST_LINES]
@@ -47,7 +71,7 @@ def _account(reading: Reading[Any]) -> None:
             table = pd.DataFrame(rows).map(markdown_literal)
             st.table(table, border="horizontal", hide_index=True, hide_header=True)
         if max(len(reading.notes), len(reading.columns)) > MOST_LINES:
-            st.caption(f"These are the first {MOST_LINES}. In Python, `inspect_file` lists all.")
+            st.caption(f"These are the first {MOST_LINES}.")
 
 
 class Corrections:
@@ -65,30 +89,48 @@ class Corrections:
         if self.slot.sheets:
             self._choice("sheet", "Sheet", {name: name for name in self.slot.sheets})
         else:
-            self._choice("encoding", "Encoding", {name: name for name in ENCODINGS})
+            self._choice("encoding", "Encoding", ENCODINGS)
+        if not (self.slot.sheets or self.kind == "text"):
+            marks = {mark: name.title() for mark, name in SEPARATORS.items()}
+            self._choice("separator", "Separator", marks | {"": "None"})
+        self._number("skip_rows", "Rows to skip", 0, 10_000)
         if self.kind != "text":
             self._choice("header", "First row", {True: "Names", False: "Data"})
-            if not self.slot.sheets:
-                marks = {mark: name.title() for mark, name in SEPARATORS.items()}
-                self._choice("separator", "Separator", marks | {"": "None"})
+        if self.kind not in ("text", "edges"):
+            self._number("header_rows", "Rows of names", 1, 20)
+            self._number("footer_rows", "Rows to cut at the end", 0, 10_000)
+
+    def cells(self) -> None:
         if self.kind not in ("text", "edges"):
             self._choice("decimal", "Decimal mark", {".": "1.5", ",": "1,5"})
-        self._number("skip_rows", "Rows to skip", 0, 10_000)
+        if self.kind == "table":
+            self._choice("day_first", "01/02/2024 is", {True: "1 February", False: "2 January"})
+            self._control(
+                st.toggle,
+                "blanks",
+                "A blank is a state of its own",
+                self.options.get("blanks") == "state",
+                lambda is_state: "state" if is_state else None,
+                help="Otherwise blanks, NA, N/A and ? are missing, and are learned through.",
+            )
 
     def columns(self) -> None:
-        names = {name: name for name in self.slot.columns}
+        names: dict[Any, str] = {name: name for name in self.slot.columns}
         if self.kind == "table":
             self._several("leave_out", "Leave out")
             self._several("keep", "Keep as written", help="Never left out, merged or binned.")
             self._bins()
         elif self.kind == "coins":
-            for role in ("heads", "tosses", "count"):
+            for role in ("heads", "tosses", "tails"):
                 self._choice(role, role.title(), names)
             self._number("tosses", "Or, tosses of each coin", 1, 10**9)
+            self._choice("count", "Count", names | {1: "One coin a row"})
+            self._choice("coin", "Names", names)
         elif self.kind == "counts":
             self._choice("form", "A row is", {"wide": "A document", "long": "doc, word, count"})
             self._choice("label", "Labels", names)
             self._several("leave_out", "Leave out")
+            self._several("keep", "Count as words")
         elif self.kind == "text":
             self._number("max_words", "Keep the commonest words", 2, 10**6, "All")
 
