@@ -24,6 +24,7 @@ from hedgerow.core.mixtures import (
 from hedgerow.core.mixtures.coins import (
     coin_truth,
     confidence_band,
+    credible_band,
     goodness_of_fit,
     learn_coins,
     posterior_bias,
@@ -90,6 +91,7 @@ __all__ = [
     "column_stream",
     "complete_skeleton",
     "confidence_band",
+    "credible_band",
     "csv_bytes",
     "example_path",
     "frequencies",

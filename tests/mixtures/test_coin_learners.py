@@ -199,7 +199,7 @@ class TestEveryMethod:
         (([1, 2], [5, 5, 5]), "tosses have shape"),
         (([], 5), "heads have shape"),
         ((["H"], 5), "must be numbers"),
-        (([1], 10**7), "limit is 100,000"),
+        (([1], 10**10), "limit is 1,000,000,000"),
         (([1], 5, None, "best"), "method must be one of 'auto', .* not 'best'"),
         (([1], 5, None, "spikes"), "k, the number of coins"),
     ],

@@ -1,6 +1,8 @@
 """The default learner: the posterior median of the CDF, over many small models.
 
-Tran is the area between CDFs, so the pointwise posterior median has the least expected Tran.
+The Wasserstein distance is the area between CDFs, so the pointwise median has the least expected
+distance. The small models have one scale, and ignore the number of tosses. Where that won't do,
+the fit is the average of the coins' own posteriors under the drawn mixtures.
 """
 
 import numpy as np
@@ -8,11 +10,12 @@ from scipy import sparse
 
 from ...arrays import Floats, Ints, chunks
 from ..mixture import Mixture
+from .draws import depends_on_tosses, draw_mixtures
 from .laplace import Models, fit_models
-from .npmle import merge_close, npmle
+from .npmle import can_certify, is_quick, merge_close, npmle
 from .proposals import log_prior, propose
 from .shapes import Kernel
-from .snapshots import FREQUENCIES, Snapshots, to_angle, to_bias
+from .snapshots import Snapshots, to_angle, to_bias
 
 MODEL_ROWS, CHECK_ROWS = 80, 800
 # Past this many coins the models' own roughness would decide between them.
@@ -20,15 +23,33 @@ MODEL_COINS = 1e7
 FEWEST_CELLS, MOST_CELLS = 400, 2000
 MAX_TILTS = 40
 TRIM = 0.35
+# Events are rare if this share of the coins has rates this near to 0 or 1.
+RARE_SHARE, RARE_RATE = 0.2, 0.01
+DRAWN_COINS = 1e6  # More coins than this show detail that the drawn mixtures lack.
+SMOOTHING = 0.15
 
 
-def posterior_median(data: Snapshots) -> Mixture:
-    """The mixture that is expected to be nearest to the truth in Tran."""
+def best_estimate(data: Snapshots, seed: int) -> Mixture:
+    """The mixture that is expected to be nearest to the truth in Wasserstein distance."""
     rates = data.heads / data.tosses
     if np.ptp(rates) == 0:
         return Mixture(rates[:1], data.shares[:1])
-    if data.counts.sum() < FREQUENCIES:  # Take them to be nearly exact.
-        data = Snapshots(data.heads, data.tosses, data.shares * 1e6)
+    data = data.as_coins()
+    if _suits_small_models(data, seed):
+        return posterior_median(data)
+    return draw_mixtures(data, seed).average_posterior(data, SMOOTHING)
+
+
+def _suits_small_models(data: Snapshots, seed: int) -> bool:
+    fewer_side = np.minimum(data.heads, data.tosses - data.heads)
+    rare = data.shares @ (fewer_side + 0.5 < RARE_RATE * data.tosses) > RARE_SHARE
+    fitting = can_certify(data) if data.counts.sum() > DRAWN_COINS else is_quick(data) and not rare
+    return fitting and not depends_on_tosses(data, seed)
+
+
+def posterior_median(data: Snapshots) -> Mixture:
+    """The small models' median, tilted if need be until it explains the data."""
+    rates = data.heads / data.tosses
     pilot, _ = npmle(data, tolerance=0.01 * np.sqrt(data.counts.sum()))
 
     # The models live on [0, 1], stretched over the biases that the data leave possible.

@@ -12,19 +12,19 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 from scipy.optimize import linprog
-from scipy.special import betaincinv
+from scipy.special import betaincinv, ndtr
 
-from ...arrays import Floats
-from ...errors import InputError
+from ...arrays import Floats, Ints
 from ..mixture import Mixture
-from .cells import Cells, by_tosses, histograms
+from .cells import FEWEST_CELLS, Cells, by_tosses, histogram, histograms
 from .learn import CoinFit, data_of
-from .npmle import npmle
-from .snapshots import Snapshots, to_angle, to_bias
+from .npmle import grid_npmle, is_quick, npmle
+from .snapshots import Snapshots, check_level, to_angle, to_bias
 
 MAX_CELLS = 48
 PROGRAMS = 20
 GRID = 120
+STEPS, STEPS_A_DEVIATION, REACH_STEPS = 1500, 4, 60
 MAX_PIVOTS = 2000  # A program that stalls is passed over, which only widens the band.
 # Slack at this price keeps every program feasible, and the dual polynomials tame.
 MAX_PRICE = 1e4
@@ -45,7 +45,7 @@ class Band:
     plausible: bool
 
     def distance_bound(self, mixture: Mixture) -> float:
-        """A bound on Tran from the mixture to the truth, which holds whenever the band does."""
+        """A bound on the Wasserstein distance to the truth, which holds whenever the band does."""
         knots = np.union1d(self.biases, mixture.points)
         left = self.biases.searchsorted(knots[:-1], "right") - 1
         cdf = mixture.cdf(knots[:-1])
@@ -55,21 +55,60 @@ class Band:
 
 
 def confidence_band(fit: CoinFit, level: float = 0.95) -> Band:
-    """The band for the data that `fit` was learned from, whatever its method."""
-    data = data_of(fit)
-    if not 0 < level < 1:
-        raise InputError(f"The level must be between 0 and 1, such as 0.95, not {level!r}.")
-    groups = by_tosses(data)
-    biases = to_bias(np.linspace(0, np.pi, 1500 + int(30 * np.sqrt(data.most_tosses))))
-    region = _region(data, 1 - level)
-    if region.plausible or len(groups) == 1:
+    """A band on the CDF of the biases that is guaranteed, whatever the mixture's shape.
+
+    Parameters
+    ----------
+    fit
+        From `learn_coins`. The band depends on its data, and not on its method.
+    level
+        The least probability that the band holds the whole CDF.
+
+    Returns
+    -------
+    Band
+        `lower` and `upper` at `biases`, `plausible`, and `distance_bound(mixture)`.
+
+    Examples
+    --------
+    >>> from hedgerow.core import learn_coins
+    >>> fit = learn_coins([0, 1, 2, 3], 1000, [180, 185, 95, 40])
+    >>> confidence_band(fit).distance_bound(fit) < 0.02
+    True
+    """
+    data, risk = data_of(fit), 1 - check_level(level)
+    parts = by_tosses(data)
+    groups = histograms(data, MAX_CELLS, fit.seed)
+    # A rare high bias is ruled out best by all the coins together, on the tosses that all have.
+    everyone = [histogram(data, FEWEST_CELLS, fit.seed)] if len(parts) > 1 else []
+    biases = _biases([*groups, *everyone])
+    risks = [risk / (len(everyone) + 1) / len(groups)] * len(groups) + [risk / 2] * len(everyone)
+    region = _region(data, [*groups, *everyone], risks)
+    if not everyone or (region.plausible and not fit.depends_on_tosses):
         return Band(biases, *_bounds(region, biases, PROGRAMS), level, region.plausible)
 
     # Coins that are tossed more have other biases, as good batters bat more: bound each group.
-    regions = [_region(group, (1 - level) / len(groups)) for group in groups]
-    bounds = [_bounds(region, biases, PROGRAMS // 3) for region in regions]
-    lower, upper = np.average(bounds, axis=0, weights=[group.counts.sum() for group in groups])
-    return Band(biases, lower, upper, level, all(region.plausible for region in regions))
+    regions = [
+        _region(part, [group], [share])
+        for part, group, share in zip([*parts, data], [*groups, *everyone], risks, strict=True)
+    ]
+    *bounds, overall = (_bounds(region, biases, PROGRAMS // 4) for region in regions)
+    lower, upper = np.average(bounds, axis=0, weights=[part.counts.sum() for part in parts])
+    lower, upper = np.maximum(lower, overall[0]), np.minimum(upper, overall[1])
+    return Band(biases, lower, upper, level, all(region.plausible for region in regions[:-1]))
+
+
+def _biases(groups: list[Cells]) -> Floats:
+    """Evenly in the noise, and more finely near the cuts of coins with very many tosses."""
+    steps = []
+    for group in groups:
+        halvings = np.ceil(np.log2(np.pi * STEPS_A_DEVIATION * np.sqrt(group.tosses) / STEPS))
+        if halvings > 0:
+            near = np.arange(-REACH_STEPS, REACH_STEPS + 1)
+            centres = (group.cuts / np.pi * STEPS * 2**halvings).round()
+            steps.append((centres[:, None] + near).ravel() / 2**halvings)
+    places = np.unique(np.concatenate([np.arange(STEPS + 1), *steps]).clip(0, STEPS))
+    return np.unique(to_bias(places * np.pi / STEPS))
 
 
 class _Region(NamedTuple):
@@ -82,10 +121,10 @@ class _Region(NamedTuple):
     plausible: bool
 
 
-def _region(data: Snapshots, risk: float) -> _Region:
-    groups, (best, _) = histograms(data, MAX_CELLS), npmle(data, tolerance=1)
-    low, high = np.hstack([_intervals(group, risk / len(groups)) for group in groups])
-    fitted = _chances(groups, best.points) @ best.weights
+def _region(data: Snapshots, groups: list[Cells], risks: list[float]) -> _Region:
+    best = npmle(data, tolerance=1)[0] if is_quick(data) else grid_npmle(data)
+    low, high = np.hstack([_intervals(*pair) for pair in zip(groups, risks, strict=True)])
+    fitted = np.concatenate([_with_totals(group.frequencies(best)) for group in groups])
     plausible = bool((np.abs(fitted - (low + high) / 2) <= 0.6 * (high - low)).all())
     # Widening the intervals to hold the best fit keeps the band from being empty.
     return _Region(groups, np.minimum(low, fitted), np.maximum(high, fitted), best, plausible)
@@ -98,39 +137,44 @@ def _intervals(group: Cells, risk: float) -> Floats:
     hits, misses = hits.clip(1e-12), (group.counts.sum() - hits).clip(1e-12)
     # Pooled cells were cut after seeing the data, so every run of outcomes takes a share.
     runs = cells if cells == outcomes else outcomes * (outcomes + 1) / 2
-    tail = risk / 4 / np.where(np.arange(len(hits)) < cells, runs, outcomes)
+    # The totals' half goes in turn half to the outcomes and half to the coins' ranks, and most to
+    # the extreme ranks. That no coin at all came out high is then strong evidence.
+    rank = np.minimum(hits, misses)
+    of_totals = np.maximum(1 / group.tosses, 0.5 / (rank + 1) / (rank + 2)) / 2
+    tail = risk / 4 * np.where(np.arange(len(hits)) < cells - 2, 1 / runs, of_totals)
     return np.array([betaincinv(hits, misses + 1, tail), 1 - betaincinv(misses, hits + 1, tail)])
 
 
 def _bounds(region: _Region, biases: Floats, programs: int) -> tuple[Floats, Floats]:
     groups, low, high, best, _ = region
-    chances, tosses = _chances(groups, biases), max(group.tosses for group in groups)
+    chances = np.vstack([_with_totals(group.chances(biases)) for group in groups])
+    tosses = max(group.tosses for group in groups)
     # Spend the grid and the programs mostly where the coins are.
-    angles, spread = to_angle(biases), tosses**-0.5
-    near = np.exp(-0.5 * ((angles[:, None] - to_angle(best.points)) / spread) ** 2) @ best.weights
-    rank = (near / near.sum() + 1 / len(biases)).cumsum()
+    order = best.weights.cumsum().searchsorted((np.arange(GRID) + 0.5) / GRID)
+    atoms = best.points if len(best.points) < GRID else best.points[order]
+    angles = to_angle(biases)
+    near = ndtr((angles[:, None] - to_angle(best.points[order])) * np.sqrt(tosses)).mean(axis=1)
+    rank = (near - near[0]) / (np.ptp(near) + 1e-300) + np.linspace(0, 1, len(biases))
     grid, targets = (
-        np.union1d(rank.searchsorted(np.linspace(0, 2 - 1e-9, size)), [0, len(biases) - 1])
-        for size in (GRID + int(np.sqrt(tosses)), programs)
+        np.union1d(rank.searchsorted(np.linspace(0, rank[-1], size)), [0, len(biases) - 1])
+        for size in (GRID + min(int(np.sqrt(tosses)), GRID), programs)
     )
-    grid = np.unique([*grid, *targets, *biases.searchsorted(best.points)])
-    upper = _most_up_to(chances, low, high, grid, targets[:-1])
+    grid = np.unique([*grid, *targets, *biases.searchsorted(atoms)])
+    upper = _most_up_to(chances, angles, low, high, grid, targets[:-1])
     end = len(biases) - 1
-    lower = 1 - _most_up_to(chances[:, ::-1], low, high, end - grid, end - targets[1:])[::-1]
+    flipped = chances[:, ::-1], -angles[::-1], low, high, end - grid, end - targets[1:]
+    lower = 1 - _most_up_to(*flipped)[::-1]
     lower[-1] = 1
     return lower, upper
 
 
 def _with_totals(cells: Floats) -> Floats:
-    return np.concatenate([cells, cells.cumsum(axis=0)[1:-2]])
-
-
-def _chances(groups: list[Cells], biases: Floats) -> Floats:
-    return np.vstack([_with_totals(group.chances(biases)) for group in groups])
+    """The inner cells, then the running totals, which hold the two outer cells."""
+    return np.concatenate([cells[1:-1], cells.cumsum(axis=0)[:-1]])
 
 
 def _most_up_to(
-    chances: Floats, low: Floats, high: Floats, grid: np.ndarray, targets: np.ndarray
+    chances: Floats, angles: Floats, low: Floats, high: Floats, grid: Ints, targets: Ints
 ) -> Floats:
     """For each column of `chances`, a bound on the weight at or before it."""
     columns = chances[:, grid]
@@ -157,9 +201,12 @@ def _most_up_to(
 
     duals = np.array(prices)
     heights = duals @ chances
-    # Between two columns a smooth curve dips by an eighth of its second difference; allow twice it.
-    bend = np.pad(np.diff(heights, 2).clip(0), [(0, 0), (1, 1)], mode="edge")
-    dips = np.minimum(heights[:, :-1], heights[:, 1:]) - np.maximum(bend[:, :-1], bend[:, 1:]) / 4
+    # Over a step h a smooth curve dips by its curvature × h² / 8; allow twice that.
+    steps = np.diff(angles)
+    bend = np.diff(np.diff(heights) / steps).clip(0) * 2 / (steps[1:] + steps[:-1])
+    bend = np.pad(bend, [(0, 0), (1, 1)], mode="edge")
+    dips = np.minimum(heights[:, :-1], heights[:, 1:])
+    dips -= np.maximum(bend[:, :-1], bend[:, 1:]) * steps**2 / 4
     floors = np.minimum.accumulate(np.hstack([heights[:, :1], dips]), axis=1)
     means = np.maximum(duals * low, duals * high).sum(axis=1, keepdims=True)
     least = floors[:, -1:]

@@ -1,19 +1,23 @@
 """The data as a short frequency vector fq, for the linear programs and the goodness of fit.
 
 Where toss counts differ, coins are grouped by them within a factor of two, and each coin counts
-as the histogram of a random choice of as many tosses as its group's shortest has. Where K is
-large, neighbouring numbers of heads share a cell.
+as a random choice of as many of its tosses as its group's shortest has. Where K is large,
+neighbouring numbers of heads share a cell.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import bdtr
+from scipy.special import betainc
 
-from ...arrays import Floats, Ints
-from .snapshots import MAX_TOSSES, Snapshots, to_angle
+from ...arrays import Floats, Ints, seeded
+from ..mixture import Mixture
+from .snapshots import MAX_TOSSES, Snapshots, to_angle, to_bias
 
-MAX_THINNING_CELLS = 2_000_000
+MAX_THINNING_CELLS, MOST_DRAWN_COINS = 1_000_000, 2_000_000
+FEWEST_CELLS = 8
+SURE_DEVIATIONS = 9  # So far from a cut, a coin falls on its own side to within rounding.
+POINTS_A_DEVIATION = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,9 +28,28 @@ class Cells:
     last: Ints
     counts: Floats
 
+    @property
+    def cuts(self) -> Floats:
+        """The angles between the cells."""
+        return to_angle((self.last[:-1] + 0.5) / self.tosses)
+
     def chances(self, biases: Floats) -> Floats:
         """P(cell | bias), of shape (cells, biases)."""
-        return np.diff(bdtr(self.last[:, None], self.tosses, biases), axis=0, prepend=0).clip(0)
+        deviations = (to_angle(biases) - self.cuts[:, None]) * np.sqrt(self.tosses)
+        beyond = (deviations > 0).astype(float)
+        cut, point = np.nonzero(np.abs(deviations) < SURE_DEVIATIONS)
+        beyond[cut, point] = betainc(
+            self.last[cut] + 1, self.tosses - self.last[cut], biases[point]
+        )
+        return -np.diff(beyond, axis=0, prepend=1, append=0).clip(max=0)
+
+    def frequencies(self, mixture: Mixture) -> Floats:
+        """P(cell) under the mixture. Points far closer than the noise are merged first."""
+        places = (to_angle(mixture.points) * np.sqrt(self.tosses) * POINTS_A_DEVIATION).round()
+        _, merged = np.unique(places, return_inverse=True)
+        weights = np.bincount(merged, mixture.weights)
+        points = np.bincount(merged, mixture.weights * mixture.points) / (weights + 1e-300)
+        return self.chances(points.clip(0, 1)) @ weights
 
 
 def by_tosses(data: Snapshots) -> list[Snapshots]:
@@ -36,25 +59,47 @@ def by_tosses(data: Snapshots) -> list[Snapshots]:
     return [Snapshots(data.heads[rows], data.tosses[rows], data.counts[rows]) for rows in groups]
 
 
-def histograms(data: Snapshots, cells: int, most_tosses: int = MAX_TOSSES) -> list[Cells]:
+def histograms(
+    data: Snapshots, cells: int, seed: int, most_tosses: int = MAX_TOSSES
+) -> list[Cells]:
     """One histogram for each group of toss counts, with about `cells` cells in all at most."""
-    groups = []
-    for group in by_tosses(data):
-        tosses = min(int(group.tosses[0]), most_tosses)
-        if tosses < group.most_tosses:
-            tosses = min(tosses, max(8, MAX_THINNING_CELLS // len(group.heads)))
-        groups.append(group.thinned(tosses))
-    return [_pool(counts, max(8, cells // len(groups))) for counts in groups]
+    groups = by_tosses(data)
+    return [histogram(group, cells // len(groups), seed, most_tosses) for group in groups]
 
 
-def _pool(counts: Floats, cells: int) -> Cells:
-    tosses = len(counts) - 1
-    last = np.arange(tosses + 1)
-    if tosses >= cells:
-        # Cut both where the coins are and across their range, evenly in the noise.
-        angles = to_angle(last / tosses)
-        seen = np.flatnonzero(counts > 1e-12 * counts.sum())
-        rank = counts.cumsum() / counts.sum() + angles / (angles[seen[-1]] - angles[seen[0]] + 1e-9)
-        cuts = rank.searchsorted(np.linspace(rank[seen[0]], rank[seen[-1]], cells - 2))
-        last = np.unique(np.append(cuts, [seen[0] - 1, tosses]).clip(0, tosses))
-    return Cells(tosses, last, np.add.reduceat(counts, np.append(0, last[:-1] + 1)))
+def histogram(data: Snapshots, cells: int, seed: int, most_tosses: int = MAX_TOSSES) -> Cells:
+    """All the coins, cut to one number of tosses."""
+    tosses, heads, counts = _thinned(data, min(int(data.tosses[0]), most_tosses), seed)
+    cells = max(cells, FEWEST_CELLS)
+    last = np.arange(tosses + 1) if tosses < cells else _cell_ends(tosses, heads, counts, cells)
+    totals = np.bincount(last.searchsorted(heads), counts, len(last))
+    return Cells(tosses, last, totals.astype(float))
+
+
+def _thinned(data: Snapshots, tosses: int, seed: int) -> tuple[int, Floats, Floats]:
+    """The tosses kept, the numbers of heads among them in order, and the coins with each.
+
+    The choice of tosses is averaged over where that is quick, and otherwise drawn.
+    """
+    if tosses == data.most_tosses:
+        return tosses, data.heads, data.counts
+    affordable = max(FEWEST_CELLS, MAX_THINNING_CELLS // len(data.heads))
+    drawable = data.counts.sum() <= MOST_DRAWN_COINS and not (data.counts % 1).any()
+    if tosses <= affordable or not drawable:
+        tosses = min(tosses, affordable)
+        return tosses, np.arange(tosses + 1.0), data.thinned(tosses)
+    sides = np.array([data.heads, data.tosses - data.heads], dtype=int).clip(max=MAX_TOSSES - 1)
+    heads, tails = sides.repeat(data.counts.astype(int), axis=1)
+    kept, counts = np.unique(seeded(seed).hypergeometric(heads, tails, tosses), return_counts=True)
+    return tosses, kept.astype(float), counts.astype(float)
+
+
+def _cell_ends(tosses: int, heads: Floats, counts: Floats, cells: int) -> Ints:
+    """Cut both where the coins are and across their range, evenly in the noise."""
+    seen = heads[counts > 1e-12 * counts.sum()]
+    low, high = to_angle(seen[[0, -1]] / tosses)
+    places = np.union1d(seen, (to_bias(np.linspace(low, high, 4 * cells)) * tosses).round())
+    coins_below = np.append(0, counts.cumsum())[heads.searchsorted(places, "right")]
+    rank = coins_below / counts.sum() + to_angle(places / tosses) / (high - low + 1e-9)
+    cuts = places[rank.searchsorted(np.linspace(rank[0], rank[-1], cells - 2))]
+    return np.unique(np.append(cuts, [seen[0] - 1, tosses]).clip(0, tosses)).astype(int)

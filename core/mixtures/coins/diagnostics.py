@@ -1,19 +1,14 @@
-"""What a fit says about the data: how well it explains them, and each coin's likely bias."""
+"""How well a fit explains the data."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 from scipy.special import chdtrc
 
-from ...arrays import Floats, log_sum_exp
-from ..bernstein import check_coins
-from ..mixture import Mixture
-from .cells import histograms
+from ...arrays import Floats
+from .cells import by_tosses, histogram
 from .learn import CoinFit, data_of
-from .npmle import merge_close
-from .snapshots import Snapshots, check_rows
 
 MAX_CELLS = 101
 LEAST_EXPECTED = 5
@@ -35,10 +30,32 @@ class Goodness:
 
 
 def goodness_of_fit(fit: CoinFit) -> Goodness:
-    """Compare the frequencies that were seen with the fit's."""
+    """Compare the frequencies that were seen with the fit's.
+
+    Parameters
+    ----------
+    fit
+        From `learn_coins`. Coins are grouped by their tosses, within a factor of two.
+
+    Returns
+    -------
+    Goodness
+        A `table` of observed and expected counts, `chi_square`, `freedom` and `p_value`.
+
+    Examples
+    --------
+    >>> from hedgerow.core import learn_coins
+    >>> one_coin = learn_coins([0, 1, 2], 2, [40, 20, 40], method="spikes", k=1)
+    >>> goodness_of_fit(one_coin).table.expected.round(1).tolist()
+    [25.0, 50.0, 25.0]
+    """
+    parts = by_tosses(data_of(fit))
+    by_part = fit.method == "auto" and fit.depends_on_tosses
     tables, chi_square, freedom = [], 0.0, 0
-    for group in histograms(data_of(fit), MAX_CELLS):
-        expected = group.counts.sum() * group.chances(fit.points) @ fit.weights
+    for part in parts:
+        group = histogram(part, MAX_CELLS // len(parts), fit.seed)
+        mixture = fit.draws.average_posterior(part) if by_part else fit
+        expected = group.counts.sum() * group.frequencies(mixture)
         columns = {
             "tosses": group.tosses,
             "fewest_heads": np.append(0, group.last[:-1] + 1),
@@ -62,26 +79,3 @@ def _pooled_starts(expected: Floats) -> list[int]:
         if min(expected[starts[-1] : cell].sum(), expected[cell:].sum()) >= LEAST_EXPECTED:
             starts.append(cell)
     return starts
-
-
-def posterior_bias(mixture: Mixture, heads: ArrayLike, tosses: ArrayLike) -> pd.DataFrame:
-    """Each coin's bias given its tosses, with the mixture as the prior: its mean and 95% interval.
-
-    >>> posterior_bias(Mixture([0.25, 0.75], [1, 1]), heads=[0, 2], tosses=2)
-       heads  tosses  mean   low  high
-    0      0       2   0.3  0.25  0.75
-    1      2       2   0.7  0.25  0.75
-    """
-    check_coins(mixture)
-    heads, tosses, _ = check_rows(heads, tosses, None)
-    pairs, row = np.unique(heads + 1j * tosses, return_inverse=True)
-    # A coin that the prior calls impossible goes to the nearest bias.
-    points, weights = merge_close(mixture.points, mixture.weights, 0)
-    prior, blocks = Mixture(points.clip(1e-300, 1 - 1e-16), weights), []
-    for logs in Snapshots(pairs.real, pairs.imag, np.ones(len(pairs))).log_joint(prior):
-        posterior = np.exp(logs - log_sum_exp(logs)[:, None])
-        totals = posterior.cumsum(axis=1)
-        ends = [points[(totals < level).sum(axis=1)] for level in (0.025, 0.975)]
-        blocks.append([posterior @ points, *ends])
-    summary = dict(zip(["mean", "low", "high"], np.hstack(blocks)[:, row], strict=True))
-    return pd.DataFrame({"heads": heads.astype(int), "tosses": tosses.astype(int), **summary})

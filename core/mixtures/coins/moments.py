@@ -11,7 +11,7 @@ from ...arrays import Floats
 from ...errors import InputError
 from ..mixture import Mixture
 from .cells import histograms
-from .snapshots import FREQUENCIES, MAX_TOSSES, Snapshots, to_bias
+from .snapshots import FREQUENCIES, HISTOGRAM_TOSSES, Snapshots, to_bias
 
 MAX_CELLS = 200
 MAX_PIVOTS = 5000
@@ -20,14 +20,15 @@ FEW_COINS, FEWEST_TOSSES = 1000, 20
 TOTAL = 1e3
 
 
-def match_moments(data: Snapshots) -> Mixture:
+def match_moments(data: Snapshots, seed: int) -> Mixture:
     """Minimise ‖fq(mixture) − observed fq‖₁, a linear program."""
-    grid = to_bias(np.linspace(0, np.pi, 2 * max(100, int(2 * np.sqrt(data.most_tosses))) + 1))
+    tosses = min(data.most_tosses, HISTOGRAM_TOSSES)
+    grid = to_bias(np.linspace(0, np.pi, 2 * max(100, int(2 * np.sqrt(tosses))) + 1))
     coins = data.counts.sum()
     # A few coins of many tosses leave most cells empty, and then L1 no longer sees how far apart
     # two biases are. Fewer of their tosses fill the cells.
     few = FREQUENCIES < coins < FEW_COINS
-    groups = histograms(data, MAX_CELLS, max(int(coins), FEWEST_TOSSES) if few else MAX_TOSSES)
+    groups = histograms(data, MAX_CELLS, seed, max(int(coins), FEWEST_TOSSES) if few else tosses)
     chances = np.vstack([group.chances(grid) * group.counts.sum() / coins for group in groups])
     weights = _nearest(chances, np.concatenate([group.counts for group in groups]) / coins)
     return Mixture(grid[weights > 0], weights[weights > 0])

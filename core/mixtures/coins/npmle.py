@@ -10,14 +10,46 @@ from scipy.fft import next_fast_len
 from scipy.linalg.lapack import dpotrf, dtrtrs
 from scipy.optimize import nnls
 
-from ...arrays import Floats
-from ...errors import InputError
+from ...arrays import Floats, chunks
 from ..mixture import Mixture
+from .grid import cell_kernel, logit_and_noise, pool
 from .snapshots import Snapshots, to_angle, to_bias
 
-MAX_CELLS = 10**8
+MAX_CELLS, MAX_TOSSES = 10**8, 10**6  # for a certificate
+QUICK_WORK = 6e7
+GRID_STEPS, LEAST_WEIGHT = 2000, 1e-12
 MAX_STEPS = 100
 OVERSAMPLING = 8
+
+
+def can_certify(data: Snapshots) -> bool:
+    """Whether `npmle` can hold these data."""
+    return data.most_tosses <= MAX_TOSSES and _degree(data) * len(data.heads) <= MAX_CELLS
+
+
+def is_quick(data: Snapshots) -> bool:
+    """Whether `npmle` takes well under a second. A step costs rows × atoms², and D its nodes."""
+    places = to_angle(data.heads / data.tosses) * np.sqrt(data.most_tosses) / 2
+    atoms = len(np.unique(places.round()))
+    return can_certify(data) and len(places) * (atoms**2 + 5 * _degree(data)) <= QUICK_WORK
+
+
+def grid_npmle(data: Snapshots) -> Mixture:
+    """Nearly the NPMLE, for data of any size, by EM on a grid that follows them.
+
+    A coin that is sharper than its cell gets an atom at its own rate.
+    """
+    pooled = pool(data)
+    grid, masses = pooled.grid, pooled.likely_masses(GRID_STEPS)
+    logits, noise = logit_and_noise(data.heads, data.tosses)
+    sharp = noise < grid.widths[grid.cell_of(logits)] / 2
+    weights = np.zeros(len(masses))
+    for rows in chunks(len(sharp), len(masses)):
+        kernel = cell_kernel(grid, data.heads[rows], data.tosses[rows])
+        weights += masses * ((data.shares * ~sharp)[rows] / (kernel @ masses) @ kernel)
+    weights[weights < LEAST_WEIGHT] = 0
+    points = np.append(grid.biases, (data.heads / data.tosses)[sharp])
+    return Mixture(*merge_close(points, np.append(weights, data.shares[sharp]), 0))
 
 
 def npmle(data: Snapshots, tolerance: float = 1e-5) -> tuple[Mixture, float]:
@@ -97,6 +129,11 @@ def _newton_step(kernel: Floats, shares: Floats, weights: Floats, fitted: Floats
     return weights / weights.sum()
 
 
+def _degree(data: Snapshots) -> int:
+    most = data.most_tosses
+    return int(next_fast_len(max(4, min(most, int(8.6 * np.sqrt(most)))), real=True))
+
+
 class _Slope:
     """D on all of [0, 1], from its values at a few nodes.
 
@@ -105,13 +142,7 @@ class _Slope:
     """
 
     def __init__(self, data: Snapshots) -> None:
-        most = data.most_tosses
-        self.degree = next_fast_len(max(4, min(most, int(8.6 * np.sqrt(most)))), real=True)
-        if self.degree * len(data.heads) > MAX_CELLS:
-            raise InputError(
-                f"There are {len(data.heads):,} distinct pairs of heads and tosses; with up to "
-                f"{most:,} tosses the limit is {MAX_CELLS // self.degree:,}. Use fewer coins."
-            )
+        self.degree = _degree(data)
         self.kernel = data.kernel(to_bias(np.linspace(0, np.pi, self.degree + 1)))
 
     def peaks(self, ratios: Floats) -> tuple[Floats, float]:

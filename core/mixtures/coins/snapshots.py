@@ -8,14 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import gammaln, xlogy
 
-from ...arrays import Floats, Seed, chunks, log_sum_exp, seeded
+from ...arrays import Floats, Ints, Seed, chunks, log_sum_exp, seeded
 from ...errors import InputError, whole_number
 from ..bernstein import frequencies, log_binomial
 from ..mixture import Mixture
 
-MAX_TOSSES = 100_000
+MAX_TOSSES = 10**9
+HISTOGRAM_TOSSES = 100_000  # Up to this, every number of heads can be listed.
 MAX_COINS = 10**15
 FREQUENCIES = 1.5  # Counts that sum to less are shares, of no one knows how many coins.
+EXACT_COINS = 1e6
 # Likelihoods are raised to this, so that their products neither vanish nor turn subnormal and slow.
 LOG_FLOOR = -230.0
 
@@ -36,11 +38,23 @@ class Snapshots:
     def most_tosses(self) -> int:
         return int(self.tosses[-1])
 
+    def as_coins(self) -> "Snapshots":
+        """Bare frequencies are taken to be nearly exact."""
+        if self.counts.sum() >= FREQUENCIES or (self.counts == 1).all():
+            return self
+        return Snapshots(self.heads, self.tosses, self.shares * EXACT_COINS)
+
     @cached_property
     def _exponents(self) -> Floats:
         heads, tails = self.heads, self.tosses - self.heads
         peak = xlogy(heads, heads / self.tosses) + xlogy(tails, tails / self.tosses)
         return np.array([heads, tails, -peak])
+
+    def find(self, heads: Floats, tosses: Floats) -> tuple[Ints, np.ndarray]:
+        """For each pair a row, and whether that row holds the pair."""
+        own, keys = _keys(self.heads, self.tosses), _keys(heads, tosses)
+        rows = own[:-1].searchsorted(keys)
+        return rows, own[rows] == keys
 
     def log_kernel(self, biases: Floats) -> Floats:
         """ln of each row's likelihood over its largest possible one, of shape (biases, rows)."""
@@ -61,25 +75,27 @@ class Snapshots:
         for rows in chunks(len(self.heads), len(log_weights)):
             yield log_binomial(self.heads[rows], self.tosses[rows], mixture.points) + log_weights
 
+    def log_prob(self, mixture: Mixture) -> Floats:
+        """ln P(each row's heads), binomial coefficients included."""
+        return np.concatenate([*map(log_sum_exp, self.log_joint(mixture))])
+
     def log_likelihood(self, mixture: Mixture) -> float:
         """ln P(all the coins' heads), binomial coefficients included."""
-        return float(self.counts @ np.concatenate([*map(log_sum_exp, self.log_joint(mixture))]))
+        return float(self.counts @ self.log_prob(mixture))
 
     def thinned(self, tosses: int) -> Floats:
         """The expected histogram of heads in `tosses` of each coin's tosses, picked at random."""
         if self.tosses[0] == self.tosses[-1] == tosses:
             return np.bincount(self.heads.astype(int), self.counts, tosses + 1).astype(float)
-        log_factorial = gammaln(np.arange(self.most_tosses + 1) + 1)
 
-        def log_choose(total: Floats, some: ArrayLike) -> Floats:
-            whole = total.astype(int)[:, None]
-            rest = whole - some
-            logs = log_factorial[whole] - log_factorial[some] - log_factorial[np.maximum(rest, 0)]
-            return np.where(rest < 0, -np.inf, logs)
+        def log_choose(total: Floats, some: Floats | int) -> Floats:
+            # Where there are too few to choose from, the last term is infinite.
+            return gammaln(total + 1) - gammaln(some + 1) - gammaln(total - some + 1)
 
-        kept = np.arange(tosses + 1)
-        ways = log_choose(self.heads, kept) + log_choose(self.tosses - self.heads, tosses - kept)
-        return self.counts @ np.exp(ways - log_choose(self.tosses, tosses))
+        kept, heads, total = np.arange(tosses + 1.0), self.heads[:, None], self.tosses[:, None]
+        ways = log_choose(heads, kept) + log_choose(total - heads, tosses - kept)
+        chances = np.exp(ways - ways.max(axis=1, keepdims=True))
+        return self.counts / chances.sum(axis=1) @ chances
 
 
 def check_rows(
@@ -114,9 +130,26 @@ def check_snapshots(heads: ArrayLike, tosses: ArrayLike, counts: ArrayLike | Non
             f"Rows 1 to {len(heads):,} all have a count of 0 or no tosses. "
             "Give at least one tossed coin a positive count."
         )
-    pairs, merged = np.unique((tosses * (MAX_TOSSES + 1) + heads)[used], return_inverse=True)
-    totals = np.bincount(merged, counts[used]).astype(float)
-    return Snapshots(pairs % (MAX_TOSSES + 1), pairs // (MAX_TOSSES + 1), totals)
+    *pairs, merged = distinct_pairs(heads[used], tosses[used])
+    return Snapshots(*pairs, np.bincount(merged, counts[used]).astype(float))
+
+
+def distinct_pairs(heads: Floats, tosses: Floats) -> tuple[Floats, Floats, Ints]:
+    """The distinct heads and tosses, by tosses then heads, and each row's number among them."""
+    keys, rows = np.unique(_keys(heads, tosses), return_inverse=True)
+    tosses, heads = np.divmod(keys, MAX_TOSSES + 1)
+    return heads.astype(float), tosses.astype(float), rows
+
+
+def _keys(heads: Floats, tosses: Floats) -> Ints:
+    return tosses.astype(np.int64) * (MAX_TOSSES + 1) + heads.astype(np.int64)
+
+
+def check_level(level: float) -> float:
+    """The probability of an interval or a band."""
+    if not (isinstance(level, float | np.floating) and 0 < level < 1):
+        raise InputError(f"The level must be between 0 and 1, such as 0.95, not {level!r}.")
+    return float(level)
 
 
 def _column(name: str, values: ArrayLike, rows: int | None = None) -> Floats:
@@ -146,7 +179,7 @@ def toss_coins(
     >>> toss_coins(Mixture([1.0], [1]), tosses=2, coins=10**9)
     (array([0, 1, 2]), 2, array([         0,          0, 1000000000]))
     """
-    tosses = whole_number("tosses", tosses, 1, MAX_TOSSES)
+    tosses = whole_number("tosses", tosses, 1, HISTOGRAM_TOSSES)
     coins = whole_number("coins", coins, 1, MAX_COINS)
     counts = seeded(seed).multinomial(coins, frequencies(truth, tosses))
     return np.arange(tosses + 1), tosses, counts

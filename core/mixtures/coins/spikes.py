@@ -12,7 +12,8 @@ from scipy.special import binom
 from ...arrays import Floats, log_sum_exp
 from ..bernstein import bernstein, frequencies
 from ..mixture import Mixture
-from .npmle import merge_close, npmle
+from .grid import pool
+from .npmle import is_quick, merge_close, npmle
 from .snapshots import Snapshots
 
 EDGE = 1e-13
@@ -21,7 +22,7 @@ EDGE = 1e-13
 def fit_spikes(data: Snapshots, k: int) -> Mixture:
     """The most likely mixture found of at most k coins."""
     # Noisy moments may belong to no mixture. The NPMLE's are the valid ones nearest in likelihood.
-    valid, _ = npmle(data)
+    valid = npmle(data)[0] if is_quick(data) else pool(data).likely_mixture()
     needed = min(2 * k - 1, data.most_tosses - 1 + data.most_tosses % 2)
     starts = [prony(data.thinned(needed))] if data.tosses[0] >= needed else []
     # Many more tosses than 2k − 1 tell coins apart better than the first moments do: cluster too.

@@ -1,0 +1,165 @@
+"""Draws of the mixture from its posterior, by sequential Monte Carlo.
+
+The model is a mixture of one to eight Betas. Each has a weight, a mean, and a spread whose prior is
+flat near zero, so a narrow hill stays possible for as long as the data can't tell it from a spike.
+Where tosses differ, a Beta may keep to coins of about some number of tosses. Particles start from
+the prior, and the coins' weight rises to its full value (Del Moral, Doucet and Jasra 2006).
+"""
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from .grid import END, Pooled
+
+PARTICLES, MOST_PARTS = 64, 8
+PART_ODDS = 0.15  # that each of the eight is there at all
+SPREAD_SCALE = 0.7  # of the half-Cauchy prior, in logits
+FOCUS_FROM, FOCUS_SCALE = 0.8, 3.0  # A part ignores the tosses if its focus is below the first.
+# Past this many coins the moves are too short to explore, so the draws are those for this many.
+MOST_COINS = 1e5
+WARMING_MOVES, GROWTH = 700, 1.4
+RECORDS, MOVES_APART = 6, 40
+JUMP_EVERY = 5
+LEAST_LIKELIHOOD = 1e-10
+
+# A part's parameters. The last two say on which numbers of tosses it centres, and how closely.
+LOG_WEIGHT, MEAN, LOG_SPREAD, CENTRE, FOCUS = range(5)
+
+
+def sample_masses(data: Pooled, rng: np.random.Generator) -> Floats:
+    """The cells' masses, of shape (draws, levels, cells)."""
+    particles = _Particles(data, rng)
+    coins = min(data.counts.sum(), MOST_COINS)
+    stages = np.geomspace(min(0.5, coins), coins, 2 + int(np.log(1 + coins) / np.log(GROWTH)))
+    for before, weight in zip([0, *stages], stages, strict=False):
+        particles.resample(weight - before)
+        particles.move(weight, WARMING_MOVES // max(len(stages), 20))
+    records = []
+    for _ in range(RECORDS):
+        particles.move(coins, MOVES_APART)
+        records.append(particles.masses())
+    return np.concatenate(records)
+
+
+class _Particles:
+    """Mixtures of Betas. Each part's share of each group's likelihood is kept between moves."""
+
+    def __init__(self, data: Pooled, rng: np.random.Generator) -> None:
+        self.data, self.rng, self.grid = data, rng, data.grid
+        self.shares = data.counts / data.counts.sum()
+        levels = np.arange(len(data.level_shares))
+        centred = levels - levels @ data.level_shares
+        self.levels = centred / max(np.sqrt(centred**2 @ data.level_shares), 1)
+        self.log_base = np.log(self.grid.base / self.grid.widths)
+        self.parts = self._from_prior(PARTICLES * MOST_PARTS).reshape(PARTICLES, MOST_PARTS, -1)
+        self.present = self._presence_from_prior()
+        self.weights = self._weights(self.parts) * self.present[..., None]
+        self.terms = self._terms(self.parts, self.weights)
+        self._add_up()
+
+    def resample(self, coins: float) -> None:
+        """Systematically, by the likelihood of so many more coins."""
+        totals = np.exp(coins * (self.fit - self.fit.max())).cumsum()
+        marks = (np.arange(PARTICLES) + self.rng.random()) / PARTICLES
+        kept = totals.searchsorted(marks * totals[-1])
+        self.parts, self.present = self.parts[kept], self.present[kept]
+        self.weights, self.terms = self.weights[kept], self.terms[kept]
+
+    def move(self, coins: float, moves: int) -> None:
+        """Metropolis–Hastings moves, with the data counted as so many coins."""
+        self._add_up()
+        for move in range(moves):
+            if move % JUMP_EVERY:
+                self._nudge(coins)
+            else:
+                self._add_or_remove(coins)
+
+    def masses(self) -> Floats:
+        shares = self.weights / self.weights.sum(axis=1, keepdims=True)
+        return shares.transpose(0, 2, 1) @ self._betas(self.parts)
+
+    def _nudge(self, coins: float) -> None:
+        """Some of one part's parameters take a step, of any size that could suit so many coins."""
+        rng = self.rng
+        slots = (rng.random(self.present.shape) * self.present).argmax(axis=1)
+        old = self.parts[np.arange(PARTICLES), slots]
+        sizes = 2 * (1 + coins) ** (-0.5 * rng.random((PARTICLES, 1)))
+        steps = sizes * rng.standard_normal(old.shape) * (rng.random(old.shape) < 0.6)
+        steps[:, LOG_SPREAD] *= 2
+        # The spread half way there scales the mean's step, and is the same on the way back.
+        spread = np.exp(old[:, LOG_SPREAD] + steps[:, LOG_SPREAD] / 2)
+        steps[:, MEAN] *= spread ** rng.uniform(0.3, 1, PARTICLES)
+        new = old + steps
+        odds = self._log_prior(new) - self._log_prior(old)
+        self._offer(coins, slots, new, np.ones(PARTICLES, dtype=bool), odds)
+
+    def _add_or_remove(self, coins: float) -> None:
+        slots = self.rng.integers(MOST_PARTS, size=PARTICLES)
+        added = ~self.present[np.arange(PARTICLES), slots]
+        odds = np.where(added, 1, -1) * np.log(PART_ODDS)
+        odds[~added & (self.present.sum(axis=1) == 1)] = -np.inf
+        self._offer(coins, slots, self._from_prior(PARTICLES), added, odds)
+
+    def _offer(
+        self, coins: float, slots: Ints, parts: Floats, present: np.ndarray, odds: Floats
+    ) -> None:
+        """Put each new part in its slot, with the Metropolis–Hastings probability."""
+        everyone = np.arange(PARTICLES)
+        weights = self._weights(parts) * present[:, None]
+        terms = self._terms(parts, weights)
+        others = self.present.astype(float)
+        others[everyone, slots] = 0
+        total_weight = (others[:, None] @ self.weights)[:, 0] + weights
+        fit = self._fit((others[:, None] @ self.terms)[:, 0] + terms, total_weight)
+        taken = odds + coins * (fit - self.fit) > -self.rng.exponential(size=PARTICLES)
+        place = everyone[taken], slots[taken]
+        self.parts[place], self.present[place] = parts[taken], present[taken]
+        self.weights[place], self.terms[place] = weights[taken], terms[taken]
+        self.fit[taken] = fit[taken]
+
+    def _add_up(self) -> None:
+        self.fit = self._fit(self.terms.sum(axis=1), self.weights.sum(axis=1))
+
+    def _fit(self, terms: Floats, weights: Floats) -> Floats:
+        """The mean log-likelihood of a coin."""
+        likelihoods = terms / (weights + 1e-300)[:, self.data.level]
+        return np.log(likelihoods + LEAST_LIKELIHOOD) @ self.shares
+
+    def _terms(self, parts: Floats, weights: Floats) -> Floats:
+        return self._betas(parts) @ self.data.kernel * weights[..., self.data.level]
+
+    def _weights(self, parts: Floats) -> Floats:
+        """Each part's weight at each level, up to a factor."""
+        closeness = FOCUS_SCALE * np.maximum(parts[..., FOCUS, None] - FOCUS_FROM, 0)
+        away = closeness * (self.levels - 1.5 * parts[..., CENTRE, None]) * (len(self.levels) > 1)
+        return np.exp(parts[..., LOG_WEIGHT, None] - np.minimum(away**2 / 2, 100))
+
+    def _betas(self, parts: Floats) -> Floats:
+        """The cells' masses. The spread is √(1/a + 1/b), about the deviation of the logit."""
+        odds = np.exp(parts[..., MEAN, None].clip(-END, END) * [1, -1])
+        logs = ((1 + odds) * np.exp(-2 * parts[..., LOG_SPREAD, None])) @ self.grid.logs
+        logs -= logs.max(axis=-1, keepdims=True)
+        masses = np.exp(np.maximum(logs, -60, out=logs), out=logs) * self.grid.widths
+        return masses / masses.sum(axis=-1, keepdims=True)
+
+    def _from_prior(self, count: int) -> Floats:
+        parts = self.rng.standard_normal((count, 5))
+        parts[:, LOG_WEIGHT] = np.log(parts[:, LOG_WEIGHT] ** 2 / 2)  # Dirichlet(½) weights
+        totals = np.append(0, self.grid.base.cumsum())
+        parts[:, MEAN] = np.interp(self.rng.random(count), totals, self.grid.edges)
+        parts[:, LOG_SPREAD] = np.log(SPREAD_SCALE * np.abs(self.rng.standard_cauchy(count)))
+        return parts
+
+    def _presence_from_prior(self) -> np.ndarray:
+        present = self.rng.random((8 * PARTICLES, MOST_PARTS)) < PART_ODDS / (1 + PART_ODDS)
+        return present[present.any(axis=1)][:PARTICLES]
+
+    def _log_prior(self, parts: Floats) -> Floats:
+        log_weight, mean, log_spread, centre, focus = parts.T
+        return (
+            log_weight / 2
+            - np.exp(log_weight)
+            + np.where(np.abs(mean) < END, self.log_base[self.grid.cell_of(mean)], -np.inf)
+            - np.log(np.cosh(log_spread - np.log(SPREAD_SCALE)))
+            - (centre**2 + focus**2) / 2
+        )
