@@ -21,7 +21,7 @@ from .learn import CoinFit, data_of
 from .npmle import grid_npmle, is_quick, npmle
 from .snapshots import Snapshots, check_level, to_angle, to_bias
 
-MAX_CELLS = 48
+MAX_CELLS, MOST_GROUPS = 48, 3
 PROGRAMS = 20
 GRID = 120
 STEPS, STEPS_A_DEVIATION, REACH_STEPS = 1500, 4, 60
@@ -43,6 +43,11 @@ class Band:
     upper: Floats
     level: float
     plausible: bool
+
+    def at(self, biases: Floats) -> tuple[Floats, Floats]:
+        """The lower and upper bounds at any biases from 0 to 1."""
+        below, above = self.biases.searchsorted(biases, "right"), self.biases.searchsorted(biases)
+        return self.lower[below - 1], self.upper[above]
 
     def distance_bound(self, mixture: Mixture) -> float:
         """A bound on the Wasserstein distance to the truth, which holds whenever the band does."""
@@ -78,24 +83,44 @@ def confidence_band(fit: CoinFit, level: float = 0.95) -> Band:
     """
     data, risk = data_of(fit), 1 - check_level(level)
     parts = by_tosses(data)
-    groups = histograms(data, MAX_CELLS, fit.seed)
+    if len(parts) == 1:
+        return _band(data, [histogram(data, MAX_CELLS, fit.seed)], [risk], level, PROGRAMS)
     # A rare high bias is ruled out best by all the coins together, on the tosses that all have.
-    everyone = [histogram(data, FEWEST_CELLS, fit.seed)] if len(parts) > 1 else []
-    biases = _biases([*groups, *everyone])
-    risks = [risk / (len(everyone) + 1) / len(groups)] * len(groups) + [risk / 2] * len(everyone)
-    region = _region(data, [*groups, *everyone], risks)
-    if not everyone or (region.plausible and not fit.depends_on_tosses):
-        return Band(biases, *_bounds(region, biases, PROGRAMS), level, region.plausible)
+    everyone = histogram(data, FEWEST_CELLS, fit.seed)
+    if not fit.depends_on_tosses:
+        telling = sorted(parts, key=_information)[-MOST_GROUPS:]
+        groups = [histogram(part, MAX_CELLS // len(telling), fit.seed) for part in telling]
+        risks = [risk / 2] + [risk / 2 / len(groups)] * len(groups)
+        if (band := _band(data, [everyone, *groups], risks, level, PROGRAMS)).plausible:
+            return band
 
     # Coins that are tossed more have other biases, as good batters bat more: bound each group.
-    regions = [
-        _region(part, [group], [share])
-        for part, group, share in zip([*parts, data], [*groups, *everyone], risks, strict=True)
+    groups, programs = histograms(data, MAX_CELLS, fit.seed), PROGRAMS // 4
+    overall = _band(data, [everyone], [risk / 2], level, programs)
+    bands = [
+        _band(part, [group], [risk / 2 / len(parts)], level, programs)
+        for part, group in zip(parts, groups, strict=True)
     ]
-    *bounds, overall = (_bounds(region, biases, PROGRAMS // 4) for region in regions)
-    lower, upper = np.average(bounds, axis=0, weights=[part.counts.sum() for part in parts])
-    lower, upper = np.maximum(lower, overall[0]), np.minimum(upper, overall[1])
-    return Band(biases, lower, upper, level, all(region.plausible for region in regions[:-1]))
+    biases, coins = (
+        np.unique(np.concatenate([band.biases for band in bands])),
+        [part.counts.sum() for part in parts],
+    )
+    lower, upper = np.average([band.at(biases) for band in bands], axis=0, weights=coins)
+    lower, upper = np.clip([lower, upper], *overall.at(biases))
+    return Band(biases, lower, upper, level, all(band.plausible for band in bands))
+
+
+def _information(part: Snapshots) -> float:
+    """Roughly: more coins always help, and more tosses until the coins are too few to use them."""
+    coins = part.counts.sum()
+    return float(coins * np.sqrt(min(part.tosses[0], coins)))
+
+
+def _band(
+    data: Snapshots, groups: list[Cells], risks: list[float], level: float, programs: int
+) -> Band:
+    region, biases = _region(data, groups, risks), _biases(groups)
+    return Band(biases, *_bounds(region, biases, programs), level, region.plausible)
 
 
 def _biases(groups: list[Cells]) -> Floats:

@@ -53,6 +53,10 @@ class Draws:
                 return True
         return False
 
+    @property
+    def _strange(self) -> float:
+        return float(STRANGERS / (1 + min(self.pooled.counts.sum(), MOST_COINS)))
+
     @cached_property
     def _densities(self) -> Floats:
         """Priors on the logit: for a new coin of each level, then for a coin of each group.
@@ -60,12 +64,14 @@ class Draws:
         A coin that the draws have seen must not count twice, so they are divided by its likelihood.
         """
         pooled = self.pooled
+        strange = self._strange * pooled.grid.base @ pooled.kernel
         seen = np.empty(pooled.kernel.shape[::-1])
         for level, masses in enumerate(self.masses.transpose(1, 0, 2)):
             groups = pooled.level == level
-            seen[groups] = (1 / (masses @ pooled.kernel[:, groups])).T @ masses
+            seen[groups] = (1 / (masses @ pooled.kernel[:, groups] + strange[groups])).T @ masses
         masses = np.vstack([self.masses.mean(axis=0), seen])
         masses /= masses.sum(axis=1, keepdims=True)
+        masses = (1 - self._strange) * masses + self._strange * pooled.grid.base
         return masses / pooled.grid.widths
 
     def joint(
@@ -130,9 +136,7 @@ def draw_mixtures(data: Snapshots, seed: int) -> Draws:
     """The last few are kept, as `auto` may need the same draws as its fit's intervals."""
     data = data.as_coins()
     pooled = pool(data)
-    masses = sample_masses(pooled, seeded(seed))
-    strange = STRANGERS / (1 + min(pooled.counts.sum(), MOST_COINS))
-    return Draws(data, pooled, (1 - strange) * masses + strange * pooled.grid.base)
+    return Draws(data, pooled, sample_masses(pooled, seeded(seed)))
 
 
 def depends_on_tosses(data: Snapshots, seed: int) -> bool:

@@ -2,28 +2,31 @@
 
 The model is a mixture of one to eight Betas. Each has a weight, a mean, and a spread whose prior is
 flat near zero, so a narrow hill stays possible for as long as the data can't tell it from a spike.
-Where tosses differ, a Beta may keep to coins of about some number of tosses. Particles start from
-the prior, and the coins' weight rises to its full value (Del Moral, Doucet and Jasra 2006).
+Where tosses differ, each of the three may drift with their logarithm. Particles start from the
+prior, and the coins' weight rises to its full value (Del Moral, Doucet and Jasra 2006).
 """
 
 import numpy as np
 
 from ...arrays import Floats, Ints
+from .betas import BetaTable
 from .grid import END, Pooled
 
 PARTICLES, MOST_PARTS = 64, 8
-PART_ODDS = 0.15  # that each of the eight is there at all
+PART_ODDS = 0.2  # that each of the eight is there at all
 SPREAD_SCALE = 0.7  # of the half-Cauchy prior, in logits
-FOCUS_FROM, FOCUS_SCALE = 0.8, 3.0  # A part ignores the tosses if its focus is below the first.
+# A drift is standard normal, and does nothing until it passes this size. The scales turn the rest
+# into a change for each standard deviation of the coins' levels.
+DRIFT_FROM, DRIFT_SCALES = 1.0, np.array([1.5, 0.5, 0.6])
 # Past this many coins the moves are too short to explore, so the draws are those for this many.
 MOST_COINS = 1e5
 WARMING_MOVES, GROWTH = 700, 1.4
 RECORDS, MOVES_APART = 6, 40
-JUMP_EVERY = 5
+JUMP_EVERY, NUDGED = 5, 0.5
 LEAST_LIKELIHOOD = 1e-10
 
-# A part's parameters. The last two say on which numbers of tosses it centres, and how closely.
-LOG_WEIGHT, MEAN, LOG_SPREAD, CENTRE, FOCUS = range(5)
+# A part's parameters: these three, then a drift for each.
+LOG_WEIGHT, MEAN, LOG_SPREAD = range(3)
 
 
 def sample_masses(data: Pooled, rng: np.random.Generator) -> Floats:
@@ -45,16 +48,19 @@ class _Particles:
     """Mixtures of Betas. Each part's share of each group's likelihood is kept between moves."""
 
     def __init__(self, data: Pooled, rng: np.random.Generator) -> None:
-        self.data, self.rng, self.grid = data, rng, data.grid
+        self.data, self.rng, self.grid, self.betas = data, rng, data.grid, BetaTable(data)
         self.shares = data.counts / data.counts.sum()
         levels = np.arange(len(data.level_shares))
         centred = levels - levels @ data.level_shares
-        self.levels = centred / max(np.sqrt(centred**2 @ data.level_shares), 1)
+        self.levels = centred / max(np.sqrt(centred**2 @ data.level_shares), len(levels) / 6)
         self.log_base = np.log(self.grid.base / self.grid.widths)
-        self.parts = self._from_prior(PARTICLES * MOST_PARTS).reshape(PARTICLES, MOST_PARTS, -1)
         self.present = self._presence_from_prior()
-        self.weights = self._weights(self.parts) * self.present[..., None]
-        self.terms = self._terms(self.parts, self.weights)
+        parts = self._from_prior(self.present.size)
+        means, log_spreads, weights = self._by_level(parts, self.present.ravel())
+        terms = self.betas.likelihoods(means, log_spreads, weights)
+        self.parts, self.weights, self.terms = (
+            each.reshape(*self.present.shape, -1) for each in (parts, weights, terms)
+        )
         self._add_up()
 
     def resample(self, coins: float) -> None:
@@ -75,8 +81,8 @@ class _Particles:
                 self._add_or_remove(coins)
 
     def masses(self) -> Floats:
-        shares = self.weights / self.weights.sum(axis=1, keepdims=True)
-        return shares.transpose(0, 2, 1) @ self._betas(self.parts)
+        masses = self.betas.masses(*self._by_level(self.parts, self.present))
+        return masses / masses.sum(axis=2, keepdims=True)
 
     def _nudge(self, coins: float) -> None:
         """Some of one part's parameters take a step, of any size that could suit so many coins."""
@@ -84,7 +90,7 @@ class _Particles:
         slots = (rng.random(self.present.shape) * self.present).argmax(axis=1)
         old = self.parts[np.arange(PARTICLES), slots]
         sizes = 2 * (1 + coins) ** (-0.5 * rng.random((PARTICLES, 1)))
-        steps = sizes * rng.standard_normal(old.shape) * (rng.random(old.shape) < 0.6)
+        steps = sizes * rng.standard_normal(old.shape) * (rng.random(old.shape) < NUDGED)
         steps[:, LOG_SPREAD] *= 2
         # The spread half way there scales the mean's step, and is the same on the way back.
         spread = np.exp(old[:, LOG_SPREAD] + steps[:, LOG_SPREAD] / 2)
@@ -105,8 +111,8 @@ class _Particles:
     ) -> None:
         """Put each new part in its slot, with the Metropolis–Hastings probability."""
         everyone = np.arange(PARTICLES)
-        weights = self._weights(parts) * present[:, None]
-        terms = self._terms(parts, weights)
+        means, log_spreads, weights = self._by_level(parts, present)
+        terms = self.betas.likelihoods(means, log_spreads, weights)
         others = self.present.astype(float)
         others[everyone, slots] = 0
         total_weight = (others[:, None] @ self.weights)[:, 0] + weights
@@ -125,25 +131,16 @@ class _Particles:
         likelihoods = terms / (weights + 1e-300)[:, self.data.level]
         return np.log(likelihoods + LEAST_LIKELIHOOD) @ self.shares
 
-    def _terms(self, parts: Floats, weights: Floats) -> Floats:
-        return self._betas(parts) @ self.data.kernel * weights[..., self.data.level]
-
-    def _weights(self, parts: Floats) -> Floats:
-        """Each part's weight at each level, up to a factor."""
-        closeness = FOCUS_SCALE * np.maximum(parts[..., FOCUS, None] - FOCUS_FROM, 0)
-        away = closeness * (self.levels - 1.5 * parts[..., CENTRE, None]) * (len(self.levels) > 1)
-        return np.exp(parts[..., LOG_WEIGHT, None] - np.minimum(away**2 / 2, 100))
-
-    def _betas(self, parts: Floats) -> Floats:
-        """The cells' masses. The spread is √(1/a + 1/b), about the deviation of the logit."""
-        odds = np.exp(parts[..., MEAN, None].clip(-END, END) * [1, -1])
-        logs = ((1 + odds) * np.exp(-2 * parts[..., LOG_SPREAD, None])) @ self.grid.logs
-        logs -= logs.max(axis=-1, keepdims=True)
-        masses = np.exp(np.maximum(logs, -60, out=logs), out=logs) * self.grid.widths
-        return masses / masses.sum(axis=-1, keepdims=True)
+    def _by_level(self, parts: Floats, present: np.ndarray) -> tuple[Floats, Floats, Floats]:
+        """Each part's mean, log-spread and weight at each level."""
+        drifts = parts[..., 3:]
+        slopes = DRIFT_SCALES * np.sinh(drifts - drifts.clip(-DRIFT_FROM, DRIFT_FROM))
+        values = parts[..., :3, None] + slopes[..., None] * self.levels
+        weights = np.exp(values[..., LOG_WEIGHT, :].clip(-100, 100)) * present[..., None]
+        return values[..., MEAN, :], values[..., LOG_SPREAD, :], weights
 
     def _from_prior(self, count: int) -> Floats:
-        parts = self.rng.standard_normal((count, 5))
+        parts = self.rng.standard_normal((count, 6))
         parts[:, LOG_WEIGHT] = np.log(parts[:, LOG_WEIGHT] ** 2 / 2)  # Dirichlet(½) weights
         totals = np.append(0, self.grid.base.cumsum())
         parts[:, MEAN] = np.interp(self.rng.random(count), totals, self.grid.edges)
@@ -155,11 +152,11 @@ class _Particles:
         return present[present.any(axis=1)][:PARTICLES]
 
     def _log_prior(self, parts: Floats) -> Floats:
-        log_weight, mean, log_spread, centre, focus = parts.T
+        log_weight, mean, log_spread = parts[:, :3].T
         return (
             log_weight / 2
             - np.exp(log_weight)
             + np.where(np.abs(mean) < END, self.log_base[self.grid.cell_of(mean)], -np.inf)
             - np.log(np.cosh(log_spread - np.log(SPREAD_SCALE)))
-            - (centre**2 + focus**2) / 2
+            - (parts[:, 3:] ** 2).sum(axis=1) / 2
         )
