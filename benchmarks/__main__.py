@@ -12,6 +12,7 @@ NAMES = [
     "dags",
     "transport",
     "coins",
+    "rates",
     "topics",
     "texts",
     "reading",

@@ -26,7 +26,6 @@ TRIM = 0.35
 # Events are rare if this share of the coins has rates this near to 0 or 1.
 RARE_SHARE, RARE_RATE = 0.2, 0.01
 DRAWN_COINS = 1e6  # More coins than this show detail that the drawn mixtures lack.
-SMOOTHING = 0.15
 
 
 def best_estimate(data: Snapshots, seed: int) -> Mixture:
@@ -37,7 +36,7 @@ def best_estimate(data: Snapshots, seed: int) -> Mixture:
     data = data.as_coins()
     if _suits_small_models(data, seed):
         return posterior_median(data)
-    return draw_mixtures(data, seed).average_posterior(data, SMOOTHING)
+    return draw_mixtures(data, seed).average_posterior(data)
 
 
 def _suits_small_models(data: Snapshots, seed: int) -> bool:

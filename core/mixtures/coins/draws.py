@@ -112,8 +112,8 @@ class Draws:
             logs[rows] = np.log((joint * np.diff(cuts)).sum(axis=1))
         return logs
 
-    def average_posterior(self, coins: Snapshots, smoothing: float = 0.0) -> Mixture:
-        """The expected distribution of these coins' own biases, mixed with some of the draws'."""
+    def average_posterior(self, coins: Snapshots) -> Mixture:
+        """The expected distribution of these coins' own biases."""
         coarse = self.pooled.grid.edges
         steps = np.arange(SUBDIVISIONS * (len(coarse) - 1) + 1) / SUBDIVISIONS
         edges = np.interp(steps, np.arange(len(coarse)), coarse)
@@ -125,8 +125,7 @@ class Draws:
             after = edges[:-1].searchsorted(cuts)
             slopes += np.bincount(after, jumps, len(edges))
             offsets += np.bincount(after, jumps * cuts, len(edges))
-        cdf = (1 - smoothing) * (slopes.cumsum() * edges - offsets.cumsum())
-        weights = np.diff(cdf + smoothing * np.interp(edges, coarse, np.median(self.cdfs, axis=0)))
+        weights = np.diff(slopes.cumsum() * edges - offsets.cumsum())
         held = weights > LEAST_WEIGHT
         return Mixture(expit((edges[1:] + edges[:-1]) / 2)[held], weights[held])
 

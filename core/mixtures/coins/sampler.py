@@ -1,7 +1,7 @@
 """Draws of the mixture from its posterior, by sequential Monte Carlo.
 
-The model is a mixture of one to eight Betas. Each has a weight, a mean, and a spread whose prior is
-flat near zero, so a narrow hill stays possible for as long as the data can't tell it from a spike.
+The model is a mixture of one to eight Betas. Each has a weight, a mean, and a spread that is never
+exactly zero, so a narrow hill stays possible for as long as the data can't tell it from a spike.
 Where tosses differ, each of the three may drift with their logarithm. Particles start from the
 prior, and the coins' weight rises to its full value (Del Moral, Doucet and Jasra 2006).
 """
@@ -14,7 +14,9 @@ from .grid import END, Pooled
 
 PARTICLES, MOST_PARTS = 64, 8
 PART_ODDS = 0.2  # that each of the eight is there at all
-SPREAD_SCALE = 0.7  # of the half-Cauchy prior, in logits
+# (spread / scale)² has a beta prime prior of these shapes. The first, at ½, would be a half-Cauchy,
+# whose intervals fall short when the true spread is just too small to see.
+SPREAD_SCALE, SPREAD_SHAPES = 0.5, (0.75, 0.5)
 # A drift is standard normal, and does nothing until it passes this size. The scales turn the rest
 # into a change for each standard deviation of the coins' levels.
 DRIFT_FROM, DRIFT_SCALES = 1.0, np.array([1.5, 0.5, 0.6])
@@ -144,7 +146,8 @@ class _Particles:
         parts[:, LOG_WEIGHT] = np.log(parts[:, LOG_WEIGHT] ** 2 / 2)  # Dirichlet(½) weights
         totals = np.append(0, self.grid.base.cumsum())
         parts[:, MEAN] = np.interp(self.rng.random(count), totals, self.grid.edges)
-        parts[:, LOG_SPREAD] = np.log(SPREAD_SCALE * np.abs(self.rng.standard_cauchy(count)))
+        over, under = np.log(self.rng.gamma(SPREAD_SHAPES, size=(count, 2)).T)
+        parts[:, LOG_SPREAD] = np.log(SPREAD_SCALE) + (over - under) / 2
         return parts
 
     def _presence_from_prior(self) -> np.ndarray:
@@ -153,10 +156,12 @@ class _Particles:
 
     def _log_prior(self, parts: Floats) -> Floats:
         log_weight, mean, log_spread = parts[:, :3].T
+        log_ratio = 2 * (log_spread - np.log(SPREAD_SCALE))
         return (
             log_weight / 2
             - np.exp(log_weight)
             + np.where(np.abs(mean) < END, self.log_base[self.grid.cell_of(mean)], -np.inf)
-            - np.log(np.cosh(log_spread - np.log(SPREAD_SCALE)))
+            + SPREAD_SHAPES[0] * log_ratio
+            - sum(SPREAD_SHAPES) * np.logaddexp(0, log_ratio)
             - (parts[:, 3:] ** 2).sum(axis=1) / 2
         )
