@@ -72,7 +72,7 @@ def test_with_one_beta_the_sampler_draws_the_exact_posterior(monkeypatch):
 
 
 def test_a_well_known_beta_gives_beta_posteriors_at_any_size(known):
-    heads, tosses = np.array([3, 0, 0, 300, 4 * 10**8]), np.array([10, 4, 0, 1000, 10**9])
+    heads, tosses = np.array([3, 0, 0, 300, 4e8]), np.array([10, 4, 0, 1000, 1e9])
     found = posterior_bias(known, heads, tosses, level=0.8, above=0.3)
     exact = stats.beta(2 + heads, 5 + tosses - heads)
     for name, value in ("mean", exact.mean()), ("low", exact.ppf(0.1)), ("high", exact.ppf(0.9)):
@@ -85,7 +85,8 @@ def test_a_well_known_beta_gives_beta_posteriors_at_any_size(known):
 def test_log_prob_is_the_beta_binomials_and_sums_to_one(known):
     found = known.log_prob(range(51), 50)
     assert np.exp(found).sum() == pytest.approx(1, abs=2e-3)
-    assert found[:40] == pytest.approx(stats.betabinom.logpmf(range(40), 50, 2, 5), abs=0.03)
+    # Two standard errors of a frequency among that many coins.
+    assert np.exp(found) == pytest.approx(stats.betabinom.pmf(range(51), 50, 2, 5), abs=0.0014)
     huge = stats.beta.logpdf(0.3, 2, 5) - np.log(10**9)
     assert known.log_prob(3 * 10**8, 10**9) == pytest.approx([huge], abs=0.03)
 
@@ -133,7 +134,7 @@ def test_coins_are_shrunk_towards_those_with_as_many_tosses():
     fit, few = learn_coins(heads, tosses), tosses <= 20
     assert fit.depends_on_tosses
     shrunk = posterior_bias(fit, heads, tosses)["mean"]
-    assert shrunk[few].mean() == pytest.approx(biases[few].mean(), abs=0.01)
+    assert abs(shrunk[few].mean() - biases[few].mean()) < (biases.mean() - biases[few].mean()) / 4
     assert fit.weights @ fit.points == pytest.approx(biases.mean(), abs=0.005)
     assert goodness_of_fit(fit).p_value > 0.01
 

@@ -20,11 +20,15 @@ POSITIONS = (np.arange(BINS) + 0.5) / BINS
 
 
 class Heights(NamedTuple):
-    """The curve at `POSITIONS`, and the spikes, which stand on it."""
+    """The curve at `POSITIONS`, and the spikes, which stand on it.
+
+    A spike reaches its own weight plus the curve's in the stretch around it.
+    """
 
     curve: Floats
     places: Floats
     bases: Floats
+    tops: Floats
     weights: Floats
 
 
@@ -32,8 +36,10 @@ def heights_of(positions: Floats, weights: Floats) -> Heights:
     order = positions.argsort()
     positions, weights = positions[order], weights[order]
     places, spikes, rest = _take_spikes(positions, weights)
-    curve = _curve(positions, rest)
-    return Heights(curve, places, np.interp(places, POSITIONS, curve), spikes)
+    density, held = _per_stretch(positions, rest)
+    curve = np.minimum(density, held)  # A narrow hill is no taller than its weight.
+    bases, around = (np.interp(places, POSITIONS, each) for each in (curve, held))
+    return Heights(curve, places, bases, around + spikes, spikes)
 
 
 def _take_spikes(positions: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
@@ -60,11 +66,11 @@ def _take_spikes(positions: Floats, weights: Floats) -> tuple[Floats, Floats, Fl
     return np.array(places), np.array(spikes), rest
 
 
-def _curve(positions: Floats, weights: Floats) -> Floats:
-    """The density as weight per stretch, but never more than the stretch around it holds."""
+def _per_stretch(positions: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """The density as weight per stretch, and the weight that the stretch around it holds."""
     bins = np.histogram(positions, BINS, (0, 1), weights=weights)[0]
     # A fine histogram is smoothed, as it beats against the points' spacing.
     smooth = gaussian_filter1d(bins, SMOOTHING_BINS)
     reach = round(STRETCH * BINS)
     held = np.convolve(smooth, np.ones(reach), "valid")
-    return np.minimum(smooth * reach, np.pad(held, (reach // 2, reach // 2 - 1), "edge"))
+    return smooth * reach, np.pad(held, (reach // 2, reach // 2 - 1), "edge")

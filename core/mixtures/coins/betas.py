@@ -42,7 +42,7 @@ class BetaTable:
         return np.concatenate([*parts], axis=2)[:, 0]
 
     def masses(self, means: Floats, log_spreads: Floats, weights: Floats) -> Floats:
-        """The cells' masses, (mixtures, levels, cells), from arrays of (mixtures, Betas, levels)."""
+        """The masses, (mixtures, levels, cells), from arrays of (mixtures, Betas, levels)."""
         corners = self._corners(means, log_spreads, weights)
         mixtures, _, levels = means.shape
         rows, shares = (each.swapaxes(1, 2).reshape(mixtures * levels, -1) for each in corners)

@@ -63,7 +63,7 @@ def grid_for(data: Snapshots) -> LogitGrid:
     logits, noise = logit_and_noise(data.heads, data.tosses)
     low, high = (logits - 2 * noise).min() - 0.5, (logits + 2 * noise).max() + 0.5
     # Coins with no heads may be as rare as all the tosses together can tell.
-    rarest = min(np.log(data.counts @ data.tosses + 1) + 1, END - 1)
+    rarest = min(float(np.log1p(data.counts @ data.tosses)) + 1, END - 1)
     low = min(low, -rarest) if (data.heads == 0).any() else low
     high = max(high, rarest) if (data.heads == data.tosses).any() else high
 

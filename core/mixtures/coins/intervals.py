@@ -83,8 +83,8 @@ def posterior_bias(
         raise InputError(f"above must be a bias from 0 to 1, such as 0.3, not {above!r}.")
     index = heads.index if isinstance(heads, pd.Series) else None
     heads, tosses, counts = check_rows(heads, tosses, counts)
-    *pairs, row = distinct_pairs(heads, tosses)
-    coins = Snapshots(*pairs, np.bincount(row, counts) + 1e-300)
+    distinct_heads, distinct_tosses, row = distinct_pairs(heads, tosses)
+    coins = Snapshots(distinct_heads, distinct_tosses, np.bincount(row, counts) + 1e-300)
     if isinstance(mixture, CoinFit):
         summary = _under_draws(mixture.draws, coins, tail, above or 0)
     else:
@@ -145,5 +145,5 @@ def _quantiles(cuts: Floats, posterior: Floats, shares: Floats) -> Floats:
     return np.interp(starts + shares, (starts + totals).ravel(), cuts.ravel())
 
 
-def _share_above(shares: Floats) -> Floats:
+def _share_above(shares: np.ndarray) -> Floats:
     return 1 - shares.cumsum() + shares / 2

@@ -54,7 +54,7 @@ class _Particles:
         self.shares = data.counts / data.counts.sum()
         levels = np.arange(len(data.level_shares))
         centred = levels - levels @ data.level_shares
-        self.levels = centred / max(np.sqrt(centred**2 @ data.level_shares), len(levels) / 6)
+        self.levels = centred / max(float(centred**2 @ data.level_shares) ** 0.5, len(levels) / 6)
         self.log_base = np.log(self.grid.base / self.grid.widths)
         self.present = self._presence_from_prior()
         parts = self._from_prior(self.present.size)

@@ -130,8 +130,8 @@ def check_snapshots(heads: ArrayLike, tosses: ArrayLike, counts: ArrayLike | Non
             f"Rows 1 to {len(heads):,} all have a count of 0 or no tosses. "
             "Give at least one tossed coin a positive count."
         )
-    *pairs, merged = distinct_pairs(heads[used], tosses[used])
-    return Snapshots(*pairs, np.bincount(merged, counts[used]).astype(float))
+    heads, tosses, merged = distinct_pairs(heads[used], tosses[used])
+    return Snapshots(heads, tosses, np.bincount(merged, counts[used]).astype(float))
 
 
 def distinct_pairs(heads: Floats, tosses: Floats) -> tuple[Floats, Floats, Ints]:
