@@ -93,13 +93,13 @@ def _mixture_panel(study: CoinStudy, window: Window, stages: Sequence[Stage]) ->
         for _, _, fits, _ in shown
     ]
     last = [frames[-1] for frames in parts]
-    top = 1.15 * max(np.append(each.curve, each.bases + each.weights).max() for each in last)
+    top = 1.15 * max(np.append(each.curve, each.tops).max() for each in last)
     title = f"weight (curves: within ±{STRETCH * width / 2:.2g})"
     panel = Panel("The mixture", bias_axis(window), Axis(title, range=(0, top)))
     for (name, color, _, thickness), frames in zip(shown, parts, strict=True):
-        curves, places, bases, weights = (_rows(part) for part in zip(*frames, strict=True))
+        curves, places, *spikes = (_rows(part) for part in zip(*frames, strict=True))
         panel.add(_hills(low + width * POSITIONS, curves, top, color, thickness))
-        panel.add(*_spikes(low + width * places, bases, weights, top, name, color, thickness))
+        panel.add(*_spikes(low + width * places, spikes, top, name, color, thickness))
     return panel
 
 
@@ -112,9 +112,9 @@ def _hills(biases: Floats, curves: Floats, top: float, color: str, width: float)
 
 
 def _spikes(
-    places: Floats, bases: Floats, weights: Floats, top: float, name: str, color: str, width: float
+    places: Floats, spikes: list[Floats], top: float, name: str, color: str, width: float
 ) -> list[Mark]:
-    tips, count = bases + weights, places.shape[1]
+    (bases, tips, weights), count = spikes, places.shape[1]
     style: dict[str, Any] = {"color": color, "opacity": 0.45 if color == TRUTH else 1, "snap": True}
     return [
         _cut_marks(places, tips, top, color),
