@@ -79,8 +79,9 @@ def test_an_export_matches_the_screen_after_a_change_of_preset(
         button = panel.get_by_title("Download as PNG")
         exported = Image.open(downloaded(tab, button, tmp_path / "panel.png"))
         button.blur()
-        seen = ink(screen, (0, 0, *screen.size))
-        saved = ink(exported, (left, top, left + screen.width, top + screen.height))
+        width, height = screen.width - 6, screen.height - 6  # A screenshot is rounded outwards.
+        seen = ink(screen, (0, 0, width, height))
+        saved = ink(exported, (left, top, left + width, top + height))
         for one, other in (seen, saved), (saved, seen):  # to within two pixels of the page
             assert (one & ~maximum_filter(other, 13)).sum() < 0.002 * one.sum()
 
