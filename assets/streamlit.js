@@ -50,29 +50,29 @@ let rerun;
 new MutationObserver(([{ target }]) => target.dataset.testConnectionState === "CONNECTED" && rerun?.())
   .observe(find('[data-testid="stApp"]'), { attributeFilter: ["data-test-connection-state"] });
 
+// A run can send an element only once, so a scene's later panels come in another, before or after it.
+const players = {}, later = {};
+function fill(name) {
+  const player = players[name], { checksum, panels } = later[name] ?? {};
+  if (!player?.element.isConnected || player.scene.checksum !== checksum || player.scene.filled === panels) return;
+  player.scene.filled = panels;
+  player.fill(JSON.parse(panels));
+}
+
+function play({ name, scene, checksum, height, clickable }, parent, setTriggerValue) {
+  if (!parent.isConnected) return;
+  const player = (players[name] = parent.player ??= new Player(parent, host, mainBlock()));
+  player.onClick = clickable && ((key) => setTriggerValue("click", key));
+  if (player.scene?.checksum === checksum) return;
+  player.set({ ...JSON.parse(scene), checksum, id: (player.scene?.id ?? 0) + 1 }, height);
+  fill(name);
+}
+
 // This runs again whenever the data or the theme changes.
 export default function ({ data, parentElement, setTriggerValue }) {
-  if (!data.scene) return void (rerun = () => setTriggerValue("reconnect", true));
-  const state = (parentElement.hedgerow ??= { scenes: 0 });
-  state.fill ??= () => {
-    const later = window.hedgerowLater?.[state.name];
-    if (!later || later.checksum !== state.checksum || later.panels === state.filled) return;
-    state.player.fill(JSON.parse((state.filled = later.panels)));
-  };
-  addEventListener("hedgerow-later", state.fill);
-  plotlyLoaded.then(() => {
-    if (!parentElement.isConnected) return;
-    state.player ??= new Player(parentElement, host, mainBlock());
-    state.player.onClick = data.clickable && ((key) => setTriggerValue("click", key));
-    if (state.json === data.scene) return;
-    Object.assign(state, { json: data.scene, name: data.name, checksum: data.checksum, filled: null });
-    state.player.set({ ...JSON.parse(data.scene), id: ++state.scenes }, data.height);
-    state.fill();
-  });
+  if (data.scene) plotlyLoaded.then(() => play(data, parentElement, setTriggerValue));
+  else if (data.panels) fill((later[data.name] = data).name);
+  else rerun = () => setTriggerValue("reconnect", true);
   // Streamlit also cleans up after a call that newer data overtook, while the component lives on.
-  return () => {
-    if (parentElement.isConnected) return;
-    removeEventListener("hedgerow-later", state.fill);
-    state.player?.remove();
-  };
+  return () => parentElement.isConnected || parentElement.player?.remove();
 }

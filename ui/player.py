@@ -1,6 +1,5 @@
 """The one player, for still figures too. Python computes a scene once; the browser plays it."""
 
-import time
 import zlib
 from collections.abc import Callable
 
@@ -9,15 +8,9 @@ import streamlit as st
 
 from hedgerow.core.data import csv_bytes
 from hedgerow.ui.shell.workarounds import component
-from hedgerow.viz.assets import asset_text
 from hedgerow.viz.payload import later_json, scene_json
 from hedgerow.viz.picture import Picture
 from hedgerow.viz.scene import Later, Scene
-
-# A run can send an element only once, so the later panels travel in one of their own.
-_courier = st.components.v2.component(
-    "hedgerow_courier", js=asset_text("player/courier.js"), isolate_styles=False
-)
 
 
 def play(
@@ -50,13 +43,7 @@ def play(
         if numbers:
             download_table("CSV", f"{name}.csv", numbers)
     if any(isinstance(panel, Later) for _, panel in scene.placed()):
-        let_it_go()
-        _courier(key=f"later-{name}", data={**address, "panels": later_json(scene)})
-
-
-def let_it_go() -> None:
-    """Pause for the server to send what is drawn. It would wait long for a turn beside our sums."""
-    time.sleep(0.02)
+        component(key=f"later-{name}", data={**address, "panels": later_json(scene)})
 
 
 def download(label: str, file_name: str, content: Callable[[], str | bytes]) -> None:

@@ -1,6 +1,6 @@
 // A panel as an SVG or PNG file, just as it is on screen.
 
-const PNG_SCALE = 3;
+const PNG_SCALE = 3, MARGIN = 6;
 
 function save(href, download) {
   Object.assign(document.createElement("a"), { href, download }).click();
@@ -25,8 +25,8 @@ async function exportPanel({ plot, layer, title, theme }, format) {
   const box = plot.getBoundingClientRect(), top = 24 * theme.zoom;
   // Labels may reach beyond their panel.
   const labels = [...layer.querySelectorAll("text")].map((label) => label.getBoundingClientRect()).filter((label) => label.width);
-  const left = Math.ceil(Math.max(0, ...labels.map((label) => box.left - label.left)));
-  const width = left + Math.ceil(Math.max(box.width, title.scrollWidth, ...labels.map((label) => label.right - box.left)));
+  const left = MARGIN + Math.ceil(Math.max(0, ...labels.map((label) => box.left - label.left)));
+  const width = left + MARGIN + Math.ceil(Math.max(box.width, title.scrollWidth, ...labels.map((label) => label.right - box.left)));
   const height = top + Math.ceil(Math.max(box.height, ...labels.map((label) => label.bottom - box.top)));
   const page = svg("svg", new DocumentFragment(), { width, height, "font-family": theme.font });
   svg("rect", page, { width: "100%", height: "100%", fill: theme.paper });

@@ -29,7 +29,7 @@ const pixels = (...numbers) => numbers.map((number) => number.toFixed(1)).join("
 // Each shape gives the attributes of one item, or nothing to hide it. `get` reads a channel.
 const SHAPES = {
   Dots(mark, get, view) {
-    const x = view.x(get("x")), y = view.y(get("y")), r = (get("size") * view.zoom) / 2;
+    const x = view.x(get("x")), y = view.y(get("y")), r = Math.round(5 * get("size") * view.zoom) / 10; // or arcs would bulge
     if (!Number.isFinite(x + y + r)) return null;
     const d = {
       circle: () => `M${pixels(x - r, y)}a${pixels(r, r)} 0 1 0 ${pixels(2 * r, 0)}a${pixels(r, r)} 0 1 0 ${pixels(-2 * r, 0)}z`,

@@ -1,8 +1,6 @@
 """Load the slow libraries while the browser is busy, so that no click waits for them."""
 
-import gc
 import importlib
-import sys
 import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -14,14 +12,7 @@ _importing = threading.Lock()
 
 def load_core() -> None:
     with _importing:
-        if "hedgerow.core" not in sys.modules:
-            # Modules live for ever, so searching them for garbage is time wasted.
-            gc.disable()
-            try:
-                importlib.import_module("hedgerow.core")
-                gc.freeze()
-            finally:
-                gc.enable()
+        importlib.import_module("hedgerow.core")
 
 
 @asynccontextmanager
