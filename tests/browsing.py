@@ -19,12 +19,12 @@ PLAYER = "document.querySelector('.hedgerow-player').player"
 
 
 @contextmanager
-def serving(*command, folder=ROOT, port=None):
+def serving(*command, folder=ROOT, port=None, headless=True):
     """Start the app, or another command with Streamlit's flags; yield its address and process."""
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = port or spare.getsockname()[1]
     command = command or (sys.executable, "-m", "streamlit", "run", "app.py")
-    flags = "--server.port", str(port), "--server.headless", "true"
+    flags = "--server.port", str(port), "--server.headless", str(headless)
     with subprocess.Popen([*command, *flags], cwd=folder, stdout=subprocess.DEVNULL) as server:
         try:
             deadline = time.monotonic() + 120

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import urllib.request
@@ -55,6 +56,19 @@ def test_the_command_serves_from_any_folder_on_loopback_only(installed):
         assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
         with urllib.request.urlopen(f"{address}/player/plotly.js") as script:
             assert b"plotly.js" in script.read(200)
+
+
+@pytest.mark.slow
+def test_the_browser_is_opened_unless_the_server_is_headless(tmp_path, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        (tmp_path / "browser.py").write_text(
+            "import socket, sys\n"
+            f"socket.create_connection({listener.getsockname()}).sendall(sys.argv[1].encode())"
+        )
+        monkeypatch.setenv("BROWSER", f"{sys.executable} {tmp_path / 'browser.py'} %s")
+        listener.settimeout(120)
+        with serving(), serving(headless=False) as (address, _), listener.accept()[0] as browser:
+            assert browser.recv(100).decode() == address.replace("127.0.0.1", "localhost") + "/"
 
 
 def test_the_server_starts_without_waiting_for_the_mathematics():

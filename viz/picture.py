@@ -58,6 +58,11 @@ class Picture:
     footnote: str = field(default="", repr=False)
     script: Script | None = field(default=None, repr=False)
 
+    @property
+    def heading(self) -> str:
+        """The answer with its notes."""
+        return " ".join([self.answer, *self.notes])
+
     def save(self, path: str | PathLike[str]) -> None:
         """Write one HTML file that plays with no server and no network.
 
@@ -91,7 +96,7 @@ class Picture:
     def _page(self, downloads: str) -> str:
         return Template(asset_text("player/standalone.html")).substitute(
             title=html.escape(self.name),
-            answer=html.escape(" ".join([self.answer, *self.notes])),
+            answer=html.escape(self.heading),
             downloads=downloads,
             style=PLAYER_STYLE,
             script=PLAYER_SCRIPT,

@@ -71,7 +71,7 @@ def _parents(shape: str, size: int, rng: np.random.Generator) -> tuple[tuple[int
     check_choice("shape", shape, SHAPES)
     if shape == "random tree" and size > 1:
         tree = nx.from_prufer_sequence(rng.integers(size, size=size - 2).tolist())
-        above = dict(nx.bfs_predecessors(tree, 0))
+        above = {child: parent for parent, child in nx.bfs_edges(tree, 0)}
         return ((), *((above[v],) for v in range(1, size)))
     if shape == "star":
         return ((), *[(0,)] * (size - 1))

@@ -23,7 +23,12 @@ picture = Picture(scene, "dot", {AWKWARD!r}, lambda: pd.DataFrame({{"é": [0, 1,
 picture.save("saved.html")
 picture
 """,
-    "picture",
+    """
+from hedgerow.core import *
+from hedgerow.viz import show
+
+show(play_rounds(read_table(example_path("titanic"))[::100], Trees()))
+""",
 ]
 
 
@@ -53,10 +58,10 @@ def test_each_picture_takes_the_keys_only_once_it_is_clicked(new_tab, folder):
     pictures = pictures_in(tab, folder / "light.html")
     expect(pictures[0].locator(".answer")).to_have_text(AWKWARD)
     tab.keyboard.press("ArrowLeft")
-    assert [each.get_by_label("Frame").input_value() for each in pictures] == ["2", "2"]
-    pictures[1].locator("figcaption").click()
+    assert [each.get_by_label("Frame").input_value() for each in pictures] == ["2", "23"]
+    pictures[1].locator("figcaption").first.click()
     tab.keyboard.press("ArrowLeft")
-    assert [each.get_by_label("Frame").input_value() for each in pictures] == ["2", "1"]
+    assert [each.get_by_label("Frame").input_value() for each in pictures] == ["2", "22"]
     assert (folder / "run.ipynb").stat().st_size < len(pictures) * 2.2e6
 
 

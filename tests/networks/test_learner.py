@@ -26,7 +26,8 @@ SIZES = (2, 3, 2)
 
 def rooted_trees(n):
     for code in itertools.product(range(n), repeat=n - 2):
-        above = dict(nx.bfs_predecessors(nx.from_prufer_sequence(list(code)), 0))
+        tree = nx.from_prufer_sequence(list(code))
+        above = {child: parent for parent, child in nx.bfs_edges(tree, 0)}
         yield [above.get(v) for v in range(n)]
 
 

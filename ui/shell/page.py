@@ -103,8 +103,8 @@ class Page(Controls):
         if height is None:
             self.answer(picture)
         elif picture.answer:
-            st.markdown(f"**{markdown_literal(' '.join([picture.answer, *picture.notes]))}**")
-        play(picture.scene, picture.name, picture.numbers, height, picture.answer, **more)
+            st.markdown(f"**{markdown_literal(picture.heading)}**")
+        play(picture.scene, picture.name, picture.numbers, height, picture.heading, **more)
         if picture.footnote:
             st.caption(markdown_literal(picture.footnote))
 

@@ -1,10 +1,12 @@
-"""Load the slow libraries while the browser is busy, so that no click waits for them."""
+"""Open the browser, and load the slow libraries while it is busy, so that no click waits."""
 
 import importlib
 import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import cache
+
+from hedgerow.ui.shell.workarounds import open_browser
 
 # Threads that enter a package's circular imports at different points can see it half loaded.
 _importing = threading.Lock()
@@ -17,6 +19,7 @@ def load_core() -> None:
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
+    _after(0, open_browser)
     # Not at once: a browser that opens with the server would wait for each of its files.
     _after(2, load_core)
     yield

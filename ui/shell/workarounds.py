@@ -1,6 +1,7 @@
 """All the Python that works round Streamlit. The rest is in assets/streamlit.js and .css."""
 
 import inspect
+import webbrowser
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -23,6 +24,13 @@ component = st.components.v2.component(
 def start_script() -> None:
     """With no scene the component only runs its script, which also starts loading Plotly."""
     component(key="script", data={})
+
+
+def open_browser() -> None:
+    """As Streamlit does for a plain script, but not for an `st.App`."""
+    if not st.get_option("server.headless"):
+        port, path = st.get_option("server.port"), st.get_option("server.baseUrlPath").strip("/")
+        webbrowser.open(f"http://{st.get_option('browser.serverAddress')}:{port}/{path}")
 
 
 def _plotly(request: Request) -> FileResponse:
