@@ -14,6 +14,7 @@ function copyOfFigure(plot) {
   const copy = new DocumentFragment();
   for (const layer of plot.querySelectorAll(".main-svg")) copy.append(...layer.cloneNode(true).children);
   copy.querySelectorAll(".draglayer, .hoverlayer").forEach((layer) => layer.remove());
+  copy.querySelectorAll("path").forEach((path) => path.style.removeProperty("vector-effect")); // Lines scale too.
   // A program that ignores the embedded font may need more room for the legend.
   copy.querySelector(".legend .scrollbox")?.removeAttribute("clip-path");
   return copy;

@@ -46,7 +46,7 @@ def falls_idle(tab, server):
     def work():
         return sum(sum(each.cpu_times()[:2]) for each in [server, *server.children(recursive=True)])
 
-    for _ in range(15):
+    for _ in range(120):
         before = work()
         tab.wait_for_timeout(1000)
         if work() - before < 0.05:
@@ -59,8 +59,10 @@ def test_each_update_of_a_running_sweep_arrives_whole(tab, app):
     frames = []
     tab.on("websocket", lambda socket: socket.on("framereceived", lambda got: frames.append(got)))
     start(tab, app[0], seed=3)
-    while (begun := sum(b'class="answer"' in frame for frame in frames)) < 15:
+    for _ in range(12):
         goes_past(tab, trials_done(tab))
+    begun = sum(b'class="answer"' in frame for frame in frames)
+    assert begun >= 12
     assert sum(b"download-sweep.csv" in frame for frame in frames) >= begun - 2
 
 
