@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, Seed, seeded
 from ..errors import InputError
 from ..words import counted, listing
 from .amounts import MAX_COUNT, is_numeric, read_amounts
@@ -51,6 +51,19 @@ class Counts:
             f"{counted(documents, 'document')} over {counted(words, 'word')}, "
             f"{counted(self.matrix.sum(), 'token')} in all"
         )
+
+    def take(self, rows: Ints) -> "Counts":
+        """The documents at these positions."""
+        labels = self.labels and tuple(self.labels[row] for row in rows)
+        index = None if self.index is None else self.index[rows]
+        return Counts(self.matrix[rows], self.letters, labels, index)
+
+    def sample(self, documents: int, words: int, seed: Seed = 0) -> "Counts":
+        """At most so many documents, drawn at random, over the commonest words."""
+        part = self.take(np.sort(seeded(seed).permutation(self.matrix.shape[0])[:documents]))
+        kept = np.sort(np.argsort(-self.matrix.sum(axis=0), kind="stable")[:words])
+        vocabulary = tuple(self.letters[column] for column in kept)
+        return Counts(part.matrix[:, kept], vocabulary, part.labels, part.index)
 
 
 def read_counts(

@@ -8,11 +8,17 @@ import pandas as pd
 
 from ..errors import InputError, whole_number
 from ..words import listing
+from .amounts import is_numeric
+from .counts import HEADINGS
 from .files.content import MAX_ROWS, Layout
 from .files.grid import load_content, read_grid
 from .files.sources import Source
 from .reading import Reading
+from .states import name_key
+from .tokens import split_words
 
+CELLS_JUDGED, MOST_COLUMNS = 200, 200
+FEWEST_WORDS = 1.5  # in an average cell of text
 MAX_TEXT_BYTES = 200 * 2**20
 TOO_LONG = f"The text is past the limit of 200 MB or {MAX_ROWS:,} lines. Use a part."
 
@@ -27,6 +33,27 @@ def read_documents(source: TextSource, column: str | None, layout: Layout) -> Re
     if layout:
         raise InputError(f"{listing(layout)} can only be set for a file. Leave it out.")
     return Reading(_strings(source, column), "", "strings", (), {}, ())
+
+
+def text_column(source: Source) -> str | None:
+    """The column of a table that has the most words, unless the table is one of counts.
+
+    It is if it has a column of single words by that name, or more numbers than words in a row.
+    """
+    try:
+        grid = read_grid(load_content(source, {}), {"header_rows": 1, "footer_rows": 0})
+    except InputError:
+        return None
+    names = list(grid.columns)
+    if len(names) > MOST_COLUMNS or any(HEADINGS["word"].fullmatch(name_key(n)) for n in names):
+        return None
+    lengths = {}
+    for name in (name for name in names if not is_numeric(grid, name)):
+        cells = [cell for cell in grid.columns[name][:CELLS_JUDGED].to_pylist() if cell] or [""]
+        lengths[name] = sum(len(split_words(cell)) for cell in cells) / len(cells)
+    if max(lengths.values(), default=0) <= max(len(names) - len(lengths), FEWEST_WORDS):
+        return None
+    return max(lengths, key=lengths.__getitem__)
 
 
 def _lines(source: Source, layout: Layout) -> Reading[pd.Series]:

@@ -149,6 +149,7 @@ MIXTURE_KINDS = (
         space="space",
         tomography="tomography",
         held_out="held_out",
+        leading_words="leading_words",
     ),
     _mixture(
         "topics after EM",

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from hedgerow.core import InputError, example_path, read_text
+from hedgerow.core.data.documents import text_column
 
 ENGLISH = "The dog is in the garden, and it was with a cat that they have seen."
 GERMAN = "Der Hund ist mit der Katze in dem Garten, und sie wird nicht gezeigt."
@@ -142,3 +143,17 @@ def test_options_keep_or_leave_out_more():
 def test_bad_texts_are_refused(source, options, message):
     with pytest.raises(InputError, match=message):
         read_text(source, **options)
+
+
+@pytest.mark.parametrize(
+    ("table", "column"),
+    [
+        ("id,title,post\n1,Red fox,The fox ran off today\n2,Sea,Waves broke on it\n", "post"),
+        ("n,句子\n1,机器学习很有用\n2,今天天气很好\n", "句子"),
+        ("name,cat,dog,ant\nAnn Lee,1,2,0\nBo Ek,0,3,1\n", None),
+        ("doc,word,count\nA Tale of Two Cities,wine,3\nA Room with a View,sun,2\n", None),
+        ("user,item\nann,tea\nbo,jam\n", None),
+    ],
+)
+def test_a_table_is_text_only_if_a_column_has_more_words_than_it_has_numbers(table, column):
+    assert text_column(file(table)) == column

@@ -10,21 +10,22 @@ from hedgerow.core.words import shortened
 from hedgerow.ui.markdown import markdown_literal
 from hedgerow.ui.shell.page import Page
 from hedgerow.ui.uploads.doubts import ask
-from hedgerow.ui.uploads.review import review
+from hedgerow.ui.uploads.review import Corrections, review
 from hedgerow.ui.uploads.slot import Slot
 from hedgerow.viz.cache import cached
 
 EXAMPLES = {
     "table": {"house_votes_1984": "House votes, 1984", "titanic": "Titanic"},
     "coins": {"saxony12": "Boys in Saxon families", "weldon": "Weldon's dice"},
-    "counts": {"digits": "Handwritten digits"},
+    "counts": {"digits": "Handwritten digits", "tate_media": "Tate's artworks, by medium"},
 }
+TEXT_COLUMNS = {"tate_media": "medium"}
 HINTS = {
     "table": "CSV, a workbook, Parquet or ARFF: a row an observation, a column a variable.",
     "edges": "An edge a line: `a,b` or `a - b`.",
     "coins": "Columns `heads,tosses` and perhaps `count`, or a coin a line: `HHTH`.",
     "counts": "A row for each document and a column for each word; columns `doc,word,count`; "
-    "Matrix Market; or plain text, a document a line.",
+    "Matrix Market; a table with a column of text; or plain text, a document a line.",
 }
 NOTES_IN_VIEW = 2
 SOURCE = "data", "example"  # the settings that say where the data is from
@@ -63,13 +64,17 @@ def _pick(page: Page, kind: str) -> Dataset | None:
         gone = "Your file is gone, as a link or a reload doesn't keep it. Upload it again."
         lead = gone if page.arrived else "No file is uploaded yet."
         page.notice(f"{lead} Until then, this is an example: {examples[name]}.")
+    if column := TEXT_COLUMNS.get(name):
+        code = f"read_text(example_path({name!r}), {column=})"
+        return Dataset(_example(name, "text", column), examples[name], code)
     return Dataset(_example(name, kind), examples[name], f"read_{kind}(example_path({name!r}))")
 
 
 @cached
-def _example(name: str, kind: str) -> Any:
+def _example(name: str, kind: str, column: str = "") -> Any:
     # Stating the format spares the first picture the time to load the detectors.
-    return inspect_file(example_path(name), kind, separator=",", encoding="utf-8").data
+    options = {"separator": ",", "encoding": "utf-8"} | ({"column": column} if column else {})
+    return inspect_file(example_path(name), kind, **options).data
 
 
 def pick_upload(kind: str, label: str = "Your file") -> Dataset | None:
@@ -100,6 +105,7 @@ def pick_upload(kind: str, label: str = "Your file") -> Dataset | None:
             lines[-1] += f" And {len(reading.notes) - NOTES_IN_VIEW:,} more."
         st.caption("  \n".join(map(markdown_literal, lines)))
     if slot.latest:
+        Corrections(slot, slot.latest).text_column()
         title = "Correct the reading" if slot.fault else "Check or correct"
         slot.reviewing |= st.button(title, key=f"review:{kind}", width="stretch")
     if slot.reviewing:

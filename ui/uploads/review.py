@@ -90,11 +90,12 @@ class Corrections:
             self._choice("sheet", "Sheet", {name: name for name in self.slot.sheets})
         else:
             self._choice("encoding", "Encoding", ENCODINGS)
-        if not (self.slot.sheets or self.kind == "text"):
+        is_lines = self.kind == "text" and "column" not in self.options
+        if not (self.slot.sheets or is_lines):
             marks = {mark: name.title() for mark, name in SEPARATORS.items()}
             self._choice("separator", "Separator", marks | {"": "None"})
         self._number("skip_rows", "Rows to skip", 0, 10_000)
-        if self.kind != "text":
+        if not is_lines:
             self._choice("header", "First row", {True: "Names", False: "Data"})
         if self.kind not in ("text", "edges"):
             self._number("header_rows", "Rows of names", 1, 20)
@@ -132,7 +133,19 @@ class Corrections:
             self._several("leave_out", "Leave out")
             self._several("keep", "Count as words")
         elif self.kind == "text":
+            self._control(
+                st.toggle,
+                "keep_all",
+                "Keep stop words, links and words seen once",
+                self.options.get("keep_all", False),
+            )
             self._number("max_words", "Keep the commonest words", 2, 10**6, "All")
+
+    def text_column(self) -> None:
+        """Which column of a table holds the documents. It stands in the sidebar."""
+        if self.kind == "text" and self.slot.columns:
+            names = {name: name for name in self.slot.columns}
+            self._choice("column", "Text column", names, "Whole lines")
 
     def _bins(self) -> None:
         bins = self.options.get("bins", {})
@@ -150,7 +163,9 @@ class Corrections:
                 width=110,
             )
 
-    def _choice(self, option: str, label: str, labels: Mapping[Any, str]) -> None:
+    def _choice(
+        self, option: str, label: str, labels: Mapping[Any, str], empty: str = "Auto"
+    ) -> None:
         value = self.options.get(option)
         self._control(
             st.selectbox,
@@ -160,7 +175,7 @@ class Corrections:
             options=[*labels],
             index=None,
             format_func=labels.get,
-            placeholder="Auto",
+            placeholder=empty,
         )
 
     def _several(self, option: str, label: str, **more: Any) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from hedgerow.core.data import inspect_file
+from hedgerow.core.data.documents import text_column
 from hedgerow.core.data.files.content import Layout
 from hedgerow.core.data.inspection import outline
 from hedgerow.core.data.reading import Doubt, Reading, arguments
@@ -78,8 +79,10 @@ class Slot:
     def receive(self, file_id: str, name: str, content: bytes) -> None:
         is_text = self.kind == "counts" and name.lower().endswith((".txt", ".md"))
         digest = hashlib.sha256(content).hexdigest()
-        self.file_id, self.sheets, self.set_aside = file_id, (), {}
+        self.file_id, self.columns, self.sheets, self.set_aside = file_id, (), (), {}
         self.latest = Upload(name, content, digest, "text" if is_text else self.kind)
+        if self.latest.kind == "counts" and (column := text_column(io.BytesIO(content))):
+            self.latest = replace(self.latest, kind="text", options={"column": column})
 
     def read(self) -> None:
         upload = self.latest
@@ -95,7 +98,8 @@ class Slot:
             self.sheets = sheets or self.sheets
         else:
             self.good, self.fault, self.choices = (upload, reading), "", {}
-            self.columns, self.sheets = tuple(reading.columns), reading.sheets
+            # A table that is read as whole lines still has its columns to choose from.
+            self.columns, self.sheets = tuple(reading.columns) or self.columns, reading.sheets
         self.tried = upload
 
     def correct(self, option: str, value: Any) -> None:

@@ -1,12 +1,10 @@
 """The Topics page's scenes."""
 
-from functools import cache, partial
-
 import numpy as np
 
 from hedgerow.viz.marks import Dots
-from hedgerow.viz.scene import Axis, Later, Panel, Scene
-from hedgerow.viz.theme import BASELINE
+from hedgerow.viz.scene import Axis, Panel, Scene
+from hedgerow.viz.theme import BASELINE, MUTED
 from hedgerow.viz.topics.pipeline import (
     ellipsoid_panel,
     mass_panels,
@@ -18,7 +16,7 @@ from hedgerow.viz.topics.pipeline import (
 )
 from hedgerow.viz.topics.slices import result_panel, slice_panel
 from hedgerow.viz.topics.study import TopicStudy
-from hedgerow.viz.topics.words import letters_panel
+from hedgerow.viz.topics.words import WIDE, words_panel
 
 
 def pipeline_scene(study: TopicStudy) -> Scene:
@@ -26,18 +24,12 @@ def pipeline_scene(study: TopicStudy) -> Scene:
     steps, position, dimension = study.main.fit.tomography, study.position, study.space.dimension
     dropped = int(np.count_nonzero(position.masses[position.copies == 0]))
     captions = [
-        "Isotropy: split the common letters" + f", and drop {dropped:,} rare" * (dropped > 0),
-        f"Second moments: pairs of letters give a slice of dimension {dimension}",
+        "Isotropy: split the common words" + f", and drop {dropped:,} rare" * (dropped > 0),
+        f"Second moments: pairs of words give a slice of dimension {dimension}",
     ]
-    masses = cache(partial(mass_panels, position, [0]))
-    left: list[Panel | Later] = [
-        Later(lambda: masses()[0]),
-        Later(partial(slice_panel, study, "The slice", range(1, 3 if steps else 2))),
-    ]
-    right: list[Panel | Later] = [
-        Later(lambda: masses()[1]),
-        Later(partial(spectrum_panel, study, [1])),
-    ]
+    before, after = mass_panels(position, [0])
+    left = [before, slice_panel(study, "The slice", range(1, 3 if steps else 2))]
+    right = [after, spectrum_panel(study, [1])]
     if steps and steps.ellipsoid:
         tosses, count = len(steps.projections[0].histogram) - 1, len(steps.projections)
         captions.append("The John ellipsoid: its long axes are the basis")
@@ -46,34 +38,48 @@ def pipeline_scene(study: TopicStudy) -> Scene:
             for index in range(len(shown_projections(steps)))
         ]
         captions.append("Assembly: a linear program puts weights on a net")
-        total = len(captions) + 1 + bool(study.rival)
-        left.append(Later(partial(tomography_panel, study, steps, 3, total)))
+        total = len(captions) + 1 + study.readable + bool(study.rival)
+        left.append(tomography_panel(study, steps, 3, total))
         right += [
-            Later(partial(ellipsoid_panel, steps.ellipsoid, [2])),
-            Later(partial(projection_panel, study, steps, 3, total)),
-            Later(partial(mismatch_panel, steps, [len(captions) - 1])),
+            ellipsoid_panel(steps.ellipsoid, [2]),
+            projection_panel(study, steps, 3, total),
+            mismatch_panel(steps, [len(captions) - 1]),
         ]
     last = len(captions)
     captions.append("Back on the simplex" if steps else "The likeliest mixture, from that slice")
-    left.append(result_panel(study, study.main, [last, last + 1]))
-    right.append(letters_panel(study, [last]))
+    both = []
+    if study.readable:
+        # Whole words need the whole width.
+        both = [result_panel(study, study.main, [last]), words_panel(study, [last + 1], WIDE)]
+        captions.append("What the topics say")
+    else:
+        left.append(result_panel(study, study.main, [last]))
+        right.append(words_panel(study, [last]))
     if study.rival:
+        left.append(result_panel(study, study.main, [len(captions)]))
+        right.append(result_panel(study, study.rival, [len(captions)], BASELINE))
         captions.append("Side by side, on the same axes")
-        right.append(result_panel(study, study.rival, [last + 1], BASELINE))
     return Scene(
-        {"left": left, "right": right}, captions=captions, seconds=1.8 * len(captions), smooth=False
+        {"left": left, "right": right, "left+right": both},
+        ["left right"],
+        captions=captions,
+        seconds=1.8 * len(captions),
+        smooth=False,
     )
 
 
 def fit_scene(study: TopicStudy) -> Scene:
     """The result alone, for a fit without its documents."""
-    in_slice = {"slice": result_panel(study, study.main, [0])} if study.main.fit.space else {}
-    return Scene({**in_slice, "words": letters_panel(study, [0])})
+    if study.readable or not study.main.fit.space:
+        return Scene({"words": words_panel(study, [0], WIDE)})
+    return Scene({"slice": result_panel(study, study.main, [0]), "words": words_panel(study, [0])})
 
 
-def choice_scene(held_out: dict[int, float], chosen: int) -> Scene:
+def choice_scene(held_out: dict[int, float], chosen: int, shown: int | None) -> Scene:
     ticks = {k: str(k) for k in held_out}
     panel = Panel(
         "Held-out documents' mean log-probability", Axis("topics, k", ticks=ticks), Axis("nats")
     ).line(list(held_out), list(held_out.values()), mode="lines+markers")
+    if shown in held_out and shown != chosen:
+        panel.add(Dots(shown, held_out[shown], 14, "diamond", color=MUTED, name="shown above"))
     return Scene({"k": panel.add(Dots(chosen, held_out[chosen], 20, hollow=True, name="chosen"))})

@@ -23,15 +23,15 @@ BARS = 30
 
 
 def mass_panels(position: Isotropy, frames: Sequence[int]) -> tuple[Panel, Panel]:
-    """Letters' masses relative to their mean, on one scale, before and after the split."""
+    """Words' masses relative to their mean, on one scale, before and after the split."""
     kept = position.copies > 0
     before = np.sort(position.masses[position.masses > 0])[::-1]
     after = position.masses[kept] / position.copies[kept]
     order = np.argsort(-after)
     sides = [
-        (f"Before: {len(before):,} letters", before, np.ones(len(before)), BASELINE),
+        (f"Before: {len(before):,} words", before, np.ones(len(before)), BASELINE),
         (
-            f"After: {position.copies.sum():,.0f} letters",
+            f"After: {position.copies.sum():,.0f} words",
             after[order],
             position.copies[kept][order],
             LEARNED,
@@ -46,7 +46,7 @@ def mass_panels(position: Isotropy, frames: Sequence[int]) -> tuple[Panel, Panel
         ]
         panel = Panel(
             title,
-            Axis("letters, heaviest first", (0, 1), format=".0%", grid=False),
+            Axis("words, heaviest first", (0, 1), format=".0%", grid=False),
             Axis("mass / average mass", scale, log=True),
             frames=frames,
         )
@@ -98,7 +98,7 @@ def ellipsoid_panel(ellipsoid: Ellipsoid, frames: Sequence[int]) -> Panel:
         walls = 1 / slopes[slopes > 0.5 / reach]
         walls = np.append(walls, -walls)
         return panel.add(
-            Segments(walls, -0.6, walls, 0.6, 1, color=MUTED, name="a letter's limit"),
+            Segments(walls, -0.6, walls, 0.6, 1, color=MUTED, name="a word's limit"),
             Segments(-reach, 0, reach, 0, 8, color=DRAWN, name="John ellipsoid"),
         )
     angles = np.linspace(0, 2 * np.pi, 361)
@@ -220,8 +220,8 @@ def mismatch_panel(steps: Tomography, frames: Sequence[int]) -> Panel:
     at = np.arange(1, len(gaps) + 1)
     ticks = {int(index): str(index) for index in at[:: 1 + len(at) // 10]}
     return Panel(
-        "Tran from each learned projection",
+        "The mismatch with each learned projection",
         Axis("direction", (0, len(at) + 1), ticks=ticks, grid=False),
-        Axis("Tran"),
+        Axis("Wasserstein distance"),
         frames=frames,
     ).add(Boxes(at - 0.4, 0, at + 0.4, gaps))

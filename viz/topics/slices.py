@@ -8,6 +8,7 @@ from scipy.sparse.csgraph import connected_components
 
 from hedgerow.core import Mixture
 from hedgerow.core.arrays import Floats
+from hedgerow.core.mixtures.simplex.top_words import topic_names
 from hedgerow.viz.marks import Dots, Labels, Segments
 from hedgerow.viz.scene import Axis, Panel
 from hedgerow.viz.theme import ERROR, LEARNED, MUTED, TRUTH
@@ -107,11 +108,11 @@ def result_panel(
 ) -> Panel:
     """A fit over the truth, with the transport plan between them."""
     fit, k = run.fit, len(run.fit.weights)
-    title = f"{run.name}: Tran₁ = {run.score}" if run.transport else run.name
+    title = f"{run.name}: {run.score} from the truth" if run.transport else run.name
     if study.space.dimension > 2:
         title += f", on 2 of {study.space.dimension} axes"
     panel = slice_panel(study, title, frames)
-    numbered = run is study.main and not study.dimension
+    named = run is study.main and not study.dimension
     dots = spike_dots(
         study,
         fit,
@@ -119,9 +120,9 @@ def result_panel(
         color=color,
         opacity=0.9 if k <= FEW else 0.7,
         name="learned",
-        keys=[f"topic {index}" for index in range(k)] * numbered,
-        tips=[f"topic {index + 1}, weight" for index in range(k)] * numbered,
-        value=fit.weights if numbered else None,
+        keys=[f"topic {index}" for index in range(k)] * named,
+        tips=[f"topic {name}, weight" for name in topic_names(k)] * named,
+        value=fit.weights if named else None,
     )
     panel.add(dots)
     if run.transport:
@@ -133,20 +134,20 @@ def result_panel(
         panel.add(
             Segments(x, y, x2, y2, width, color=ERROR, opacity=strength, name="transport plan")
         )
-    if numbered:
-        numbers = _topic_numbers(panel, np.asarray(dots.x), np.asarray(dots.y))
+    if named:
+        labels = _topic_labels(panel, np.asarray(dots.x), np.asarray(dots.y))
         clear = (sizes(fit.weights) * 0.73 + 9) * (1 if study.space.dimension > 1 else -1)
-        panel.add(Labels(dots.x, dots.y, numbers, dy=clear, size=15))
+        panel.add(Labels(dots.x, dots.y, labels, dy=clear, size=15))
     return panel
 
 
-def _topic_numbers(panel: Panel, x: Floats, y: Floats) -> list[str]:
-    """Topics too close for a number each share the first one's label."""
+def _topic_labels(panel: Panel, x: Floats, y: Floats) -> list[str]:
+    """Topics too close for a label each share the first one's label."""
     width, height = (np.ptp(axis.range or 1) for axis in (panel.x, panel.y))
     close = np.hypot((x - x[:, None]) / width, (y - y[:, None]) / height) < CROWDED
     groups = connected_components(close)[1]
-    labels = [""] * len(x)
+    labels, names = [""] * len(x), topic_names(len(x))
     for group in np.unique(groups):
         members = np.flatnonzero(groups == group)
-        labels[members[0]] = ", ".join(map(str, members + 1))
+        labels[members[0]] = ", ".join(names[member] for member in members)
     return labels

@@ -8,7 +8,6 @@ import numpy as np
 
 from hedgerow.core import Mixture, on_segment, optimal_transport, sample_documents, twins
 from hedgerow.core.arrays import Floats
-from hedgerow.core.data.counts import Counts
 from hedgerow.core.experiments.learners.topics import METHODS, TopicProblem, TopicSettings
 from hedgerow.core.experiments.script import Script
 from hedgerow.core.mixtures.simplex.corpus import Corpus, as_corpus
@@ -18,10 +17,9 @@ from hedgerow.core.mixtures.simplex.second_moments import Slice, find_slice
 from hedgerow.core.mixtures.simplex.topics import MAX_CHOSEN, choose_k
 from hedgerow.core.mixtures.transport import Transport
 from hedgerow.viz.cache import cached
+from hedgerow.viz.topics.images import image_shape
 
 MOST_SPIKES = 5  # by tomography
-MOST_CELLS = 500_000  # non-zero counts of an upload
-MOST_WORDS = 20_000
 EXTRA_AXES = 4
 
 
@@ -48,18 +46,32 @@ def judged(name: str, fit: SimplexFit, problem: TopicProblem) -> JudgedFit:
 @dataclass(frozen=True, eq=False)
 class TopicStudy:
     problem: TopicProblem  # with no documents, if only the fit is known
-    words: tuple[str, ...]
+    documents: Any  # all of them, also any that were held out or not sampled
     dimension: int | None  # of the slice, if any shape was learned in place of k topics
     main: JudgedFit
     rival: JudgedFit | None = None
     twin: Mixture | None = None
-    labels: tuple[str, ...] | None = None  # of the documents
     notes: tuple[str, ...] = ()
     script: Script | None = None  # defines `fit`, and any `rival`
 
     @property
     def has_documents(self) -> bool:
         return self.problem.train is not None
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        fit = self.main.fit
+        return fit.letters or tuple(f"w{place + 1}" for place in range(fit.points.shape[1]))
+
+    @property
+    def image(self) -> tuple[int, int] | None:
+        """Rows and columns, if the words are pixels."""
+        return image_shape(self.words)
+
+    @property
+    def readable(self) -> bool:
+        """Whether the words are someone's own, and so the point of the picture."""
+        return bool(self.main.fit.letters) and not self.image
 
     @cached_property
     def corpus(self) -> Corpus:
@@ -87,44 +99,39 @@ class TopicStudy:
         return self.main.fit.space or self.spectrum.leading(2)
 
 
-def usual_words(count: int) -> tuple[str, ...]:
-    """a, b, …, z, aa, ab, …"""
-
-    def spelled(index: int) -> str:
-        return (spelled(index // 26 - 1) if index >= 26 else "") + chr(ord("a") + index % 26)
-
-    return tuple(map(spelled, range(count)))
-
-
 @cached
 def topic_study(settings: TopicSettings) -> TopicStudy:
     notes = []
     if not settings.data and settings.documents > settings.most_documents:
         settings = replace(settings, documents=settings.most_documents)
         notes.append(f"Only {settings.documents:,} documents are drawn, to keep the page quick.")
-    fixed_k = not (settings.is_slice or settings.choose)
-    if settings.method == "tomography" and fixed_k and settings.k > MOST_SPIKES:
-        settings = replace(settings, method="auto")
-        notes.append(f"Tomography stops at k = {MOST_SPIKES} here, so this is by likelihood.")
     problem, twin = settings.problem(), None
-    words, labels, script = usual_words(settings.letters), None, problem.script
-    if settings.data and settings.holdout:
-        words = settings.data.value.letters
-    elif settings.data:
-        counts = _cut(settings.data.value, script, notes)
-        problem, words, labels = (
-            replace(problem, train=counts.matrix),
-            counts.letters,
-            counts.labels,
-        )
-    elif settings.truth == "twins":
+    if settings.truth == "twins" and not settings.data:
         twin = on_segment(twins(settings.k)[1], settings.letters, settings.seed)
 
-    fit = settings.learn(problem.train, script)
+    choice = None
+    if settings.method == "tomography" and not settings.is_slice:
+        # Tomography could choose only among a few topics, and would then disagree with the chart.
+        if settings.choose:
+            choice = _choose(as_corpus(problem.train), settings.seed)
+            settings = replace(settings, k=choice[0], choose=False)
+        if settings.k > MOST_SPIKES:
+            settings = replace(settings, method="auto")
+            notes.append(f"Tomography stops at k = {MOST_SPIKES} here, so this is by likelihood.")
+    fit = settings.learn(problem.train, problem.script)
+    if choice:
+        fit = replace(fit, held_out=choice[1])
     name, rival = _rival(settings, problem)
-    dimension = settings.dimension if settings.is_slice else None
-    main, said = judged(name, fit, problem), (*notes, *fit.notes)
-    return TopicStudy(problem, words, dimension, main, rival, twin, labels, said, script)
+    return TopicStudy(
+        problem,
+        settings.all_documents if settings.data else problem.train,
+        settings.dimension if settings.is_slice else None,
+        judged(name, fit, problem),
+        rival,
+        twin,
+        (*notes, *fit.notes),
+        problem.script,
+    )
 
 
 def _rival(settings: TopicSettings, problem: TopicProblem) -> tuple[str, JudgedFit | None]:
@@ -148,26 +155,8 @@ def _rival(settings: TopicSettings, problem: TopicProblem) -> tuple[str, JudgedF
     return METHODS[settings.method], None
 
 
-def _cut(counts: Counts, script: Script, notes: list[str]) -> Counts:
-    """As much as the page takes. The script's `counts` become its matrix."""
-    matrix = script.define("counts", counts.matrix, "counts.matrix")
-    words, labels = counts.letters, counts.labels
-    if len(words) > MOST_WORDS:
-        kept = np.argsort(-matrix.sum(axis=0), kind="stable")[:MOST_WORDS]
-        code = f'counts[:, (-counts.sum(axis=0)).argsort(kind="stable")[:{MOST_WORDS}]]'
-        matrix, words = (
-            script.define("counts", matrix[:, kept], code),
-            tuple(words[i] for i in kept),
-        )
-        notes.append(f"Only the {MOST_WORDS:,} commonest words are used.")
-    if (every := 1 + matrix.nnz // MOST_CELLS) > 1:
-        # At random, as a file's order may have a period.
-        rows = np.random.default_rng(0).integers(every, size=matrix.shape[0]) == 0
-        script.add(f"draws = np.random.default_rng(0).integers({every}, size=counts.shape[0])")
-        matrix = script.define("counts", matrix[rows], "counts[draws == 0]")
-        labels = labels and tuple(np.array(labels, dtype=object)[rows])
-        notes.append(f"Only one document in {every:,} is used.")
-    return Counts(matrix, words, labels)
+def _choose(corpus: Corpus, seed: int) -> tuple[int, dict[int, float]]:
+    return choose_k(corpus, MAX_CHOSEN, np.random.default_rng(seed))
 
 
 @cached
@@ -176,4 +165,4 @@ def choice_of_k(settings: TopicSettings) -> tuple[int, dict[int, float]]:
     study = topic_study(settings)
     if held_out := study.main.fit.held_out:
         return len(study.main.fit.weights), held_out
-    return choose_k(study.corpus, MAX_CHOSEN, np.random.default_rng(settings.seed))
+    return _choose(study.corpus, settings.seed)

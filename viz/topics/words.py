@@ -1,124 +1,117 @@
-"""What each topic says: its most telling letters, or its picture if the letters are pixels."""
+"""What each topic says: ten whole words, each on a tile that is darker if the word is likelier."""
 
-import math
-import re
+import unicodedata
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import xlogy
 
-from hedgerow.core.arrays import Floats
-from hedgerow.core.experiments.learners.topics import MOST_TOPICS
-from hedgerow.core.words import shortened
+from hedgerow.core.arrays import Floats, Ints
+from hedgerow.core.mixtures.simplex.top_words import telling, topic_names
 from hedgerow.viz.marks import Boxes, Labels
 from hedgerow.viz.scene import Axis, Panel
-from hedgerow.viz.theme import LEARNED, TRUTH, faded
+from hedgerow.viz.theme import LEARNED, TRUTH
+from hedgerow.viz.topics.images import images_panel
 from hedgerow.viz.topics.study import TopicStudy
 
-TOP = 5
-NAMES_MARGIN = {"l": 76, "r": 12, "t": 6, "b": 4}
+TOP = 10
+# The room for words on a screen of 1280 × 720, in pixels. Their size is chosen to fit it.
+WIDE, NARROW, HEIGHT = 790, 350, 330
+LARGEST_TYPE, SMALL_TYPE = 17, 12
+CHARACTER = 0.5  # an average one's width, in ems
+PADDING = 1.6  # round a word, in characters
+MOST_PAIRED = 10  # topics that have room for a second line each
+NAMES_MARGIN = {"l": 84, "r": 4, "t": 6, "b": 4}
 
 
-def letters_panel(study: TopicStudy, frames: Sequence[int]) -> Panel:
-    fit, transport, letters = study.main.fit, study.main.transport, study.words
-    points, truths = fit.points, None
-    names = [f"{index + 1} · {weight:.0%}" for index, weight in enumerate(fit.weights)]
+@dataclass(frozen=True, eq=False)
+class WordLists:
+    """Distributions over the vocabulary, and the columns of the words shown for each."""
+
+    points: Floats
+    order: Ints
+    color: str = LEARNED
+    name: str = ""
+
+
+def words_panel(study: TopicStudy, frames: Sequence[int], width: int = NARROW) -> Panel:
+    fit, transport = study.main.fit, study.main.transport
     if study.dimension and study.space.dimension:
-        inside = study.space.coordinates(points)
-        ends = np.quantile(inside, [0.03, 0.97], axis=0, weights=fit.weights, method="inverted_cdf")
-        points = study.space.lift(np.vstack([np.diag(end) for end in ends]))
-        sides = [("left", "bottom", "back"), ("right", "top", "front")]
-        names = [name for side in sides for name in side[: study.space.dimension]]
-    elif transport:
-        truths = transport.source.points[transport.plan.toarray().argmax(axis=0)]
-    if shape := _image_shape(letters):
-        subject = "The slice's edges" if study.dimension else "The topics"
-        return _images(f"{subject}, as pictures", points.reshape(-1, *shape), names, frames)
+        names, edges = _edges(study)
+        subject, lists = "The slice's edges", [_most_telling(study, edges)]
+    else:
+        shares = (f"{weight:.0%}" if weight >= 0.005 else "<1%" for weight in fit.weights)
+        names = list(map("{} · {}".format, topic_names(len(fit.weights)), shares))
+        subject, lists = "The topics", [WordLists(fit.points, fit.word_order(TOP))]
+        if transport and len(names) <= MOST_PAIRED and transport.target is fit:
+            truths = transport.source.points[transport.plan.toarray().argmax(axis=0)]
+            learned = WordLists(fit.points, lists[0].order, LEARNED, "learned")
+            lists = [learned, _most_telling(study, truths, TRUTH, "truth")]
+    if study.image:
+        images = lists[0].points.reshape(-1, *study.image)
+        return images_panel(f"{subject}, as pictures", images, names, frames)
+    title = f"{subject}, by their most telling words: darker is likelier"
+    panel = Panel(title, Axis(range=(0, 1), hidden=True), frames=frames)
+    panel.y, panel.layout = Axis(range=(len(names), 0), hidden=True), {"margin": NAMES_MARGIN}
+    return _add_tiles(panel, names, lists, study.words, width)
 
-    rows = min(len(points), MOST_TOPICS)
-    halves = [
-        (points, LEARNED, "learned"),
-        *([(truths, TRUTH, "truth")] if truths is not None else []),
-    ]
-    width = (TOP + 0.6) * len(halves) - 0.6
-    title = (
-        "Each topic's most telling letters"
-        if not study.dimension
-        else "The most telling letters at each edge"
-    )
-    across, down = Axis(range=(0, width), hidden=True), Axis(range=(rows, 0), hidden=True)
-    panel = Panel(title, across, down, frames=frames, layout={"margin": NAMES_MARGIN})
-    panel.add(Labels(0, np.arange(rows) + 0.5, names[:rows], size=12, dx=-4, anchor="end"))
-    tops = [top_letters(topics[:rows], study.masses, TOP) for topics, _, _ in halves]
-    chances = [
-        np.take_along_axis(half[0][:rows], top, 1) for half, top in zip(halves, tops, strict=True)
-    ]
-    tallest = np.max(chances, axis=(0, 2))[:, None] + 1e-12
-    room = min(0.05 * rows, 0.55)  # for a name, under its bar
-    for side, (_, color, name) in enumerate(halves):
-        row, column = np.indices(tops[side].shape).reshape(2, -1)
-        x, base = side * (TOP + 0.6) + column + 0.5, row + 0.95 - room
-        words = [letters[index] for index in tops[side].ravel()]
-        heights = (chances[side] / tallest).ravel() * (0.85 - room)
-        keys = [f"letter {word}" for word in words]
-        panel.add(
-            Boxes(
-                x - 0.4,
-                base,
-                x + 0.4,
-                base - heights,
-                color=color,
-                name=name * (len(halves) > 1),
-                keys=keys,
-                tips=words,
-                value=chances[side].ravel(),
-            ),
-            Labels(x, base, [shortened(word, 11) for word in words], dy=-10, keys=keys),
+
+def _edges(study: TopicStudy) -> tuple[list[str], Floats]:
+    """The points at both ends of each of the slice's axes, with their names."""
+    fit, space = study.main.fit, study.space
+    inside = space.coordinates(fit.points)
+    ends = np.quantile(inside, [0.03, 0.97], axis=0, weights=fit.weights, method="inverted_cdf")
+    sides = [("left", "bottom", "back"), ("right", "top", "front")]
+    names = [name for side in sides for name in side[: space.dimension]]
+    return names, space.lift(np.vstack([np.diag(end) for end in ends]))
+
+
+def _most_telling(study: TopicStudy, points: Floats, *style: str) -> WordLists:
+    return WordLists(points, np.argsort(-telling(points, study.masses))[:, :TOP], *style)
+
+
+def _add_tiles(
+    panel: Panel, names: list[str], lists: list[WordLists], vocabulary: Sequence[str], width: int
+) -> Panel:
+    """A band for each name, with a line for each list, or two if its words are long."""
+    texts = [[[vocabulary[column] for column in row] for row in each.order] for each in lists]
+    spans = np.array([[list(map(_span, row)) for row in each] for each in texts])
+    too_long = spans.sum(axis=2).max() * CHARACTER * SMALL_TYPE > width
+    folds = 2 if too_long and len(lists) == 1 and len(names) <= MOST_PAIRED else 1
+    fold = np.arange(spans.shape[2]) * folds // spans.shape[2]
+    ends = np.concatenate([spans[..., fold == line].cumsum(axis=2) for line in range(folds)], 2)
+    longest, lines = ends.max(), folds * len(lists)
+    size = min(LARGEST_TYPE, width / longest / CHARACTER, 0.85 * HEIGHT / len(names) / lines)
+    line_height = min(0.86 / lines, 2.2 * size * len(names) / HEIGHT)
+
+    bands = np.arange(len(names)) + 0.5
+    panel.add(Labels(0, bands, names, size=max(size, min(13, size + 2)), dx=-8, anchor="end"))
+    for place, each in enumerate(lists):
+        words = [word for row in texts[place] for word in row]
+        chances = np.take_along_axis(each.points, each.order, axis=1)
+        shade = 0.08 + 0.5 * np.sqrt(chances / (chances.max(axis=1, keepdims=True) + 1e-12))
+        right, left = (ends[place] / longest).ravel(), ((ends - spans)[place] / longest).ravel()
+        y = (bands[:, None] + (place + fold - (lines - 1) / 2) * line_height).ravel()
+        keys, gap = [f"word {word}" for word in words], 0.15 / longest
+        tiles = Boxes(
+            left + gap,
+            y - 0.46 * line_height,
+            right - gap,
+            y + 0.46 * line_height,
+            color=each.color,
+            opacity=shade.ravel(),
+            name=each.name,
+            keys=keys,
+            tips=words,
+            value=chances.ravel(),
         )
+        panel.add(tiles, Labels((left + right) / 2, y, words, size=size, keys=keys))
     return panel
 
 
-def top_letters(topics: Floats, masses: Floats, count: int) -> np.ndarray:
-    """The letters that add most to each topic's divergence from the overall masses."""
-    deviance = xlogy(topics, topics / np.where(masses > 0, masses, 1)) - topics + masses
-    telling = deviance * (topics > masses)
-    # With a single topic nothing is telling, and the commonest letters come first.
-    return np.argsort(-telling - 1e-9 * topics, axis=1)[:, :count]
-
-
-def _image_shape(letters: Sequence[str]) -> tuple[int, int] | None:
-    """Rows and columns, if the letters are r0c0, r0c1, … in reading order."""
-    if last := re.fullmatch(r"r(\d{1,2})c(\d{1,2})", letters[-1]):
-        rows, columns = int(last[1]) + 1, int(last[2]) + 1
-        if list(letters) == [f"r{row}c{column}" for row, column in np.ndindex(rows, columns)]:
-            return rows, columns
-    return None
-
-
-def _images(title: str, images: Floats, names: Sequence[str], frames: Sequence[int]) -> Panel:
-    count, height, width = images.shape
-    columns = math.ceil(math.sqrt(1.3 * count)) if count != 4 else 2
-    row, column = np.divmod(np.arange(count), columns)
-    top, left = row * (height + 3) + 2, column * (width + 1)
-    sheet = np.zeros((top.max() + height, left.max() + width))
-    for image, y, x in zip(images, top, left, strict=True):
-        sheet[y : y + height, x : x + width] = image / image.max()
-    panel = Panel(
-        title,
-        Axis(range=(-0.5, sheet.shape[1]), hidden=True),
-        Axis(range=(len(sheet), -0.5), hidden=True),
-        square=True,
-        frames=frames,
-    )
-    colors = [[0, faded(LEARNED, 0)], [1, faded(LEARNED, 1)]]
-    panel.traces.append(
-        {
-            "type": "heatmap",
-            "z": sheet.round(2).tolist(),
-            "colorscale": colors,
-            "showscale": False,
-            "hoverinfo": "skip",
-        }
-    )
-    keys = [f"topic {index}" for index in range(count)]
-    return panel.add(Labels(left + (width - 1) / 2, top - 0.5, names, dy=9, keys=keys))
+def _span(word: str) -> float:
+    """A tile's width in average characters. A Chinese one takes two, and m more than i."""
+    wide = sum(unicodedata.east_asian_width(character) in "WF" for character in word)
+    broad = sum(character in "mw" or character.isupper() for character in word)
+    thin = sum(character in "iljtfr.'" for character in word)
+    return len(word) + wide + 0.5 * broad - 0.35 * thin + PADDING

@@ -1,11 +1,13 @@
 """The learners of a mixture on the simplex: a few topics, or any shape on a slice."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from scipy import sparse
 
 from ...arrays import seeded
+from ...data.counts import Counts
+from ...data.text import Texts
 from ...errors import InputError
 from ...mixtures import Mixture, transport_distance, twins
 from ...mixtures.simplex import (
@@ -16,9 +18,10 @@ from ...mixtures.simplex import (
     random_topics,
     sample_documents,
 )
-from ...mixtures.simplex.corpus import count_matrix
 from ...mixtures.simplex.fits import SimplexFit
 from ...mixtures.simplex.generators import SLICE_SHAPES, TOPIC_KINDS
+from ...mixtures.simplex.inputs import count_matrix
+from ...mixtures.simplex.topics import MAX_CHOSEN
 from ...words import counted
 from ..dataset import Dataset
 from ..script import Script
@@ -30,9 +33,12 @@ TRUTHS = (*TOPIC_KINDS, "twins", *SLICE_SHAPES)
 DOCUMENTS = 300, 1000, 3000, 10_000, 30_000, 100_000, 300_000
 LENGTHS = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 19, 25, 40, 60, 100, 300
 VOCABULARIES = 10, 30, 100, 300, 1000, 3000
-MOST_TOPICS = 12  # in the app, as are the next two
+MOST_TOPICS = 12  # generated in the app, whose limits the next four are too
 MOST_TOKENS = 3_000_000
 MOST_WORK = 6_000_000  # non-zero counts × topics
+MOST_CELLS = 600_000  # non-zero counts of a file
+MOST_WORDS = 50_000
+TEXT_TOPICS, DOCUMENTS_EACH = 8, 50  # where the page opens on a text, if it is long enough
 MORE = "More settings"
 LENGTH = Setting("Length", 8, LENGTHS, (3, 5, 10, 25), "K", **SIZE)
 MODEL = Setting(
@@ -43,6 +49,13 @@ MODEL = Setting(
     on="data",
     offered="page",
 )
+
+
+@dataclass(frozen=True)
+class SampledCounts(Dataset):
+    """A part of the documents to learn from, and the `whole` of them to score."""
+
+    whole: Counts | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +102,13 @@ class TopicSettings(Settings):
         return self.model == "slice" or self._shape in SLICE_SHAPES
 
     @property
+    def all_documents(self) -> Any:
+        """The data's, whether they are learned from or not."""
+        if isinstance(self.data, SampledCounts):
+            return self.data.whole
+        return self.data and self.data.value
+
+    @property
     def _shape(self) -> str:
         return self.truth if isinstance(self.truth, str) and not self.data else ""
 
@@ -98,6 +118,11 @@ class TopicSettings(Settings):
             return replace(setting, default=SLICE_SHAPES.get(self._shape, setting.default))
         if name == "k" and self._shape in SLICE_SHAPES:
             return replace(setting, label="Topics to compare")
+        if name == "k" and self.data:
+            setting = replace(setting, options=range(2, MAX_CHOSEN + 1))
+            if isinstance(texts := self.all_documents, Texts):
+                k = min(len(texts.first_words) // DOCUMENTS_EACH, TEXT_TOPICS)
+                return replace(setting, on_page=max(k, setting.default))
         if name == "length" and self._shape == "twins":
             return replace(setting, default=2 * self.k - 1)
         if name == "method" and not self.data:
@@ -112,6 +137,21 @@ class TopicSettings(Settings):
             "length": self._shape == "twins",
         }
         return not unused.get(name)
+
+    @classmethod
+    def usable(cls, data: Dataset) -> Dataset:
+        whole = data.value
+        notes = [*dict.fromkeys([*data.notes, *getattr(whole, "notes", ())])]
+        rows, words = whole.matrix.shape
+        size = max(min(rows, rows * MOST_CELLS // whole.matrix.nnz), min(rows, MAX_CHOSEN))
+        if size == rows and words <= MOST_WORDS:
+            return replace(data, notes=tuple(notes))
+        if words > MOST_WORDS:
+            notes.append(f"Only the {MOST_WORDS:,} commonest words are used.")
+        if size < rows:
+            notes.append(f"A sample of the documents is learned from, and all {rows:,} are scored.")
+        part, code = whole.sample(size, MOST_WORDS), f"{data.code}.sample({size}, {MOST_WORDS})"
+        return SampledCounts(part, data.name, code, data.digest, notes=tuple(notes), whole=whole)
 
     @property
     def most_documents(self) -> int:
@@ -145,17 +185,20 @@ class TopicSettings(Settings):
         script = data.script("counts")
         if not self.holdout:
             return TopicProblem(data.value, None, None, f"{data.name}.", script)
-        counts = script.define("counts", count_matrix(data.value), "counts.matrix")
-        rows = counts.shape[0]
+        counts = data.value
+        if not isinstance(counts, Counts):  # from a sweep, which shows no code
+            matrix = count_matrix(counts)
+            counts = Counts(matrix, tuple(map(str, range(matrix.shape[1]))))
+        rows = counts.matrix.shape[0]
         draw = f"np.random.default_rng({self.seed}).permutation({rows})"
         order = script.define("order", seeded(self.seed).permutation(rows), draw)
         held = max(int(HELD_OUT * rows), 1)
-        parts = counts[order[held:]], counts[order[:held]]
-        code = f"counts[order[{held}:]], counts[order[:{held}]]"
-        train, test = script.define("counts, test", parts, code)
+        parts = counts.take(order[held:]), counts.matrix[order[:held]]
+        code = f"counts.take(order[{held}:]), counts.matrix[order[:{held}]]"
+        train, _ = script.define("counts, test", parts, code)
         # No setting could predict a word that it has never seen.
-        seen = test.multiply(train.sum(axis=0) > 0).tocsr()
-        script.define("test", seen, "test.multiply(counts.sum(axis=0) > 0).tocsr()")
+        seen = parts[1].multiply(parts[0].matrix.sum(axis=0) > 0).tocsr()
+        script.define("test", seen, "test.multiply(counts.matrix.sum(axis=0) > 0).tocsr()")
         if not seen.sum():
             raise InputError("There are too few documents to hold a fifth out.")
         about = f"{data.name}, with {counted(held, 'document')} held out."

@@ -20,7 +20,7 @@ class Corpus:
 
     @cached_property
     def lengths(self) -> Floats:
-        return self.counts @ np.ones(self.letters)
+        return self.counts @ np.ones(self.vocabulary_size)
 
     @cached_property
     def transposed(self) -> sparse.csc_array:
@@ -37,7 +37,7 @@ class Corpus:
         return self.totals / self.totals.sum()
 
     @property
-    def letters(self) -> int:
+    def vocabulary_size(self) -> int:
         return self.counts.shape[1]
 
     def __len__(self) -> int:
@@ -54,7 +54,9 @@ class Corpus:
         starts = self.counts.indptr[rows.start : rows.stop + 1]
         cells = slice(starts[0], starts[-1])
         parts = self.counts.data[cells], self.counts.indices[cells], starts - starts[0]
-        return Corpus(sparse.csr_array(parts, (len(starts) - 1, self.letters)), self.repeats[rows])
+        return Corpus(
+            sparse.csr_array(parts, (len(starts) - 1, self.vocabulary_size)), self.repeats[rows]
+        )
 
     def sample(self, size: int, rng: np.random.Generator) -> "Corpus":
         """At most `size` of the rows, at random."""

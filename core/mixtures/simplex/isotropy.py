@@ -39,4 +39,4 @@ def isotropy(corpus: Corpus) -> Isotropy:
 
 def unchanged(corpus: Corpus) -> Isotropy:
     """Every word as it is, which makes the next step plain PCA."""
-    return Isotropy(corpus.masses, np.ones(corpus.letters), 1 / corpus.letters)
+    return Isotropy(corpus.masses, np.ones(corpus.vocabulary_size), 1 / corpus.vocabulary_size)

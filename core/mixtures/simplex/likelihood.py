@@ -28,7 +28,7 @@ def pilot_slice(
 ) -> tuple[Corpus, Slice]:
     """The slice from a sample of the documents if that shows every axis clearly, else from all."""
     pairs = max(float(np.mean(corpus.lengths * (corpus.lengths - 1))), 1)
-    size = max(PILOT_DOCUMENTS, 300 * dimension, int(PILOT_PAIRS * corpus.letters / pairs))
+    size = max(PILOT_DOCUMENTS, 300 * dimension, int(PILOT_PAIRS * corpus.vocabulary_size / pairs))
     if 2 * size < len(corpus) and corpus.repeats.max() == 1:
         pilot = corpus.sample(size, rng)
         if np.mean(pilot.lengths >= 3) > 0.5:

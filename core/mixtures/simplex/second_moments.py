@@ -126,12 +126,12 @@ def find_slice(corpus: Corpus, position: Isotropy, dimension: int) -> Slice:
 def _top_eigenvectors(
     moments: SecondMoments, scales: Floats, count: int, tolerance: float
 ) -> tuple[Floats, Floats]:
-    letters, basis = len(scales), 2 * count + 8
-    if letters <= 2 * basis:
+    words, basis = len(scales), 2 * count + 8
+    if words <= 2 * basis:
         return np.linalg.eigh(moments.matrix() * np.outer(scales, scales))
     # Adding the identity makes ARPACK's relative tolerance an absolute one.
     shifted = LinearOperator(
-        (letters, letters), lambda v: scales * moments.apply(scales * v) + v, dtype=float
+        (words, words), lambda v: scales * moments.apply(scales * v) + v, dtype=float
     )
     values, vectors = eigsh(shifted, count, which="LA", ncv=basis, tol=tolerance, rng=0)
     return values - 1, vectors

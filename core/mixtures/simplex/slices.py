@@ -73,7 +73,7 @@ def learn_slice(
         steps = tomography(corpus, space, None if reduction == "pca" else position, None, rng)
         inside = steps.result
     # Each point becomes a row of all the words, so a large vocabulary affords fewer of them.
-    if len(inside.weights) > (most := MAX_CELLS // corpus.letters):
+    if len(inside.weights) > (most := MAX_CELLS // corpus.vocabulary_size):
         inside = k_means(inside, most, rng)
     if (longest := int(corpus.lengths.max())) < SHORT:
         notes.append(

@@ -39,7 +39,7 @@ def tensor_start(corpus: Corpus, space: Slice, rng: np.random.Generator) -> Mixt
     eigenvalues 1/√weight, so a rare topic stands out the most.
     """
     deviations = np.sqrt(space.variances)
-    features = np.column_stack([np.ones(corpus.letters), space.readings / deviations])
+    features = np.column_stack([np.ones(corpus.vocabulary_size), space.readings / deviations])
     tensor = third_moments(corpus, features)
     vectors = rng.standard_normal(tensor.shape[:2])
     for _ in range(POWER_STEPS):

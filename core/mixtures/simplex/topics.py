@@ -74,7 +74,7 @@ def learn_topics(
     check_choice("reduction", reduction, REDUCTIONS)
     corpus, names, rng = as_corpus(counts), vocabulary_of(counts), seeded(seed)
     most = MAX_SPIKES if method == "tomography" else MAX_TOPICS
-    most = min(most, MAX_CELLS // corpus.letters)
+    most = min(most, MAX_CELLS // corpus.vocabulary_size)
     held_out: dict[int, float] = {}
     notes = []
     if k is None:
@@ -82,7 +82,7 @@ def learn_topics(
         if k == min(most, MAX_CHOSEN):
             notes.append(f"The search for k stops at {k}. More topics may fit better.")
     learner = "tomography" if method == "tomography" else "likelihood"
-    k = whole_number(f"By {learner}, on {counted(corpus.letters, 'word')}, k", k, 1, most)
+    k = whole_number(f"By {learner}, on {counted(corpus.vocabulary_size, 'word')}, k", k, 1, most)
     if k > corpus.repeats.sum():
         raise InputError(f"{k} topics need at least {k} documents, not {len(corpus)}. Lower k.")
     if k == 1:
