@@ -9,6 +9,7 @@ NAMES = [
     "trees",
     "density",
     "chordal",
+    "questions",
     "dags",
     "transport",
     "coins",

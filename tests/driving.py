@@ -5,6 +5,7 @@ import json
 import re
 import subprocess
 import sys
+import threading
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from streamlit.testing.v1 import AppTest
 
 from hedgerow.ui.shell.links import as_link, presets_of
 from hedgerow.ui.shell.navigation import PAGES
+from hedgerow.viz.ask.study import THREAD
 
 MOST_RUNS = 2000
 LESSONS = [name for name in PAGES if name != "home"]
@@ -46,6 +48,9 @@ def finish(app, until=None):
     for _ in range(MOST_RUNS):
         if until() if until else not app.get("progress"):
             return app
+        for thread in threading.enumerate():
+            if thread.name == THREAD:  # The Ask page learns its model there.
+                thread.join()
         app.run()
     pytest.fail("The page's work does not end.")
 

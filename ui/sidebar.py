@@ -54,13 +54,13 @@ def data_for(page: Page, learner: type[Settings]) -> Dataset | None:
     """Draw the picker. As much of the data as the learner takes, or None to generate some."""
     if not (learner.kind and (picked := pick_data(page, learner.kind))):
         return None
-    data = _usable(learner, picked)
+    data = usable(learner, picked)
     page.notes += data.notes
     return data
 
 
 @cached
-def _usable(learner: type[Settings], data: Dataset) -> Dataset:
+def usable(learner: type[Settings], data: Dataset) -> Dataset:
     return learner.usable(data)
 
 

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+import pandas as pd
+
 from ..errors import InputError, check_choice
 from .coins import inspect_coins
 from .counts import inspect_counts
@@ -12,6 +14,7 @@ from .files.content import Layout
 from .files.grid import load_content, read_grid
 from .files.sources import Source
 from .reading import Doubt, Reading
+from .states import distinct_names
 from .tables import inspect_table
 from .text import inspect_text
 
@@ -22,6 +25,14 @@ def _inspect_bif(source: Source, **options: Any) -> Reading[Any]:
     return inspect_bif(source, **options)
 
 
+def _inspect_network(source: Source) -> Reading[Any]:
+    from ..saving.networks import inspect_network  # As above.
+
+    if not hasattr(source, "seek"):
+        raise InputError("Give an open binary file. For a path, use read_bif or load.")
+    return inspect_network(source)
+
+
 KINDS: dict[str, Callable[..., Reading[Any]]] = {
     "table": inspect_table,
     "edges": inspect_edges,
@@ -29,6 +40,7 @@ KINDS: dict[str, Callable[..., Reading[Any]]] = {
     "counts": inspect_counts,
     "text": inspect_text,
     "bif": _inspect_bif,
+    "network": _inspect_network,
 }
 
 
@@ -55,6 +67,15 @@ def inspect_file(source: Source, kind: str = "table", **options: Any) -> Reading
     """
     check_choice("kind", kind, KINDS)
     return KINDS[kind](source, **options)
+
+
+def written_cells(source: Source, layout: Layout) -> pd.DataFrame:
+    """The rows that `read_table` reads, with every column, and each cell as the file spells it."""
+    grid = read_grid(load_content(source, layout), layout)
+    # An exported index has no name, and must not take a column's.
+    names = distinct_names([*grid.columns, *["index"] * len(grid.keys)])[0]
+    columns = dict(zip(names[len(grid.columns) :], grid.keys, strict=True)) | grid.columns
+    return pd.DataFrame({name: cells.to_pandas() for name, cells in columns.items()}).fillna("")
 
 
 def outline(source: Source, layout: Layout) -> tuple[tuple[str, ...], tuple[str, ...]]:

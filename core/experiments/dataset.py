@@ -1,5 +1,6 @@
 """The user's own data, as an experiment takes it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -20,6 +21,8 @@ class Dataset:
     digest: str = ""  # of the file's bytes
     left_out: tuple[Any, ...] = ()  # columns
     notes: tuple[str, ...] = ()  # on why
+    # A table's file as it is written, row for row, with the columns that `value` leaves out.
+    cells: Callable[[], pd.DataFrame] = field(default=pd.DataFrame, compare=False, repr=False)
 
     @cached_property
     def states(self) -> pd.Series:

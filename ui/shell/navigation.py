@@ -15,6 +15,7 @@ TALKS = {
         "Experts": "The whole idea, small enough to see.",
         "Trees": "Weights over all spanning trees settle.",
         "Chordal": "Which way do the arrows point?",
+        "Ask": "Click what you know, and see what follows.",
     },
     "mixtures": {
         "Coins": "Five learners, with honest error bands.",

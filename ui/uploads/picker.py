@@ -1,10 +1,12 @@
 """Where a page's data comes from: a generator, an example or an upload."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from hedgerow.core.data import example_path, inspect_file
+from hedgerow.core.data.inspection import written_cells
 from hedgerow.core.experiments.dataset import Dataset
 from hedgerow.core.words import shortened
 from hedgerow.ui.markdown import markdown_literal
@@ -15,13 +17,18 @@ from hedgerow.ui.uploads.slot import Slot
 from hedgerow.viz.cache import cached
 
 EXAMPLES = {
-    "table": {"house_votes_1984": "House votes, 1984", "titanic": "Titanic"},
+    "table": {
+        "house_votes_1984": "House votes, 1984",
+        "titanic": "Titanic",
+        "penguins": "Penguins",
+    },
     "coins": {"saxony12": "Boys in Saxon families", "weldon": "Weldon's dice"},
     "counts": {"digits": "Handwritten digits", "tate_media": "Tate's artworks, by medium"},
 }
 TEXT_COLUMNS = {"tate_media": "medium"}
 HINTS = {
     "table": "CSV, a workbook, Parquet or ARFF: a row an observation, a column a variable.",
+    "network": "A BIF file, or a network model that Hedgerow saved.",
     "edges": "An edge a line: `a,b` or `a - b`.",
     "coins": "Columns `heads,tosses` and perhaps `count`, or a coin a line: `HHTH`.",
     "counts": "A row for each document and a column for each word; columns `doc,word,count`; "
@@ -31,8 +38,10 @@ NOTES_IN_VIEW = 2
 SOURCE = "data", "example"  # the settings that say where the data is from
 
 
-def pick_data(page: Page, kind: str) -> Dataset | None:
-    """Draw the picker. None means: generate. The kind "counts" takes plain text too.
+def pick_data(page: Page, kind: str, generate: str = "Generate") -> Dataset | None:
+    """Draw the picker. None means: generate, whose button may have another label.
+
+    The kind "counts" takes plain text too.
 
     A visitor has one current data set of each kind, which follows them from page to page.
     """
@@ -42,7 +51,7 @@ def pick_data(page: Page, kind: str) -> Dataset | None:
         for name in SOURCE:
             page.settings.pop(name, None)
         page.settings.update(session[f"current:{kind}"])
-    picked = _pick(page, kind)
+    picked = _pick(page, kind, generate)
     session["picker"], session[f"current:{kind}"] = (page.name, kind), source_of(page)
     return picked
 
@@ -52,8 +61,9 @@ def source_of(page: Page) -> dict[str, str]:
     return {name: page.settings[name] for name in SOURCE if name in page.settings}
 
 
-def _pick(page: Page, kind: str) -> Dataset | None:
-    source = page.buttons("data", "Data", ["generate", "example", "upload"], format_func=str.title)
+def _pick(page: Page, kind: str, generate: str) -> Dataset | None:
+    sources = {"generate": generate, "example": "Example", "upload": "Upload"}
+    source = page.buttons("data", "Data", list(sources), format_func=sources.get)
     if source == "generate":
         return None
     if source == "upload" and (picked := pick_upload(kind)):
@@ -67,7 +77,9 @@ def _pick(page: Page, kind: str) -> Dataset | None:
     if column := TEXT_COLUMNS.get(name):
         code = f"read_text(example_path({name!r}), {column=})"
         return Dataset(_example(name, "text", column), examples[name], code)
-    return Dataset(_example(name, kind), examples[name], f"read_{kind}(example_path({name!r}))")
+    code = f"read_{kind}(example_path({name!r}))"
+    cells = partial(written_cells, example_path(name), {})
+    return Dataset(_example(name, kind), examples[name], code, cells=cells)
 
 
 @cached
@@ -77,10 +89,14 @@ def _example(name: str, kind: str, column: str = "") -> Any:
     return inspect_file(example_path(name), kind, **options).data
 
 
-def pick_upload(kind: str, label: str = "Your file") -> Dataset | None:
-    """Draw an uploader, and return the session's last readable file of this kind, on any page."""
-    slot = st.session_state.setdefault(f"slot:{kind}", Slot(kind))
-    key = f"upload:{kind}"
+def pick_upload(kind: str, label: str = "Your file", name: str = "") -> Dataset | None:
+    """Draw an uploader, and return the session's last readable file of this kind, on any page.
+
+    A second file of a kind needs a `name` of its own.
+    """
+    name = name or kind
+    slot = st.session_state.setdefault(f"slot:{name}", Slot(kind))
+    key = f"upload:{name}"
     file = st.file_uploader(
         label, key=key, help=HINTS[kind], on_change=lambda: st.session_state[key] or slot.remove()
     )
@@ -90,11 +106,11 @@ def pick_upload(kind: str, label: str = "Your file") -> Dataset | None:
         slot.read()
     if slot.latest and not file:
         # An uploader forgets its file on another page, and with it its own ×.
-        name = markdown_literal(shortened(slot.latest.name, 24))
-        st.button(f"× Remove {name}", key=f"remove:{kind}", on_click=slot.remove, width="stretch")
+        held = markdown_literal(shortened(slot.latest.name, 24))
+        st.button(f"× Remove {held}", key=f"remove:{name}", on_click=slot.remove, width="stretch")
 
     if slot.choices:
-        ask(slot, "sidebar")
+        ask(slot, "sidebar" if name == kind else name)
     elif slot.fault:
         st.error(markdown_literal(slot.complaint))
     elif slot.good:
@@ -106,12 +122,15 @@ def pick_upload(kind: str, label: str = "Your file") -> Dataset | None:
         st.caption("  \n".join(map(markdown_literal, lines)))
     if slot.latest:
         Corrections(slot, slot.latest).text_column()
+    if slot.latest and kind != "network":
         title = "Correct the reading" if slot.fault else "Check or correct"
-        slot.reviewing |= st.button(title, key=f"review:{kind}", width="stretch")
+        slot.reviewing |= st.button(title, key=f"review:{name}", width="stretch")
     if slot.reviewing:
         st.dialog("What was read", width="large", on_dismiss=slot.end_review)(review)(slot)
 
     if not slot.good:
         return None
     upload, reading = slot.good
-    return Dataset(reading.data, shortened(upload.name, 40), upload.code, upload.digest)
+    return Dataset(
+        reading.data, shortened(upload.name, 40), upload.code, upload.digest, cells=upload.cells
+    )

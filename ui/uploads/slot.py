@@ -5,12 +5,15 @@ import io
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import pandas as pd
+
 from hedgerow.core.data import inspect_file
 from hedgerow.core.data.documents import text_column
 from hedgerow.core.data.files.content import Layout
-from hedgerow.core.data.inspection import outline
+from hedgerow.core.data.inspection import outline, written_cells
 from hedgerow.core.data.reading import Doubt, Reading, arguments
 from hedgerow.core.errors import InputError
+from hedgerow.core.saving.networks import reader_of
 from hedgerow.core.words import shortened
 
 COLUMN_OPTIONS = {"leave_out", "keep", "bins", "label", "column"}
@@ -28,7 +31,11 @@ class Upload:
     @property
     def code(self) -> str:
         given = filter(None, [repr(self.name), arguments(self.options)])
-        return f"read_{self.kind}({', '.join(given)})"
+        reader = reader_of(self.content) if self.kind == "network" else f"read_{self.kind}"
+        return f"{reader}({', '.join(given)})"
+
+    def cells(self) -> pd.DataFrame:
+        return written_cells(io.BytesIO(self.content), self.layout)
 
     @property
     def layout(self) -> Any:

@@ -141,7 +141,7 @@ def _eliminate(
         size = sizes[node] * prod(map(sizes.__getitem__, around))
         if size > most_cells:
             return inf, size
-        return sum(len(around - graph[other]) - 1 for other in around), size
+        return sum(sizes[u] * sizes[v] for u in around for v in around - graph[u] if u < v), size
 
     costs, cliques, cells = {node: cost(node) for node in graph}, {}, 0
     while costs:

@@ -1,0 +1,1 @@
+"""The Ask page: beliefs given evidence, predictions, filled blanks and odd rows."""

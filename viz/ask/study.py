@@ -1,0 +1,126 @@
+"""The model that is asked: a given one, or one learned from a table, at first quickly."""
+
+import threading
+from concurrent.futures import Future
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hedgerow.core import Forests, InputError, learn_network, split_rows, textbook_network
+from hedgerow.core.arrays import Floats
+from hedgerow.core.experiments.dataset import Dataset
+from hedgerow.core.experiments.script import Script
+from hedgerow.core.networks.distribution import Distribution
+from hedgerow.core.networks.edges import Arrows
+from hedgerow.core.words import counted
+from hedgerow.viz.cache import cached
+
+TEXTBOOK = {"burglary": "The burglary network", "asia": "The Asia network"}
+THREAD = "refinement"
+MOST_ROWS, MOST_HELD_OUT, DRAWN_ROWS = 50_000, 2000, 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """A model, with the script that makes it. If it was learned: from what, and how."""
+
+    model: Distribution
+    name: str  # of the network, or of the data
+    script: Script | None = None
+    data: Dataset | None = None
+    structures: Any = None
+    notes: tuple[str, ...] = ()
+
+    @cached_property
+    def priors(self) -> list[Floats]:
+        sizes = self.model.schema.sizes
+        beliefs = self.model.infer(sizes[:, None], np.arange(len(sizes))).beliefs[:, 0]
+        return np.split(beliefs, sizes.cumsum()[:-1])
+
+    @cached_property
+    def arrows(self) -> Arrows:
+        return self.model.arrows()
+
+
+@cached
+def textbook_subject(name: str) -> Subject:
+    script = Script()
+    return Subject(script.let("model", textbook_network, name), TEXTBOOK[name], script)
+
+
+@cached
+def uploaded_subject(file: Dataset) -> Subject:
+    return Subject(file.value, file.name, file.script("model"))
+
+
+@cached
+def quick_subject(data: Dataset) -> Subject:
+    return _learned(data, Forests())
+
+
+class Refinement:
+    """Every class of model, weighed in a thread of its own, so that clicks don't start it anew."""
+
+    def __init__(self, data: Dataset) -> None:
+        self.result: Future[Subject] = Future()
+        self.done = 0.0
+        threading.Thread(target=self._learn, name=THREAD, args=(data,), daemon=True).start()
+
+    def _learn(self, data: Dataset) -> None:
+        try:
+            self.result.set_result(_learned(data, "auto", progress=self._report))
+        except Exception as error:  # The page raises it, when it asks for the result.
+            self.result.set_exception(error)
+
+    def _report(self, done: float, _: str) -> None:
+        self.done = done
+
+
+refinement = cached(Refinement)
+
+
+def _learned(data: Dataset, structures: Any, **options: Any) -> Subject:
+    script, rows = data.script("table"), data.value
+    source = counted(len(rows), "row")
+    if len(rows) > MOST_ROWS:
+        rows = script.let("table", rows.sample, MOST_ROWS, random_state=0)
+        source = f"{MOST_ROWS:,} of the {source}"
+    model = learn_network(rows, structures, **options)
+    script.define("model", model, f"learn_network(table, {structures!r})")
+    return Subject(
+        model, data.name, script, data, structures, (f"Learned from {source}{_how(model)}.",)
+    )
+
+
+def _how(model: Any) -> str:
+    if not hasattr(model, "comparison"):
+        return ": a first answer, by forests"
+    weights = model.comparison["weight"].sort_values(ascending=False)
+    kept = weights[weights > 0]
+    parts = [f"{name} ({weight:.0%})" if len(kept) > 1 else name for name, weight in kept.items()]
+    return f", by {' and '.join(parts)}"
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """A model, and rows that it has never seen."""
+
+    model: Distribution
+    rows: pd.DataFrame
+    about: str
+
+
+@cached
+def trial_of(subject: Subject) -> Trial:
+    """A learned model is learned again, without some rows. A given one draws its own."""
+    if subject.data is None:
+        rows = subject.model.sample(DRAWN_ROWS, seed=1)
+        return Trial(subject.model, rows, f"{DRAWN_ROWS:,} rows drawn from the model")
+    train, test = split_rows(subject.data.value, MOST_HELD_OUT)
+    if test.empty:
+        raise InputError("The table has too few rows to hold any out. Give at least five.")
+    model = learn_network(train.iloc[:MOST_ROWS], subject.structures)
+    return Trial(model, test, counted(len(test), "held-out row"))
