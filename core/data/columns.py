@@ -17,7 +17,7 @@ from ..words import listing
 from .bins import DEFAULT_BINS, bin_labels, equal_count_edges, lower_edge
 from .blanks import BLANK, Blanks, blank_code, is_gap, marks_of_no_answer
 from .dates import date_text, read_dates, seconds_of
-from .numerals import FEW_STATES, UNITS, Style, lookalike_codes, read_numbers
+from .numerals import FEW_STATES, Style, lookalike_codes, read_numbers
 from .states import code_type, is_number, merge_spellings, state_of
 
 MAX_TEXT_STATES = 255
@@ -25,6 +25,7 @@ MAX_WHOLE_STATES = 32
 # Past this many different cells, a column is judged as a whole rather than cell by cell.
 MANY_CELLS = 5000
 IDENTIFIER_ROWS = 20
+HAS_UNIT = re.compile(r"[$€£¥%]|[^\W\d]\s*$")
 KEY_NAME = re.compile(r"(?i:(^|[\W_])(id|no\.?|number|key)|^(name|index|line))$|[a-z]I[dD]$")
 
 
@@ -99,7 +100,7 @@ def spelled(cell: str, size: float, dated: bool) -> Any:
     """A cell's state. All ways to write one number or date agree, but 10% is not 10."""
     if dated and math.isfinite(size):
         return date_text(size)
-    return state_of(size if abs(size) < 2**53 and not set(cell) & set(UNITS) else cell)
+    return state_of(size if abs(size) < 2**53 and not HAS_UNIT.search(cell) else cell)
 
 
 def encode_cells(name: Hashable, places: Ints, cells: pa.Array, rules: Rules) -> Column:

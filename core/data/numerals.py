@@ -76,7 +76,7 @@ def read_numbers(name: Hashable, cells: pa.Array, style: Style, counting: bool =
     numbers = np.full(len(cells), np.nan)
     if not matches(cells, r"^[\W]*[\d０-９]").any():
         return numbers
-    cells = _bare(cells)
+    cells = _bare(cells if counting else _without_shared_unit(cells))
     point, comma = (matches(cells, WRITTEN[mark]) for mark in ".,")
     if style.decimal:
         point, comma = point & (style.decimal == "."), comma & (style.decimal == ",")
@@ -89,6 +89,15 @@ def read_numbers(name: Hashable, cells: pa.Array, style: Style, counting: bool =
             digits = pc.replace_substring_regex(cells.filter(chosen), f"[{other}]|{SPACER}", "")
             numbers[chosen] = pc.replace_substring(digits, mark, ".").cast(pa.float64())
     return numbers if counting else np.where(matches(cells, CODE), np.nan, numbers)
+
+
+def _without_shared_unit(cells: pa.Array) -> pa.Array:
+    """39.1 mm is 39.1, if every number in the column is in mm."""
+    units = pc.extract_regex(cells[:HEAD_CELLS], r"^\W*\d[\d.,' ]*(?P<unit>.*?)\s*$").drop_null()
+    unit, *others = units.field(0).unique().to_pylist() or [""]
+    if others or not re.fullmatch(r"[°/²³]*([^\W\d]+[/²³]?)+", unit[:8]):
+        return cells
+    return pc.replace_substring_regex(cells, rf"\Q{unit}\E\s*$", "")
 
 
 def _bare(cells: pa.Array) -> pa.Array:

@@ -35,6 +35,8 @@ def test_numbers(text, first):
         ("{:+.1f}%".format, [n / 10 for n in range(-20, 20)]),
         ("${:.2f}".format, [n / 4 for n in range(-20, 20)]),
         ("${:.3f}".format, [n / 1000 for n in range(809, 1200, 10)]),
+        ("{:.1f} mm".format, [n / 10 for n in range(40)]),
+        ("{}°C".format, list(range(-30, 40, 2))),
         ("${:,}".format, list(range(809, 1200, 10))),
         ("{:05.2f}".format, [n / 4 for n in range(60)]),
         (lambda x: f"({-x:.2f})" if x < 0 else f"{x:.2f}", [n / 4 for n in range(-20, 20)]),
