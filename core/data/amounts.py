@@ -8,7 +8,7 @@ from ..words import listing
 from .export import clean
 from .files.grid import Grid
 from .files.headers import NUMERAL
-from .numerals import matches, read_numbers
+from .numerals import matches, read_numbers, text_of
 
 MAX_COUNT = 2**53
 
@@ -26,7 +26,7 @@ def read_amounts(grid: Grid, name: str, whole: bool = True, blank: float = np.na
     if np.isnan(numbers).any():
         numbers = np.where(matches(cells, r"^\s*$"), blank, numbers)
     valid = (numbers >= 0) & (numbers <= MAX_COUNT) & (not whole or numbers == np.floor(numbers))
-    if b"%" in bytes(cells.buffers()[2] or b""):
+    if b"%" in text_of(cells):
         valid &= ~matches(cells, "%") | (not whole)
     if not valid.all():
         row = int(valid[places].argmin())

@@ -115,6 +115,8 @@ def inspect_coins(
 def _toss_columns(grid: Grid, roles: Roles) -> list[str]:
     """The columns that spell out tosses: as H and T, or as 1 and 0 where no count can be meant."""
     names = [name for name in grid.columns if name not in (roles.get("coin"), roles.get("count"))]
+    if "heads" in roles and roles.keys() & {"tosses", "tails", "count"}:
+        return []
     heads = {name: grid.columns[name][:200] for name in names}
     letters = [
         name
@@ -124,11 +126,9 @@ def _toss_columns(grid: Grid, roles: Roles) -> list[str]:
     numbers = [name for name in names if not KEY_NAME.search(name) and is_numeric(grid, name)]
     pattern = r"^[01\s]*$" if len(numbers) == 1 else r"^\s*[01]?\s*$"
     bits = [name for name in numbers if matches(grid.columns[name], pattern).all()]
-    if letters or ("heads" in roles and roles.keys() & {"tosses", "tails", "count"}):
-        return letters
     coins = grid.columns.get(roles.get("coin", ""))
     a_toss_a_line = len(bits) == 1 and coins is not None and len(coins.unique()) < len(coins)
-    return bits if bits == numbers or a_toss_a_line else []
+    return letters or (bits if bits == numbers or a_toss_a_line else [])
 
 
 def _count_tosses(grid: Grid, names: list[str]) -> tuple[Floats, Floats]:

@@ -17,7 +17,7 @@ from ..words import listing
 from .bins import DEFAULT_BINS, bin_labels, equal_count_edges, lower_edge
 from .blanks import BLANK, Blanks, blank_code, is_gap, marks_of_no_answer
 from .dates import date_text, read_dates, seconds_of
-from .numerals import FEW_STATES, Style, lookalike_codes, read_numbers
+from .numerals import FEW_STATES, Style, lookalike_codes, read_numbers, text_of
 from .states import code_type, is_number, merge_spellings, state_of
 
 MAX_TEXT_STATES = 255
@@ -105,8 +105,8 @@ def spelled(cell: str, size: float, dated: bool) -> Any:
 
 def encode_cells(name: Hashable, places: Ints, cells: pa.Array, rules: Rules) -> Column:
     """The states of a column of text, in which row r holds `cells[places[r]]`."""
-    text = bytes(cells.buffers()[2] or b"")
-    plain = text.isdigit() and len(cells) <= DEFAULT_BINS
+    text = text_of(cells)
+    plain = text.isdigit() and len(cells) <= FEW_STATES
     digits = not plain and re.search(rb"\d|\xef\xbc", text)
     if rules.keep or not (digits or rules.bins or len(cells) > MANY_CELLS):
         written = [" ".join(cell.split()) or None for cell in cells.to_pylist()]

@@ -48,6 +48,11 @@ def matches(cells: pa.Array | pa.ChunkedArray, pattern: str) -> np.ndarray:
     return pc.match_substring_regex(cells, pattern).to_numpy(zero_copy_only=False)
 
 
+def text_of(cells: pa.Array) -> bytes:
+    """All the cells' characters, for a quick look."""
+    return bytes(cells.buffers()[2] or b"")
+
+
 def shown_decimal(columns: Iterable[pa.ChunkedArray]) -> str | None:
     """The decimal mark, if the numbers that can be read only one way agree on it."""
     text = "\n".join(cell for column in columns for cell in column.to_pylist())
@@ -71,6 +76,9 @@ def plain_numbers(cells: pa.Array | pa.ChunkedArray, style: Style) -> Floats | N
 
 def read_numbers(name: Hashable, cells: pa.Array, style: Style, counting: bool = False) -> Floats:
     """The cells' values, with NaN for any that is no number. Counts are seldom fractions."""
+    if counting and text_of(cells).isdigit():
+        with suppress(pa.ArrowInvalid):
+            return cells.cast(pa.float64()).to_numpy()
     if (numbers := plain_numbers(cells, style)) is not None:
         return numbers
     numbers = np.full(len(cells), np.nan)
@@ -86,7 +94,9 @@ def read_numbers(name: Hashable, cells: pa.Array, style: Style, counting: bool =
         point &= ~comma
     for chosen, mark, other in ((comma & ~point, ",", "."), (point, ".", ",")):
         if chosen.any():
-            digits = pc.replace_substring_regex(cells.filter(chosen), f"[{other}]|{SPACER}", "")
+            digits = cells.filter(chosen)
+            if text_of(digits).translate(None, f"0123456789-+eE{mark}".encode()):
+                digits = pc.replace_substring_regex(digits, f"[{other}]|{SPACER}", "")
             numbers[chosen] = pc.replace_substring(digits, mark, ".").cast(pa.float64())
     return numbers if counting else np.where(matches(cells, CODE), np.nan, numbers)
 

@@ -1,7 +1,7 @@
 """A table's columns and states, and the passage between its rows and their codes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -82,13 +82,7 @@ class Schema:
 
     @cached_property
     def _dtypes(self) -> list[pd.CategoricalDtype]:
-        # By repr, because (False, True) equals (0, 1).
-        distinct = {repr(states): states for states in self.states}
-        dtypes = {
-            text: pd.CategoricalDtype(pd.Index(states, tupleize_cols=False))
-            for text, states in distinct.items()
-        }
-        return [dtypes[repr(states)] for states in self.states]
+        return categorical_types(self.states)
 
     @cached_property
     def _own_codes(self) -> list[bool]:
@@ -124,6 +118,17 @@ class Schema:
                 f"{listing(self.columns)}. Name them as the model does."
             )
         return places
+
+
+def categorical_types(columns: Sequence[tuple[Any, ...]]) -> list[pd.CategoricalDtype]:
+    """One for each column's states, made once for all that are alike."""
+    # By repr, because (False, True) equals (0, 1).
+    distinct = {repr(states): states for states in columns}
+    dtypes = {
+        text: pd.CategoricalDtype(pd.Index(states, tupleize_cols=False))
+        for text, states in distinct.items()
+    }
+    return [dtypes[repr(states)] for states in columns]
 
 
 def as_categorical(codes: Ints, dtype: pd.CategoricalDtype) -> pd.Categorical:

@@ -1,7 +1,7 @@
 """Tables of states, for learning networks."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Unpack, get_args
 
 import numpy as np
@@ -16,7 +16,7 @@ from .files.grid import Grid, load_content, read_grid
 from .files.sources import Source
 from .numerals import plain_numbers
 from .reading import Reading
-from .schema import IDENTIFIERS, as_categorical
+from .schema import IDENTIFIERS, as_categorical, categorical_types
 
 MAX_BINS = 100
 
@@ -77,32 +77,44 @@ def inspect_table(
         for name, number in (bins or {}).items()
     }
     dropped, kept = grid.find(leave_out), {*grid.find(keep), *grid.content.nominal - bins.keys()}
-    meanings, cells, identifiers, twins, missing = {}, {}, [], defaultdict(list), 0
-    for name in grid.columns:
-        rules = Rules(blanks, grid.style, bins.get(name), name in kept)
-        column = left_out(name, "by choice") if name in dropped else _encode(grid, name, rules)
-        grid.notes.extend(column.notes)
-        meanings[name] = f"{column.kind} {listing(column.states)}".strip()
-        missing += int(np.count_nonzero(column.codes == len(column.states)))
-        if column.states:
-            cells[name] = _as_cells(column, as_states=name in bins)
-        elif column.kind == "identifier":
-            identifiers.append(name)
-        if len(column.states) > 1:
-            twins[column.states, hash(column.codes.tobytes())].append(name)
-    if not cells:
+    columns = {
+        name: left_out(name, "by choice")
+        if name in dropped
+        else _encode(grid, name, Rules(blanks, grid.style, bins.get(name), name in kept))
+        for name in grid.columns
+    }
+    grid.notes.extend(note for column in columns.values() for note in column.notes)
+    if not (used := {name: column for name, column in columns.items() if column.states}):
         raise InputError(f"No column is left to learn from. {grid.notes[-1]} Keep at least one.")
-    for names in (names for names in twins.values() if len(names) > 1):
-        grid.notes.append(f"Columns {listing(names)} have the same state in every row.")
-    if len(cells) == 1:
-        grid.notes.append("With one column, a network has no edges.")
+    grid.notes.extend(_remarks(used))
+
+    stated = {name: c for name, c in used.items() if c.numbers is None or name in bins}
+    dtypes = dict(zip(stated, categorical_types([c.states for c in stated.values()]), strict=True))
+    cells = {
+        name: as_categorical(c.codes, dtypes[name]) if name in stated else _measurements(c)
+        for name, c in used.items()
+    }
+    identifiers = [name for name, column in columns.items() if column.kind == "identifier"]
     keys = [name for name in [*identifiers, *dropped] if KEY_NAME.search(name)]
     frame = pd.DataFrame(cells, grid.index([*keys, *identifiers]), copy=False)
     if identifiers:
         frame.attrs[IDENTIFIERS] = identifiers
-    size = f"{counted(len(frame), 'row')} and {counted(len(cells), 'column')}"
-    size += f", with {counted(missing, 'missing cell')}" if missing else ""
+    size = f"{counted(len(frame), 'row')} and {counted(len(used), 'column')}"
+    if missing := sum(int(np.count_nonzero(c.codes == len(c.states))) for c in used.values()):
+        size += f", with {counted(missing, 'missing cell')}"
+    meanings = {name: f"{c.kind} {listing(c.states)}".strip() for name, c in columns.items()}
     return grid.reading(frame, size, meanings)
+
+
+def _remarks(columns: dict[str, Column]) -> Iterator[str]:
+    twins = defaultdict(list)
+    for name, column in columns.items():
+        if len(column.states) > 1:
+            twins[column.states, hash(column.codes.tobytes())].append(name)
+    for names in (names for names in twins.values() if len(names) > 1):
+        yield f"Columns {listing(names)} have the same state in every row."
+    if len(columns) == 1:
+        yield "With one column, a network has no edges."
 
 
 def _encode(grid: Grid, name: str, rules: Rules) -> Column:
@@ -114,10 +126,9 @@ def _encode(grid: Grid, name: str, rules: Rules) -> Column:
     return encode_cells(name, *grid.distinct(name), rules)
 
 
-def _as_cells(column: Column, as_states: bool) -> Any:
-    numbers = column.numbers
-    if numbers is None or as_states:
-        return as_categorical(column.codes, pd.CategoricalDtype(pd.Index(column.states)))
+def _measurements(column: Column) -> Any:
+    """Its numbers or dates, with any words among them as they are."""
+    numbers = np.asarray(column.numbers)
     cells: Any = numbers if column.kind == "binned" else pd.to_datetime(numbers, unit="s").array
     words = np.isnan(numbers) & (column.codes < len(column.states))
     if not words.any():

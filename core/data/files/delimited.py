@@ -17,7 +17,7 @@ from .content import check_shape
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 # No file uses this character, so it makes each line one cell.
 UNSEPARATED = "\x1f"
-SAMPLE_CHARACTERS = 8000
+SAMPLE_LINES, SAMPLE_CHARACTERS = 100, 8000
 # Spaces also occur inside names, so they separate only numbers and text in quotation marks.
 SPACED_CELL = r'(?:[-+]?[\d.]+(?:[eE][-+]?\d+)?|"[^"]*"|NA|TRUE|FALSE)'
 SPACED_ROW = re.compile(rf" *{SPACED_CELL}(?: +{SPACED_CELL})+ *")
@@ -35,9 +35,9 @@ def first_lines(text: bytes, size: int) -> str:
 def find_separator(text: bytes) -> str:
     import clevercsv
 
-    lines = [line for line in first_lines(text, 2**18).split("\n") if line.strip()] or [""]
+    lines = [*islice(filter(str.strip, first_lines(text, 2**18).split("\n")), SAMPLE_LINES)] or [""]
     # The sniffer's time grows with the lines, and as the square of a word's length.
-    lines = lines[: min(max(6, SAMPLE_CHARACTERS // (1 + max(map(len, lines[:50])))), 200)]
+    lines = lines[: max(6, SAMPLE_CHARACTERS // (1 + max(map(len, lines))))]
     sample = re.sub(r'([^\s,;|"]{20})[^\s,;|"]+', r"\1", "\n".join(lines))
     # Answers such as "Yes, often" put commas in every line but the header.
     reach = {mark: sum(mark in line for line in lines) for mark in ",;\t|"}

@@ -15,7 +15,7 @@ from ...arrays import Ints
 from ...errors import InputError, whole_number
 from ...words import listing
 from ..export import clean
-from ..numerals import Style, matches, shown_decimal
+from ..numerals import Style, matches, shown_decimal, text_of
 from ..reading import Doubt, Reading
 from ..states import distinct_names, name_key
 from .content import SAVE_AS, Content, Layout
@@ -34,7 +34,7 @@ from .titles import count_title_rows
 
 Data = TypeVar("Data")
 
-HEAD_BYTES, HEAD_ROWS = 2**21, 200
+HEAD_BYTES, HEAD_ROWS = 2**21, 120
 # Files that were joined end to end repeat their header, but in fewer rows than this.
 REPEATED_HEADERS = 1 / 20
 NOT_A_TABLE = re.compile(rb'(?i)\s*(\[\s*[\[{]|\{\s*"|<(\?xml|!doctype|html|table)|%%Matrix)')
@@ -70,7 +70,7 @@ class Grid:
         """Each row's place among a column's different cells, and those cells."""
         encoded = self.columns[name].dictionary_encode().combine_chunks()
         cells = encoded.dictionary
-        if re.search(rb"['\"]", cells.buffers()[2] or b"") and matches(cells, "^('| \")").any():
+        if re.search(rb"['\"]", text_of(cells)) and matches(cells, "^('| \")").any():
             cells = pa.array(map(clean, cells.to_pylist()), pa.string())
         return encoded.indices.to_numpy(), cells
 
@@ -79,13 +79,18 @@ class Grid:
         named = [(name, self.columns[name]) for name in candidates]
         for name, column in [*named, *((None, key) for key in self.keys)]:
             cells = pc.utf8_trim_whitespace(column).combine_chunks()
-            if len(cells.unique()) == len(cells) and "" not in cells.to_pandas().array:
-                return as_index(cells, name)
+            index = as_index(cells, name)
+            if index.is_unique if index.dtype.kind == "i" else _all_differ(cells):
+                return index
         return pd.Index(self.rows, name="line")
 
     def reading(self, data: Data, size: str, meanings: dict[str, str]) -> Reading[Data]:
         columns = dict.fromkeys(self.columns, "left out") | meanings
         return Reading(data, size, self.origin, tuple(self.notes), columns, self.content.sheets)
+
+
+def _all_differ(cells: pa.Array) -> bool:
+    return len(cells.unique()) == len(cells) and pc.index(cells, "").as_py() < 0
 
 
 def as_index(cells: pa.Array, name: str | None) -> pd.Index:

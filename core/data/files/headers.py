@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise, zip_longest
+from typing import Any
 
 from ...words import listing
 from ..blanks import is_gap
@@ -85,7 +86,9 @@ def _evidence(row: Row, body: Sequence[Row]) -> list[float]:
         return [SURE]
     evidence = [math.log(NAME_IS_VALUE)] if numbered and row[0] else []
     for cell, column in zip(row, zip_longest(*body, fillvalue=""), strict=False):
-        tally = Counter(key_of(each) for each in column if each)
+        tally = Counter[Any]()
+        for each, count in Counter(filter(None, column)).items():
+            tally[key_of(each)] += count
         size, seen, kind = tally.total(), tally[key_of(cell)], _kind(cell)
         if not (cell and size) or (is_gap(cell) and not seen):
             continue
@@ -103,7 +106,10 @@ def _evidence(row: Row, body: Sequence[Row]) -> list[float]:
 
 
 def _kind(cell: str) -> str:
-    return next((kind for kind, pattern in KINDS.items() if pattern.fullmatch(cell)), "word")
+    for kind, pattern in KINDS.items():
+        if pattern.fullmatch(cell):
+            return kind
+    return "word"
 
 
 def _rising(row: Row) -> list[float]:
@@ -119,8 +125,10 @@ def _rising(row: Row) -> list[float]:
 def _unlike_data(row: Row, body: Sequence[Row]) -> bool:
     """Whether every cell is new to its column, where that is rare."""
     words = [cell for cell in row[:COLUMNS_JUDGED] if cell and not is_gap(cell)]
-    evidence = _evidence(row, body)
-    if min(evidence, default=0) <= 0 or any(map(NUMERAL.fullmatch, words)):
+    recurs = any(a == b != "" for each in body for a, b in zip(row, each, strict=False))
+    if recurs or any(map(NUMERAL.fullmatch, words)):
+        return False
+    if min(evidence := _evidence(row, body), default=0) <= 0:
         return False
     over_numbers = [
         cell
