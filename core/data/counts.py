@@ -237,9 +237,9 @@ def _wide(
     lengths, totals = matrix.sum(axis=1), matrix.sum(axis=0)
     for place in sorted({0, int(totals.argmax()), len(words) - 1}, reverse=True):
         name, column = words[place], matrix[:, [place]].toarray().ravel()
-        if name in kept or len(words) < 3 or len(column) < 2:
+        if name in kept or len(words) < 2:
             continue
-        if len(column) > 2 and column.any() and np.array_equal(2 * column, lengths):
+        if min(matrix.shape) > 2 and column.any() and np.array_equal(2 * column, lengths):
             matrix = matrix[:, np.arange(len(words)) != place]
             grid.notes.append(f"Column {words.pop(place)!r} is the sum of the others.")
         elif _unlike_a_word(column, lengths):

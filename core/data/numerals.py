@@ -21,7 +21,7 @@ WRITTEN = {
     rf"([{mark}]\d*)?([eE][-+]?\d+)?$"
     for mark, other in (".,", ",.")
 }
-# A leading zero marks a code: 007 is not 7, and the bit strings 01 and 001 differ.
+# A leading zero marks a column of codes: 007 is not 7, and the bit strings 01 and 001 differ.
 CODE = r"^0\d+$"
 PLAIN = r"^-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?$|^$|^NA$"
 HEAD_CELLS = 500
@@ -85,6 +85,8 @@ def read_numbers(name: Hashable, cells: pa.Array, style: Style, counting: bool =
     if not matches(cells, r"^[\W]*[\d０-９]").any():
         return numbers
     cells = _bare(cells if counting else _without_shared_unit(cells))
+    if not counting and matches(cells, CODE).any():
+        return numbers
     point, comma = (matches(cells, WRITTEN[mark]) for mark in ".,")
     if style.decimal:
         point, comma = point & (style.decimal == "."), comma & (style.decimal == ",")
@@ -98,7 +100,7 @@ def read_numbers(name: Hashable, cells: pa.Array, style: Style, counting: bool =
             if text_of(digits).translate(None, f"0123456789-+eE{mark}".encode()):
                 digits = pc.replace_substring_regex(digits, f"[{other}]|{SPACER}", "")
             numbers[chosen] = pc.replace_substring(digits, mark, ".").cast(pa.float64())
-    return numbers if counting else np.where(matches(cells, CODE), np.nan, numbers)
+    return numbers
 
 
 def _without_shared_unit(cells: pa.Array) -> pa.Array:

@@ -78,6 +78,11 @@ def test_codes_that_differ_by_a_zero():
         encode_table(table)[0].encode({"code": 250.1, "x": "a"})
 
 
+def test_a_leading_zero_marks_a_column_of_codes():
+    codes = [f"{n:05d}" for n in range(9000, 50000, 1000)]
+    assert [*map(str, read_table(file("zip", *codes * 2))["zip"])] == codes * 2
+
+
 def test_prices_with_three_places():
     table = read_table(file("price,x", *(f"${n / 1000:.3f},a" for n in range(1019, 1419, 10))))
     assert table["price"].tolist() == [n / 1000 for n in range(1019, 1419, 10)]
@@ -156,7 +161,7 @@ def test_cells_merged_downwards():
 
 @pytest.mark.parametrize("names", [["1", "2", "3"], ["Fiat 128", "Honda Civic", "Volvo 142E"]])
 def test_rs_write_table(names):
-    cells = ['"light blue" 1.5 TRUE', '"red" NA FALSE', '"red" 2 TRUE']
+    cells = ['"light blue" 1.5 TRUE', '"red" NA FALSE', '"red" -Inf TRUE']
     rows = (f'"{name}" {row}' for name, row in zip(names, cells, strict=True))
     table = read_table(file('"colour" "size" "sold"', *rows), blanks="missing")
     assert (list(table), [*map(str, table.index)]) == (["colour", "size", "sold"], names)
@@ -232,6 +237,7 @@ NUMBERS = [f"{n},{n % 4}" for n in (3, 1, 4, 1, 5, 9, 2, 6)]
             "header_rows=2",
         ),
         ("table", ["My data", "size", "1", "2", "1"], "skip_rows=1"),
+        ("table", ["dose,0.1,1,10", "a,3,2,5", "b,4,7,6", "c,9,8,2"], "header=False"),
         ("table", ["Ort,n", "a,3", "b,4", "c,5", "Gesamt,12"], "footer_rows=1"),
         ("table", ["mass;town", "1.200;a", "2.505;b"], "decimal=','"),
         ("table", ["x,y", *(f'"{n % 9 + 1},{n % 7 + 1}",a' for n in range(40))], "keep=['x']"),

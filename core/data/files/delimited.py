@@ -12,15 +12,18 @@ import pyarrow.csv
 from ...arrays import Ints
 from ...errors import InputError
 from ...words import counted, listing
+from ..reading import Doubt
 from .content import check_shape
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 # No file uses this character, so it makes each line one cell.
 UNSEPARATED = "\x1f"
 SAMPLE_LINES, SAMPLE_CHARACTERS = 100, 8000
-# Spaces also occur inside names, so they separate only numbers and text in quotation marks.
-SPACED_CELL = r'(?:[-+]?[\d.]+(?:[eE][-+]?\d+)?|"[^"]*"|NA|TRUE|FALSE)'
-SPACED_ROW = re.compile(rf" *{SPACED_CELL}(?: +{SPACED_CELL})+ *")
+# Spaces also occur inside names, so they separate only numbers, or cells beside quoted text.
+NUMBER, QUOTED = r"(?:[-+]?[\d.]+(?:[eE][-+]?\d+)?|NA)", r'"[^"]*"'
+SPACED_ROW = re.compile(
+    rf' *(?:{NUMBER}(?: +(?:{NUMBER}|{QUOTED}))+|{QUOTED}(?: +(?:{QUOTED}|[^\s",;|]+))+) *'
+)
 REMARK = re.compile(r"# |```|[^\W\d]+ ?: ")
 
 
@@ -111,15 +114,13 @@ def _fit(row: pyarrow.csv.InvalidRow, separator: str, width: int) -> list[str]:
         return cells[:width]
     if not "".join(cells).strip() or REMARK.match(row.text):
         return []
-    cause = (
-        "The file may be cut short there. Complete the row or delete it"
-        if len(cells) < width
-        else "Put quotation marks around a value that holds the separator"
-    )
-    raise InputError(
-        f"Row {row.number:,} has {counted(len(cells), 'cell')} where the table has {width:,}: "
-        f"{listing([row.text])}. {cause}, or set the separator."
-    )
+    fault = f"Row {row.number:,} has {counted(len(cells), 'cell')} where the table has {width:,}"
+    fault += f": {listing([row.text])}."
+    if width == 1:
+        raise Doubt(fault, {"each line is one cell": {"separator": ""}})
+    if len(cells) < width:
+        raise InputError(f"{fault} The file may be cut short. Complete the row or delete it.")
+    raise InputError(f"{fault} Quote a value that holds the separator, or set the separator.")
 
 
 def _check_quotes(text: bytes, separator: str) -> None:

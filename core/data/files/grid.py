@@ -129,7 +129,9 @@ def read_grid(content: Content, layout: Layout) -> Grid:
     shown = None if separator == "," else shown_decimal(table[:HEAD_ROWS].columns[:COLUMNS_JUDGED])
     style = Style(separator, layout.get("decimal"), shown, layout.get("day_first"))
     if "footer_rows" not in layout and (footer := count_footer_rows(table, rows, style)):
-        notes.append(f"Totals or footnotes, and left out: rows {listing(rows[-footer:].tolist())}.")
+        notes.append(
+            f"Left out as totals or footnotes, by row: {listing(rows[-footer:].tolist())}."
+        )
         table, rows = table[:-footer], rows[:-footer]
     columns, keys = _name_columns(table, labels, notes)
     origin = content.origin
@@ -206,7 +208,9 @@ def _without_idle_rows(
     repeats = _rows_equal_to(table, labels) if sum(map(bool, labels)) > 1 else rows[:0]
     if 0 < len(repeats) < REPEATED_HEADERS * len(rows):
         wanted[repeats] = False
-        notes.append(f"Repeats of the header are left out: rows {listing(rows[repeats].tolist())}.")
+        notes.append(
+            f"Left out as repeats of the header, by row: {listing(rows[repeats].tolist())}."
+        )
     return (table, rows) if wanted.all() else (table.filter(wanted), rows[wanted])
 
 

@@ -82,7 +82,8 @@ def _evidence(row: Row, body: Sequence[Row]) -> list[float]:
     rising = _rising(row)
     if rising and (numbered or 2 * sum(bool(_rising(each)) for each in body) >= len(body)):
         rising = []
-    if len({b - a for a, b in pairwise(rising)}) == 1 and all(year in YEARS for year in rising):
+    regular = len(rising) > 4 or len({b - a for a, b in pairwise(rising)}) == 1
+    if regular and all(year in YEARS for year in rising):
         return [SURE]
     evidence = [math.log(NAME_IS_VALUE)] if numbered and row[0] else []
     for cell, column in zip(row, zip_longest(*body, fillvalue=""), strict=False):
