@@ -42,7 +42,8 @@ class Player {
     // The answer to a click keeps the frame, and the last frame stays the last.
     const { time, last } = this.timeline, frame = time < last ? Math.floor(time) : Infinity;
     this.timeline.set(scene, this.clicked ? frame : scene.start);
-    this.clicked = false;
+    Object.assign(this, { clicked: false, lit: undefined });
+    this.tip.hidden = true;
     this.refresh();
   }
 
