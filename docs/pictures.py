@@ -7,6 +7,7 @@ CARDS = {
     "experts": ({"states": 3, "steps": 14}, 16, 0),
     "trees": ({}, 55, 0),
     "chordal": ({}, -1, 0),
+    "dags": ({}, -1, 0),
     "ask": ({"network": "asia", "target": "cancer", "given": "X-ray:yes"}, -1, 0),
     "coins": ({}, -1, 0),
     "transport": ({}, 14, 0),

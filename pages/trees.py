@@ -1,4 +1,6 @@
-"""EWA and RWM over all spanning trees."""
+"""EWA and RWM over all spanning trees, or all forests."""
+
+from dataclasses import replace
 
 import streamlit as st
 
@@ -18,7 +20,8 @@ match page.more(["Sampled trees", "Edge by edge", "Batch outputs"]):
     case "Sampled trees":
         gallery(page, study, settings.seed, arrows=False)
     case "Edge by edge":
-        page.show(sampler_picture(study, after_round(page, study.run)), height=480)
+        trees = tree_study(replace(settings, graphs="trees"))  # The talk's sampler spans.
+        page.show(sampler_picture(trees, after_round(page, trees.run)), height=480)
     case "Batch outputs":
         with st.spinner("Scoring each output"):
             st.dataframe(batch_outputs(study), hide_index=True)

@@ -79,6 +79,7 @@ class Labels(Mark):
     dx: ArrayLike = 0.0
     dy: ArrayLike = 0.0  # upwards
     anchor: Literal["start", "middle", "end"] = "middle"
+    halo: bool = True  # of the background's colour, against the lines behind it
     _: KW_ONLY
     color: str | Sequence[str] = INK
 

@@ -82,7 +82,7 @@ const SHAPES = {
 function paint(mark, color, theme) {
   if (mark.kind === "Cursor") return { fill: theme.paper, "fill-opacity": 0.72, stroke: theme.ink, "pointer-events": "none" };
   if (mark.kind === "Labels") {
-    const halo = color === theme.paper ? {} : { stroke: theme.paper, "stroke-width": 3, "paint-order": "stroke" };
+    const halo = color === theme.paper || !mark.halo ? {} : { stroke: theme.paper, "stroke-width": 3, "paint-order": "stroke" };
     return { fill: color, "text-anchor": mark.anchor, "dominant-baseline": "central", "stroke-linejoin": "round", ...halo };
   }
   const outline = mark.hollow || (mark.kind === "Curves" && !mark.filled) || (mark.kind === "Segments" && !mark.arrow);

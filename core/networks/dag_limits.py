@@ -15,18 +15,17 @@ LIKELY_FULL = 0.05
 
 
 def exact_dags(dags: Dags, sizes: Ints, tables_given: bool) -> Dags | None:
-    """The class with a limit on parents at which to sum exactly, or None if it is too large."""
-    if len(sizes) > MOST_NODES:
+    """The class with a limit on parents at which to sum exactly, or None if it is too large.
+
+    Given tables need no cross-validation, which leaves time for a larger sum.
+    """
+    if len(sizes) > (MOST_NODES if tables_given else QUICK_COLUMNS):
         return None
-    cells = _cells_by_limit(sizes)
-    if dags.max_parents is not None:
-        return dags if cells[min(dags.max_parents, len(sizes) - 1)] <= MAX_CELLS else None
-    limit, least = int((cells <= QUICK_CELLS).sum()) - 1, dags.fewest_parents()
-    if tables_given:
-        return exact_dags(replace(dags, max_parents=max(limit, least)), sizes, tables_given)
-    if len(sizes) > QUICK_COLUMNS or limit < min(least, len(sizes) - 1):
-        return None
-    return replace(dags, max_parents=limit)
+    cells, limit = _cells_by_limit(sizes), dags.max_parents
+    if limit is None:
+        limit = max(int((cells <= QUICK_CELLS).sum()) - 1, dags.fewest_parents())
+    fits = cells[min(limit, len(sizes) - 1)] <= (MAX_CELLS if tables_given else QUICK_CELLS)
+    return replace(dags, max_parents=limit) if fits else None
 
 
 def limit_binds(mixture: NetworkMixture) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
@@ -23,7 +23,7 @@ from .stack import Stack
 from .tables import Tables
 
 # Whether an arrow is forced is no product over families, so it is counted in exact draws.
-CLASS_DRAWS = 2000
+FEWEST_DRAWS, MOST_DRAWS, DRAWN_NODES = 200, 2000, 100_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -115,21 +115,27 @@ class NetworkMixture(Distribution):
         return codes[:, :-1]
 
     def arrows(self) -> Arrows:
+        return self._arrows
+
+    @cached_property
+    def _arrows(self) -> Arrows:
         if self.eta != 1:
             return replace(self, eta=1.0).arrows()
         space = self.experts.space
         present = self.experts.edges(space.marginals(self.log_weights)).clip(0, 1)
-        return Arrows(present, present * self._forced_shares())
+        count = int(np.clip(DRAWN_NODES // space.size, FEWEST_DRAWS, MOST_DRAWS))
+        return Arrows(present, present * self.forced_shares(count, seeded(0)))
 
-    def _forced_shares(self) -> Floats:
-        """How often each arrow is forced, among the structures that hold it."""
+    def forced_shares(self, count: int, rng: np.random.Generator) -> Floats:
+        """How often each arrow is forced, among those of `count` exact draws that hold it."""
         space = self.experts.space
         if isinstance(space, ForestSpace | TreeSpace):  # With no collider, nothing is forced.
             return np.zeros((space.size, space.size))
-        draws = space.sample(self.log_weights, CLASS_DRAWS, seeded(0))
+        draws = space.sample(self.log_weights, count, rng)
+        parents_of = cache(space.families.parents_of)
         graphs = (
-            (tuple(map(space.families.parents_of, structure)), count)
-            for structure, count in zip(*np.unique(draws, axis=0, return_counts=True), strict=True)
+            (tuple(map(parents_of, structure.tolist())), copies)
+            for structure, copies in zip(*np.unique(draws, axis=0, return_counts=True), strict=True)
         )
         return arrows_of(graphs, space.size, self._settled().__getitem__).forced_shares
 

@@ -6,6 +6,8 @@ import pandas as pd
 import pytest
 from driving import answer, notes, open_page, problems, scenes, upload
 
+from hedgerow.core import generate_network
+from hedgerow.core.experiments.dataset import Dataset
 from hedgerow.core.experiments.learners.chordal import ChordalSettings
 from hedgerow.ui.shell.links import presets_of
 from hedgerow.viz.chordal.picture import chordal_picture
@@ -24,13 +26,26 @@ def final_values(app):
 
 
 def test_the_presets_show_what_they_say():
-    assert "4 of 4 forced arrows are above 0.95, and 0 of 5" in answer(preset("Colliders settle"))
-    assert "4 of 4 forced" in answer(preset("Burglary"))
-    assert re.search("[5-7] of 7 arrows.*all are reversible", answer(preset("An unfair prior")))
+    assert "4 of 9 arrows are forced, above 0.95; the truth forces 4." in answer(
+        preset("Colliders settle")
+    )
+    assert "4 of 4 arrows are forced" in answer(preset("Burglary"))
+    assert re.search(
+        "0 of 7 arrows are forced.*prior makes [5-7] more", answer(preset("An unfair prior"))
+    )
     cramped = final_values(preset("Too few parents"))
     assert cramped["EWA"] > 5 * cramped["3 parents"]
     real = final_values(preset("Titanic"))
     assert real["EWA"] < real["Trees"]
+
+
+def test_no_arrow_of_an_uploaded_star_is_claimed_or_drawn():
+    rows = generate_network("star", 25, strength=0.8).sample(2000)
+    settings = ChordalSettings(data=Dataset(rows, digest="star"))
+    picture = chordal_picture(chordal_study(settings))
+    assert "0 of 24 arrows are forced" in picture.answer
+    marks = {mark.name: mark for mark in picture.scene.panels["graph"].marks}
+    assert marks["forced"].opacity[-1].max() < 0.25 < marks["undecided"].opacity[-1].min()
 
 
 def test_a_chordless_cycle_is_drawn_and_completed_in_one_click():

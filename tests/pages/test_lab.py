@@ -62,6 +62,8 @@ def test_no_theory_is_quoted_where_it_does_not_hold():
             ".2g",
         ),
         ({"learner": "coins", "vary": "k"}, "tran", ".2g"),
+        ({"learner": "dags", "variables": 10, "rounds_values": "100, 500"}, "kl", ".4g"),
+        ({"learner": "dags", "data": "example", "example": "titanic"}, "loss", ".4g"),
         ({"learner": "topics", "vary": "method", "letters": 30}, "tran", ".3f"),
         ({"learner": "slice", "vary": "length", "length_values": "5, 20"}, "tran", ".3f"),
         ({"learner": "experts"}, "ewa_kl", ".4g"),
@@ -184,12 +186,12 @@ def test_a_typed_mistake_is_explained_and_another_learner_forgets_it():
     "settings",
     [
         {"learner": "chordal", "shape": "star", "variables": 40},
-        {"learner": "dags", "variables": 8, "states": 5, "tables": "grid"},
+        {"learner": "dags", "variables": 40, "rounds_values": "50000"},
     ],
 )
 def test_trials_that_would_hold_a_core_are_refused(settings):
     app = open_page("lab", **settings, max_parents=4)
-    assert "Allow fewer parents" in problems(app)[0]
+    assert "is too long for this page" in problems(app)[0]
     assert "lab:job" not in app.session_state
 
 

@@ -15,6 +15,7 @@ TALKS = {
         "Experts": "The whole idea, small enough to see.",
         "Trees": "Weights over all spanning trees settle.",
         "Chordal": "Which way do the arrows point?",
+        "DAGs": "Which variables depend on which?",
         "Ask": "Click what you know, and see what follows.",
     },
     "mixtures": {

@@ -34,6 +34,25 @@ def two_way_arrows(
     )
 
 
+def forced_arrows(
+    names: Sequence[Hashable], positions: Floats, arrows: Ints, forced: Floats
+) -> list[Segments]:
+    """A dashed line an edge, which gives way to an arrow as its class comes to force one.
+
+    `forced` is (frames, 2, edges): as listed, and the other way.
+    """
+    shares, gap = forced.reshape(len(forced), -1), node_radius(names) + 2
+    thickest = 4.5 if len(arrows) <= 30 else 2
+    undecided = (1 - forced.sum(axis=1)).clip(0, 1)
+    lines = {"opacity": undecided, "value": undecided, "width": thickest / 1.8, "dashed": True}
+    heads = {"opacity": shares**2, "value": shares, "width": 0.5 + thickest * shares, "arrow": True}
+    both, named = np.r_[arrows, arrows[:, ::-1]], bool(len(arrows))
+    return [
+        edge_marks(names, positions, arrows, gap=gap, name="undecided" * named, **lines),
+        edge_marks(names, positions, both, gap=gap, name="forced" * named, **heads),
+    ]
+
+
 def drawn_arrows(
     names: Sequence[Hashable],
     positions: Floats,

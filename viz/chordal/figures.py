@@ -7,7 +7,7 @@ import networkx as nx
 import numpy as np
 
 from hedgerow.core.structures.chordal import Edge
-from hedgerow.viz.chordal.arrows import drawn_arrows, two_way_arrows
+from hedgerow.viz.chordal.arrows import drawn_arrows, forced_arrows
 from hedgerow.viz.chordal.cliques import clique_panel
 from hedgerow.viz.chordal.study import DAGS, TREES, ChordalStudy
 from hedgerow.viz.marks import Curves
@@ -36,28 +36,31 @@ def orientations(study: ChordalStudy) -> str:
 
 
 def settled(study: ChordalStudy) -> list[str]:
-    """For each frame, how many arrows the weights are sure of."""
-    forward = study.forward
-    sure = np.maximum(forward, 1 - forward) > SURE
-    if study.decidable is None:
-        return [f"{count} of {sure.shape[1]} arrows are above {SURE}" for count in sure.sum(axis=1)]
-    forced = np.array(study.decidable, dtype=bool)
-    settled, fooled = sure[:, forced].sum(axis=1), sure[:, ~forced].sum(axis=1)
-    if not forced.any():
-        return [f"{n} of {len(forced)} arrows are above {SURE}; all are reversible" for n in fooled]
-    backwards = (forward < 1 - SURE)[:, forced].sum(axis=1)
+    """For each frame, how many arrows are surely forced by their equivalence class."""
+    sure, edges = study.forced > SURE, len(study.arrows)
+    said = [
+        f"{count} of {edges} arrows are forced, above {SURE}" for count in sure.sum(axis=(1, 2))
+    ]
+    if study.decidable is not None:
+        real = np.array(study.decidable, dtype=bool)
+        wrong = sure[:, 1].sum(axis=1) + sure[:, 0, ~real].sum(axis=1)
+        said = [
+            text + f" ({count} wrongly)" * bool(count) + f"; the truth forces {real.sum()}"
+            for text, count in zip(said, wrong, strict=True)
+        ]
+    if getattr(study.run.experts.tables, "balanced", False):
+        return said
+    leaning = (np.abs(study.forward - 0.5) > SURE - 0.5) & (study.forced.sum(axis=1) < 0.5)
     return [
-        f"{count} of {forced.sum()} forced arrows are above {SURE}"
-        + f" ({wrong} the wrong way)" * bool(wrong)
-        + f", and {more} of {(~forced).sum()} reversible ones" * (not forced.all())
-        for count, wrong, more in zip(settled, backwards, fooled, strict=True)
+        text + f", yet the prior makes {count} more look certain" * bool(count)
+        for text, count in zip(said, leaning.sum(axis=1), strict=True)
     ]
 
 
 def chordal_scene(study: ChordalStudy) -> Scene:
     past, truth, names = study.past, study.problem.truth, study.names
     # The most decided edges, if there are too many to move.
-    kept = np.sort(np.argsort(-abs(study.forward[-1] - 0.5), kind="stable")[:MOST_EDGES])
+    kept = np.sort(np.argsort(-study.forced[-1].max(axis=0), kind="stable")[:MOST_EDGES])
     arrows, positions = study.arrows[kept], study.positions
     title = f"The skeleton: {orientations(study)}"
     graph = graph_panel(
@@ -68,7 +71,7 @@ def chordal_scene(study: ChordalStudy) -> Scene:
         edge_marks(
             names, positions, study.chords, name="added chord" * bool(study.chords), **CHORD
         ),
-        two_way_arrows(names, positions, arrows, study.forward[:, kept]),
+        *forced_arrows(names, positions, arrows, study.forced[..., kept]),
         avoid=study.arrows,
     )
     drawn = past.drawn[:, arrows[:, 0], arrows[:, 1]]

@@ -35,7 +35,7 @@ def chordal_picture(study: ChordalStudy) -> Picture:
 
 
 def _code(study: ChordalStudy, script: Script) -> Script:
-    script.add("mix = run.last()  # try mix.edge_probabilities() and mix.sample_networks(5)")
+    script.add("mix = run.last()  # try mix.edge_table() and mix.sample_networks(5)")
     script.print(study.problem.judge_code("mix"), ".4g")
     script.add(f"trees = learn_network(train, Trees(), seed={study.problem.seed})")
     script.print(study.problem.judge_code("trees"), ".4g")

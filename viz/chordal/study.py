@@ -8,14 +8,14 @@ import networkx as nx
 import numpy as np
 
 from hedgerow.core import Dags, InputError, Orientations, Trees, learn_network
-from hedgerow.core.arrays import Floats, Ints
+from hedgerow.core.arrays import Floats, Ints, seeded
 from hedgerow.core.experiments.learners.chordal import MOST_TABLE_CELLS, ChordalSettings
 from hedgerow.core.experiments.learners.networks import NetworkProblem
 from hedgerow.core.experiments.script import Script
 from hedgerow.core.networks.cells import Cells
 from hedgerow.core.networks.chordal_truths import equivalent_shares
 from hedgerow.core.networks.experts import experts_for
-from hedgerow.core.networks.history import history
+from hedgerow.core.networks.history import History, history
 from hedgerow.core.networks.mixture import NetworkMixture
 from hedgerow.core.networks.rounds import NetworkRun
 from hedgerow.core.structures.chordal import CliqueTree, clique_tree
@@ -28,7 +28,8 @@ from hedgerow.viz.scene import frame_rounds
 
 MOST_WORK = 400_000  # products in one sum over the orientations
 NANOSECONDS = 1e9  # for the rounds' losses, and again for the frames
-MOST_FRAMES, MOST_JUDGEMENTS = 100, 10
+MOST_FRAMES, MOST_JUDGEMENTS = 60, 10
+DRAWN_EDGES, MOST_DRAWS = 60_000, 100  # over all the frames; and draws a frame
 MOST_DAG_VARIABLES, MOST_RIVAL_CELLS = 8, 200_000
 TREES, DAGS = "Trees", "All DAGs"
 
@@ -36,6 +37,7 @@ TREES, DAGS = "Trees", "All DAGs"
 @dataclass(frozen=True, eq=False)
 class ChordalStudy(RoundsStudy):
     arrows: Ints  # (edges, 2): as in the truth, on its skeleton; else as in the last round
+    forced: Floats  # (frames, 2, edges): that the class forces it as in `arrows`, and the other way
     decidable: list[bool] | None  # by any amount of data; known on the truth's own skeleton
     cliques: CliqueTree
     chords: list[tuple[int, int]]  # the edges that were added to make the skeleton chordal
@@ -92,6 +94,7 @@ def study_of_run(run: NetworkRun, problem: NetworkProblem, script: Script | None
     if truth and nx.utils.edges_equal(truth.edges, graph.edges):
         shares = equivalent_shares(truth)
         arrows, decidable = list(shares), [share > 1 - 1e-9 for share in shares.values()]
+    pairs = np.array(arrows, dtype=int).reshape(-1, 2)
     learners = {EWA: run.after} | (_rivals(problem, run, structures) if problem.has_judge else {})
     return ChordalStudy(
         problem,
@@ -101,11 +104,25 @@ def study_of_run(run: NetworkRun, problem: NetworkProblem, script: Script | None
         LossCurves(problem, min(MOST_JUDGEMENTS, frames // 2), learners),
         notes=(),
         script=script,
-        arrows=np.array(arrows, dtype=int).reshape(-1, 2),
+        arrows=pairs,
+        forced=_forced(run, past, pairs, problem.seed),
         decidable=decidable,
         cliques=clique_tree(graph),
         chords=[],
     )
+
+
+def _forced(run: NetworkRun, past: History, arrows: Ints, seed: int) -> Floats:
+    """Counted in exact draws: many for the last frame, which the answer is about."""
+    experts, rng, (u, v) = run.experts, seeded(seed), arrows.T
+    each = int(np.clip(DRAWN_EDGES // (len(past.rounds) * max(len(arrows), 1)), 10, MOST_DRAWS))
+    shares = [
+        NetworkMixture(experts, counts, run.eta).forced_shares(each, rng)
+        for batch in experts.counts_after(run.codes, past.rounds[:-1])
+        for counts in batch
+    ]
+    forced = past.edges * np.array([*shares, run.last().forced_shares(MOST_DRAWS * 5, rng)])
+    return np.stack([forced[:, u, v], forced[:, v, u]], axis=1)
 
 
 def _rivals(

@@ -1,8 +1,6 @@
 """The pictures, sentences and numbers that the network pages share."""
 
-from collections.abc import Mapping, Sequence
-from functools import partial
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -11,15 +9,13 @@ from hedgerow.core import BayesNet
 from hedgerow.core.arrays import Floats
 from hedgerow.core.networks.mixture import NetworkMixture
 from hedgerow.core.words import counted
-from hedgerow.viz.networks.graphs import edge_marks, graph_panel, graph_positions, node_radius
+from hedgerow.viz.networks.graphs import edge_marks, graph_panel, node_radius
 from hedgerow.viz.networks.study import EWA, RoundsStudy
 from hedgerow.viz.picture import Picture
 from hedgerow.viz.scene import Panel, Scene
-from hedgerow.viz.showing import checked_truth, shows
-from hedgerow.viz.theme import DRAWN, LEARNED, TRUTH
+from hedgerow.viz.theme import DRAWN, LEARNED
 
 GALLERY = 6
-FAINTEST = 0.01  # of the edges that are drawn
 
 
 def rounds_answer(study: RoundsStudy, found: str, rival: str, whose: str) -> str:
@@ -68,29 +64,3 @@ def gallery_picture(
     last = study.run.last()
     best = panel("The best after the last round", last, last.best_network(), best=True)
     return Picture(Scene({"best": best, **panels}, layout, [2, 1, 1, 1]), "gallery")
-
-
-@shows(BayesNet)
-@shows(NetworkMixture)
-def _show(model: BayesNet | NetworkMixture, truth: Any, data: Any) -> Picture:
-    """The graph, each arrow as thick as it is likely."""
-    names, checked = model.schema.columns, checked_truth(truth, BayesNet)
-    best = model if isinstance(model, BayesNet) else model.best_network()
-    chances: Mapping[tuple[int, int], float] = dict.fromkeys(best.edges, 1.0)
-    if isinstance(model, NetworkMixture):
-        shares = model.edge_probabilities().to_numpy()
-        chances = {(u, v): shares[u, v] for u, v in np.argwhere(shares > FAINTEST).tolist()}
-    positions, chance = graph_positions(names, best.edges), np.array(list(chances.values()))
-    style = {"width": 1 + 4 * chance, "opacity": chance**0.7, "value": chance}
-    marks = [edge_marks(names, positions, list(chances), arrow=True, gap=15, shift=3, **style)]
-    if checked:
-        true = [(names.index(u), names.index(v)) for v, us in checked.parents.items() for u in us]
-        halo = edge_marks(names, positions, true, color=TRUTH, width=16, opacity=0.33, name="truth")
-        marks.insert(0, halo)
-    rows = [(names[u], names[v], share) for (u, v), share in chances.items()]
-    return Picture(
-        Scene({"graph": graph_panel("The network", names, positions, *marks)}),
-        "network",
-        f"The best network has {counted(len(best.edges), 'edge')}.",
-        partial(pd.DataFrame, rows, columns=["parent", "child", "probability"]),
-    )

@@ -38,7 +38,7 @@ def trees_picture(study: TreeStudy) -> Picture:
 
 
 def _code(study: TreeStudy, script: Script) -> Script:
-    script.add("mix = run.last()  # try mix.edge_probabilities() and mix.sample_networks(5)")
+    script.add("mix = run.last()  # try mix.edge_table() and mix.sample_networks(5)")
     script.print(study.problem.judge_code("mix"), ".4g")
     script.add(f"tree = chow_liu(train, alpha={study.chow_liu_alpha}, seed={study.problem.seed})")
     script.print(study.problem.judge_code("tree"), ".4g")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from hedgerow.core import Trees, chow_liu, learn_network
+from hedgerow.core import Forests, Trees, chow_liu, learn_network
 from hedgerow.core.arrays import Floats
 from hedgerow.core.experiments.learners.networks import NetworkProblem
 from hedgerow.core.experiments.learners.trees import TreeSettings
@@ -16,6 +16,7 @@ from hedgerow.core.networks.dependence import unsupported_edges
 from hedgerow.core.networks.distribution import Distribution
 from hedgerow.core.networks.history import history
 from hedgerow.core.networks.rounds import NetworkRun
+from hedgerow.core.structures.forests import ForestSpace
 from hedgerow.core.structures.trees import TreeSpace
 from hedgerow.core.words import listing
 from hedgerow.viz.cache import cached
@@ -27,6 +28,7 @@ CHOW_LIU = "Chow-Liu"
 NANOSECONDS = 1.5e9  # for the rounds' losses, and again for the frames
 MOST_FRAMES, MOST_JUDGEMENTS = 120, 16
 AVERAGED_ROUNDS = 40
+NOUNS = {TreeSpace: "tree", ForestSpace: "forest"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +37,7 @@ class TreeStudy(RoundsStudy):
 
     @property
     def noun(self) -> str:
-        return "tree" if isinstance(self.run.experts.space, TreeSpace) else "network"
+        return NOUNS.get(type(self.run.experts.space), "network")
 
     @property
     def either_way(self) -> Floats:
@@ -68,17 +70,19 @@ def study_of_run(run: NetworkRun, problem: NetworkProblem, script: Script | None
             return tree
         return chow_liu_of_codes(schema, run.codes[:, :rounds], alpha)
 
-    if not problem.truth and (idle := unsupported_edges(tree, run.codes)):
+    spanning = isinstance(run.experts.space, TreeSpace)
+    if spanning and not problem.truth and (idle := unsupported_edges(tree, run.codes)):
         notes.append(
             "A tree must join every column, related or not. The rows show no dependence across "
             f"{listing((f'{names[u]} – {names[v]}' for u, v in idle), most=3)}."
         )
+    best = tree if spanning else run.last().best_network()
     learners: dict[str, Callable[[int], Distribution]] = {EWA: run.after, CHOW_LIU: tree_after}
     return TreeStudy(
         problem,
         run,
         history(run, frame_rounds(run.rounds, frames), problem.seed),
-        graph_positions(names, (problem.truth or tree).edges),
+        graph_positions(names, (problem.truth or best).edges),
         LossCurves(problem, min(MOST_JUDGEMENTS, frames // 2), learners),
         tuple(notes),
         script,
@@ -90,13 +94,15 @@ def batch_outputs(study: TreeStudy) -> pd.DataFrame:
     """The three ways to turn the rounds into one answer, beside the tuned mixture and Chow-Liu."""
     run, problem = study.run, study.problem
     judge, every = problem.judge, max(run.rounds // AVERAGED_ROUNDS, 1)
-    tuned = learn_network(problem.train, Trees(), seed=problem.seed)
+    tuned = learn_network(
+        problem.train, Trees() if study.noun == "tree" else Forests(), seed=problem.seed
+    )
     averaged = "all rounds" if every == 1 else f"one round in {every:,}"
     chosen = f"η = {tuned.eta:.3g} and α = {getattr(tuned.tables, 'alpha', 1):.3g}"
     results = {
         "The last round's prediction": study.losses.last(EWA),
         f"Improper: the average prediction of {averaged}": judge(run.average(every)),
-        "Proper: RWM's tree in a random round": judge(run.random_round(problem.seed)),
+        f"Proper: RWM's {study.noun} in a random round": judge(run.random_round(problem.seed)),
         f"The last prediction with {chosen}, chosen from the training rows": judge(tuned),
         "Chow-Liu's tree": study.losses.last(CHOW_LIU),
     }

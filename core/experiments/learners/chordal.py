@@ -1,4 +1,4 @@
-"""EWA and RWM over DAGs of several parents: a chordal skeleton's orientations, or all of them."""
+"""EWA and RWM over a chordal skeleton's orientations."""
 
 import math
 from dataclasses import dataclass, replace
@@ -15,13 +15,13 @@ from ...networks import (
     textbook_network,
 )
 from ...networks.chordal_truths import CHORDAL_SHAPES
-from ...structures import Dags, Orientations, complete_skeleton
+from ...structures import Orientations, complete_skeleton
 from ...structures.skeletons import skeleton_from_edges
 from ...structures.space import Structures
 from ..dataset import Dataset
 from ..script import Script
 from ..settings import Setting
-from .networks import STATES, STRENGTH, VARIABLES, NetworkProblem, OnlineSettings
+from .networks import STATES, STRENGTH, VARIABLES, NetworkProblem, NetworkSettings, OnlineSettings
 from .rounds import ROUNDS
 
 TEXTBOOK = "burglary", "asia"
@@ -36,28 +36,48 @@ NEIGHBOURS = 6  # of a node in a generated skeleton, other than a star's hub
 RANDOM_TRUTH: dict[str, Any] = {"needs": {"shape": CHORDAL_SHAPES}, "group": "The truth's size"}
 # A skeleton belongs to one set of columns.
 COLUMNS = "data", "shape", "variables"
+SHAPE = Setting(
+    "Truth", "random chordal", (*CHORDAL_SHAPES, *TEXTBOOK), CHORDAL_SHAPES, on="generated"
+)
+MAX_PARENTS = Setting("Most parents allowed", 2, range(1, 6), (1, 2, 3), "d")
 
 
 @dataclass(frozen=True, kw_only=True)
-class ParentSettings(OnlineSettings):
-    """What the classes with a limit on parents share."""
+class TruthSettings(NetworkSettings):
+    """Generated rows from a truth in which a node may have several parents."""
 
-    page, varied_on_data = "chordal", ("max_parents",)
     most_cells = 1_000_000
-    quicker = "Allow fewer parents, use add-α tables or fewer rows"
 
     # Burglaries and earthquakes are rare, so their arrows need many rows.
     rounds: int = ROUNDS.field(options=(*ROUNDS.options, 20_000, 50_000))
-    shape: str = Setting("Truth", "random chordal", (*CHORDAL_SHAPES, *TEXTBOOK)).field(
-        swept=CHORDAL_SHAPES, on="generated"
-    )
+    shape: str = SHAPE.field()
     variables: int = VARIABLES.field(default=7, in_lab=6, **RANDOM_TRUTH)
     true_parents: int = Setting("Most parents in the truth", 2, range(1, 4), (1, 2, 3)).field(
         on="generated", **RANDOM_TRUTH
     )
     states: int = STATES.field(options=range(2, 6), **RANDOM_TRUTH)
     strength: float = STRENGTH.field(**RANDOM_TRUTH)
-    max_parents: int = Setting("Most parents allowed", 2, range(1, 6), (1, 2, 3), "d").field()
+
+    def make_truth(self, script: Script) -> BayesNet:
+        if self.shape in TEXTBOOK:
+            return script.let("truth", textbook_network, self.shape)
+        size = self.variables, self.true_parents, self.states, self.strength
+        return script.let("truth", generate_chordal_network, self.shape, *size, seed=self.seed)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChordalSettings(TruthSettings, OnlineSettings):
+    """`skeleton` may also be a graph or its edges. `edges` are those typed or uploaded."""
+
+    name, label, page = "chordal", "Chordal orientations", "chordal"
+    varied_on_data = ("max_parents",)
+    most_columns = 100
+    quicker = "Allow fewer parents, use add-α tables or fewer rows"
+
+    max_parents: int = MAX_PARENTS.field()
+    skeleton: Any = Setting("Skeleton", "true", SKELETONS, ("true", "proposed")).field(tied=COLUMNS)
+    edges: Dataset | None = None
+    complete: bool = False
 
     def describe(self, name: str) -> Setting:
         """Columns with many states make large tables, which a page may not hold, and among whose
@@ -72,42 +92,6 @@ class ParentSettings(OnlineSettings):
         if self.data and name == "max_parents":
             limit = 2 if 4 * (self.data.states.astype(float) ** 3).sum() <= MOST_TABLE_CELLS else 1
             return replace(setting, on_page=limit, in_lab=limit)
-        return setting
-
-    def make_truth(self, script: Script) -> BayesNet:
-        if self.shape in TEXTBOOK:
-            return script.let("truth", textbook_network, self.shape)
-        size = self.variables, self.true_parents, self.states, self.strength
-        return script.let("truth", generate_chordal_network, self.shape, *size, seed=self.seed)
-
-    def slopes(self, column: str) -> dict[str, float]:
-        parents = 1 if self.shape == "path" else self.true_parents
-        return self.realizable_slopes(column, parents) if self.max_parents >= parents else {}
-
-    def family_seconds(self, neighbours: int) -> float:
-        """For one node. Each family counts every row, and weighs every cell of its table."""
-        states = np.exp(np.log(self.data.states).mean()) if self.data else self.states
-        a_family = 10e-9 * (self.rounds + 10_000)
-        a_cell = 400e-9 * self.steps if self.tables == "grid" else 100e-9
-        return sum(
-            math.comb(neighbours, parents) * (a_family + a_cell * states ** (parents + 1))
-            for parents in range(self.max_parents + 1)
-        )
-
-
-@dataclass(frozen=True, kw_only=True)
-class ChordalSettings(ParentSettings):
-    """`skeleton` may also be a graph or its edges. `edges` are those typed or uploaded."""
-
-    name, label = "chordal", "Chordal orientations"
-    most_columns = 100
-
-    skeleton: Any = Setting("Skeleton", "true", SKELETONS, ("true", "proposed")).field(tied=COLUMNS)
-    edges: Dataset | None = None
-    complete: bool = False
-
-    def describe(self, name: str) -> Setting:
-        setting = super().describe(name)
         if name == "skeleton" and self.data:
             options = {key: label for key, label in SKELETONS.items() if key != "true"}
             return replace(setting, default="proposed", options=options, swept=["proposed"])
@@ -139,27 +123,24 @@ class ChordalSettings(ParentSettings):
     def structures(self, problem: NetworkProblem, script: Script) -> Structures:
         return self.orientations(self.graph(problem, script), script)
 
+    def slopes(self, column: str) -> dict[str, float]:
+        parents = 1 if self.shape == "path" else self.true_parents
+        return self.realizable_slopes(column, parents) if self.max_parents >= parents else {}
+
+    def _family_seconds(self, neighbours: int) -> float:
+        """For one node. Each family counts every row, and weighs every cell of its table."""
+        states = np.exp(np.log(self.data.states).mean()) if self.data else self.states
+        a_family = 10e-9 * (self.rounds + 10_000)
+        a_cell = 400e-9 * self.steps if self.tables == "grid" else 100e-9
+        return sum(
+            math.comb(neighbours, parents) * (a_family + a_cell * states ** (parents + 1))
+            for parents in range(self.max_parents + 1)
+        )
+
     def seconds(self) -> float:
         if self.data:  # A proposed skeleton is made to be quick.
             return 0.0
         if self.shape == "star":
-            return self.family_seconds(self.variables - 1)
+            return self._family_seconds(self.variables - 1)
         neighbours = min(self.variables - 1, 2 if self.shape == "path" else NEIGHBOURS)
-        return self.variables * self.family_seconds(neighbours)
-
-
-@dataclass(frozen=True, kw_only=True)
-class DagSettings(ParentSettings):
-    name, label = "dags", "All DAGs"
-    most_columns = 8
-
-    variables: int = VARIABLES.field(
-        default=7, in_lab=6, options=range(3, 9), swept=(4, 6, 8), **RANDOM_TRUTH
-    )
-
-    def structures(self, problem: NetworkProblem, script: Script) -> Structures:
-        return script.let("structures", Dags, max_parents=self.max_parents)
-
-    def seconds(self) -> float:
-        size = len(self.data.states) if self.data else self.variables
-        return size * self.family_seconds(size - 1)
+        return self.variables * self._family_seconds(neighbours)

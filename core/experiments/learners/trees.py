@@ -1,19 +1,32 @@
-"""EWA and RWM over all spanning trees."""
+"""EWA and RWM over all spanning trees, or all forests."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from ...errors import check_choice
 from ...networks import BayesNet, generate_network
 from ...networks.generators import SHAPES
-from ...structures import Trees
+from ...structures import Forests, Trees
 from ...structures.space import Structures
 from ..script import Script
 from ..settings import Setting
-from .networks import STATES, STRENGTH, VARIABLES, NetworkProblem, OnlineSettings
+from .networks import STATES, STRENGTH, VARIABLES, NetworkProblem, NetworkSettings, OnlineSettings
 from .rounds import ROUNDS
+
+GRAPHS = {"trees": Trees, "forests": Forests}
 
 
 @dataclass(frozen=True, kw_only=True)
-class TreeSettings(OnlineSettings):
+class _Graphs(NetworkSettings):
+    """Apart, so that it comes before the tables' settings, whose defaults follow it."""
+
+    graphs: str = Setting("Experts", "trees", tuple(GRAPHS), tuple(GRAPHS), buttons=True).field(
+        help="A tree must join every column. A forest may leave unrelated ones apart.",
+        tied=["data"],
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class TreeSettings(OnlineSettings, _Graphs):
     name, label, page = "trees", "Trees", "trees"
     varied_with_truth = "rounds", "states"
     most_columns = 150
@@ -24,12 +37,22 @@ class TreeSettings(OnlineSettings):
     states: int = STATES.field(options=range(2, 7))
     strength: float = STRENGTH.field(default=0.5, in_lab=0.8)
 
+    def describe(self, name: str) -> Setting:
+        """Real columns may be unrelated, so the app opens on forests, whose edges are findings."""
+        setting = super().describe(name)
+        if name == "graphs" and self.data:
+            return replace(setting, on_page="forests", in_lab="forests")
+        if name == "balanced" and self.graphs == "forests":
+            return replace(setting, default=True)
+        return setting
+
     def make_truth(self, script: Script) -> BayesNet:
         size = self.variables, self.states, self.strength
         return script.let("truth", generate_network, self.shape, *size, seed=self.seed)
 
     def structures(self, problem: NetworkProblem, script: Script) -> Structures:
-        return script.let("structures", Trees)
+        check_choice("graphs", self.graphs, GRAPHS)
+        return script.let("structures", GRAPHS[self.graphs])
 
     def slopes(self, column: str) -> dict[str, float]:
         return {} if self.shape == "not a tree" else self.realizable_slopes(column, parents=1)

@@ -1,0 +1,44 @@
+"""All DAGs: which variables depend on which."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from hedgerow.core.experiments.learners.chordal import COLUMNS
+from hedgerow.core.experiments.learners.dags import UPLOADED, DagSettings
+from hedgerow.core.networks.bif import to_bif
+from hedgerow.ui.edge_editor import EdgeEditor, sharpened
+from hedgerow.ui.player import download
+from hedgerow.ui.shell.page import Page
+from hedgerow.ui.sidebar import Sidebar
+from hedgerow.ui.uploads.picker import pick_upload
+from hedgerow.viz.dags.picture import dags_picture, draws_picture
+from hedgerow.viz.networks.study import problem_of
+
+page = Page("dags", "Which variables depend on which?")
+sidebar = Sidebar(page, DagSettings)
+settings = sidebar.settings()
+
+with sidebar.main:
+    if not settings.data and settings.shape == UPLOADED:
+        settings = replace(settings, network=pick_upload("bif", "Your network"))
+        if not settings.network:
+            page.notice("No network is uploaded yet. Until then, the truth is an example: Asia.")
+            settings = replace(settings, shape="asia")
+    columns = [getattr(settings, name) for name in (*COLUMNS, "network")]
+    editor = EdgeEditor(page, settings, list(problem_of(settings).train), columns)
+
+study = sharpened(page, editor.settings)
+chosen = editor.chosen and study.found.leaning(editor.chosen)
+page.show(dags_picture(study, editor.rules, chosen), on_click=editor.choose)
+if chosen:
+    editor.offer_rules(chosen)
+
+match page.more(["All edges", "Sampled DAGs"]):
+    case "All edges":
+        table = study.found.table.astype({"source": str, "target": str})
+        st.dataframe(table.round(3), hide_index=True)
+    case "Sampled DAGs":
+        page.show(draws_picture(study), height=460)
+        best = study.found.model.best_network  # type: ignore[attr-defined]
+        download("The best network (BIF)", "network.bif", lambda: to_bif(best()))

@@ -1,0 +1,76 @@
+"""The DAGs page's controls: the edge that was clicked, and the user's word on edges."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from hedgerow.core.experiments.learners.dags import DagSettings
+from hedgerow.ui.markdown import markdown_literal
+from hedgerow.ui.player import play
+from hedgerow.ui.shell.page import Page
+from hedgerow.viz.dags.picture import still_picture
+from hedgerow.viz.dags.rules import EdgeRules, read_pair
+from hedgerow.viz.dags.study import DagStudy, Watcher, dag_study, first_look
+
+SLOW_SECONDS = 1.0
+
+
+class EdgeEditor:
+    """Both live in the link, by the columns' places, until the `subject` changes."""
+
+    def __init__(
+        self, page: Page, settings: DagSettings, names: Sequence[object], subject: object
+    ) -> None:
+        self.page, self.names = page, names
+        for name in "rules", "edge":
+            page.tie(name, subject)
+        size = len(names)
+        self.rules = EdgeRules.read(
+            page.value("rules", "", lambda text: str(EdgeRules.read(text, size))), size
+        )
+        edge = page.value("edge", "", lambda text: text and "{}-{}".format(*read_pair(text, size)))
+        self.chosen = read_pair(edge, size) if edge else None
+        self.settings = self.rules.applied(settings, names)
+        if self.rules.rules:
+            st.button("Clear my rules on edges", on_click=page.change, args=({"rules": ""},))
+
+    def choose(self, key: str) -> None:
+        """A second click on an edge lets it go."""
+        edge = "-".join(key.split()[1:])
+        self.page.change({"edge": "" if edge == self.page.settings.get("edge") else edge})
+
+    def offer_rules(self, pair: tuple[int, int]) -> None:
+        changes = {
+            label: {"rules": str(rules)}
+            for label, rules in self.rules.choices(pair, self.settings, self.names).items()
+        } | {"Close": {"edge": ""}}
+
+        def chosen() -> None:
+            self.page.change(changes.get(st.session_state["dags:ruling"], {}))
+
+        st.session_state["dags:ruling"] = None
+        self.page.footer.segmented_control(
+            "This edge",
+            list(changes),
+            format_func=markdown_literal,
+            key="dags:ruling",
+            on_change=chosen,
+            label_visibility="collapsed",
+        )
+
+
+def sharpened(page: Page, settings: DagSettings) -> DagStudy:
+    """The study. While a slow one runs, forests stand in for it."""
+    if settings.seconds() < SLOW_SECONDS or st.session_state.get("dags:ready") == settings:
+        return dag_study(settings, Watcher())
+    bar = st.progress(0.0, "A first look, with one parent a variable")
+    look = still_picture(first_look(settings), "")
+    play(look.scene, "first-look")
+
+    def report(done: float, doing: str) -> None:
+        bar.progress(done, f"A first look, with one parent a variable. {doing}…")
+
+    study = dag_study(settings, Watcher(report))
+    st.session_state["dags:ready"] = settings
+    st.rerun()
+    return study

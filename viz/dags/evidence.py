@@ -1,0 +1,97 @@
+"""Beside the graph: the edges in order, and the rows behind one of them."""
+
+import numpy as np
+
+from hedgerow.core.arrays import Ints
+from hedgerow.core.data.schema import Schema
+from hedgerow.core.networks.edges import LIKELY
+from hedgerow.core.words import counted, shortened
+from hedgerow.viz.dags.graph import Pair
+from hedgerow.viz.dags.study import Beliefs, Findings
+from hedgerow.viz.marks import Boxes, Labels
+from hedgerow.viz.networks.graphs import edge_key
+from hedgerow.viz.scene import Axis, Panel
+from hedgerow.viz.theme import DRAWN, LEARNED, MUTED
+
+PAIR_LETTERS = 48
+MOST_STATES = 8  # each way in a cross-table
+STRONG_RESIDUAL = 6  # standard deviations from independence, at which a cell is darkest
+
+
+def ranked_panel(found: Findings, beliefs: Beliefs, count: int) -> Panel:
+    """A bar for each of the likeliest edges in the end. Its darker part is the forced arrow's."""
+    u, v = found.ranked[:count].T
+    joined, forced = beliefs.joined[:, u, v], beliefs.forced[:, u, v]
+    signs = np.select([forced > LIKELY, beliefs.forced[:, v, u] > LIKELY], ["→", "←"], "–")
+    names, rank = found.names, np.arange(len(u))
+    ends = [_fitted(names[a], names[b]) for a, b in zip(u, v, strict=True)]
+    texts = [[f"{a} {s} {b}" for (a, b), s in zip(ends, row, strict=True)] for row in signs]
+    numbers = [[f"{chance:.2f}" for chance in row] for row in joined]
+    keys, top, bottom = list(map(edge_key, u, v)), rank - 0.44, rank + 0.44
+    tips = [f"{names[a]} and {names[b]}" for a, b in zip(u, v, strict=True)]
+    panel = Panel(
+        "The likeliest edges; darker is forced",
+        Axis(range=(0, 1), hidden=True),
+        Axis(range=(count - 0.5, -0.5), hidden=True),
+    )
+    if not len(u):
+        return panel
+    if len(texts) == 1:
+        texts, numbers = texts[0], numbers[0]  # type: ignore[assignment]
+    return panel.add(
+        Boxes(0, top, joined, bottom, opacity=0.16),
+        Boxes(0, top, forced, bottom, opacity=0.24),
+        Labels(0, rank, texts, size=11, dx=4, anchor="start", halo=False),
+        Labels(1, rank, numbers, size=11, dx=-4, anchor="end", halo=False),
+        Boxes(0, top, 1, bottom, color=MUTED, opacity=0.07, keys=keys, tips=tips, clickable=True),
+    )
+
+
+def _fitted(first: object, second: object) -> tuple[str, str]:
+    """Two names cut to share a line; a short one leaves its room to the other."""
+    lengths = [max(PAIR_LETTERS // 2, PAIR_LETTERS - len(str(other))) for other in (second, first)]
+    return shortened(first, lengths[0]), shortened(second, lengths[1])
+
+
+def cross_table(schema: Schema, codes: Ints, pair: Pair) -> Ints:
+    """The rows that know both columns, counted by their two states."""
+    (u, v), sizes = pair, schema.sizes
+    counts = np.zeros((sizes[u] + 1, sizes[v] + 1), dtype=int)
+    np.add.at(counts, (codes[u], codes[v]), 1)
+    return counts[:-1, :-1]
+
+
+def cross_table_panel(schema: Schema, codes: Ints, pair: Pair) -> Panel:
+    counts = cross_table(schema, codes, pair)
+    total = counts.sum()
+    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / max(total, 1)
+    residuals = (counts - expected) / np.sqrt(np.maximum(expected, 1))
+    down, across = (
+        np.sort(np.argsort(-counts.sum(axis=other), kind="stable")[:MOST_STATES])
+        for other in (1, 0)
+    )
+
+    def axis(node: int, kept: Ints, letters: int, way: int) -> Axis:
+        ticks = {at: shortened(schema.states[node][s], letters) for at, s in enumerate(kept)}
+        span = (-0.5, len(kept) - 0.5)[::way]
+        return Axis(
+            shortened(schema.columns[node], 22 if way < 0 else 44), span, ticks=ticks, grid=False
+        )
+
+    cut = "; the commonest states" if max(counts.shape) > MOST_STATES else ""
+    panel = Panel(
+        f"{counted(total, 'row')}; blue is more than by chance{cut}",
+        axis(pair[1], across, 14, 1),
+        axis(pair[0], down, 14, -1),
+    )
+    y, x = np.indices((len(down), len(across))).reshape(2, -1)
+    cells = down[y], across[x]
+    return panel.add(
+        Boxes(
+            *(x - 0.48, y - 0.48, x + 0.48, y + 0.48),
+            color=[LEARNED if each > 0 else DRAWN for each in residuals[cells]],
+            opacity=0.04 + 0.5 * np.minimum(np.abs(residuals[cells]) / STRONG_RESIDUAL, 1),
+            tips=[f"{each:,.1f} if they were independent" for each in expected[cells]],
+        ),
+        Labels(x, y, [f"{each:,}" for each in counts[cells]], size=11, halo=False),
+    )

@@ -1,0 +1,87 @@
+"""A graph in layers, parents above their children, with room for each whole name."""
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+
+import networkx as nx
+import numpy as np
+
+from hedgerow.core.arrays import Floats, Ints
+from hedgerow.core.words import shortened
+from hedgerow.viz.dags.untangling import untangled
+
+WIDTH, HEIGHT = 570, 340  # of the panel, in pixels, on the smallest screen that we design for
+LETTER, LINE = 0.54, 1.12  # as shares of the font's size
+NODE_ROOM = 22  # pixels beside a name, for its dot and a gap
+FONTS, LINE_LETTERS = (14, 13, 12, 11, 10, 9, 8), (24, 18, 14, 11)
+LAYER_GAP = 8
+CUT_NAME = 12  # letters, when no font lets the names be whole
+
+
+@dataclass(frozen=True, eq=False)
+class Layers:
+    positions: Floats  # (n, 2), within the unit square
+    lines: list[list[str]]  # each name, to stand on the right of its node
+    font: int
+    apart: float | None  # the height under which the unrelated nodes stand, if there are any
+
+
+def layers_of(names: Sequence[object], forced: Ints, undecided: Ints, missed: Ints) -> Layers:
+    """The first two kinds of edge make the layers; `missed` ones are only kept clear."""
+    graph = _acyclic(len(names), forced, undecided, missed)
+    alone = list(nx.isolates(graph))
+    related = graph.subgraph(set(graph) - set(alone))
+    for font, lines in _letterings(names):
+        name_width = LETTER * font * max(len(line) for each in lines for line in each)
+        slots = int(np.clip(WIDTH / (name_width + NODE_ROOM) - 0.5, 1, None))
+        rows = _rows(related, slots)
+        joined = len(rows)
+        rows += [alone[start : start + slots] for start in range(0, len(alone), slots)]
+        if len(rows) * (LINE * font * max(map(len, lines)) + LAYER_GAP) <= HEIGHT:
+            break
+    slots = min(slots, max(map(len, rows)) + 1)
+    gap = 0.4 * bool(joined and alone)
+    levels = np.array([row + gap * (row >= joined) for row in range(len(rows))])
+    heights = 1 - (levels + 0.4) / (levels[-1] + 0.8 + 0.5 * (not joined))
+    edges = np.array(graph.edges, dtype=int).reshape(-1, 2)
+    pixels = untangled(rows, joined, slots, heights * HEIGHT, WIDTH, edges, name_width)
+    apart = None
+    if alone:
+        apart = (heights[joined - 1] + heights[joined]) / 2 if joined else 1.0
+    return Layers(pixels / (WIDTH, HEIGHT), lines, font, apart)
+
+
+def _letterings(names: Sequence[object]) -> list[tuple[int, list[list[str]]]]:
+    """Fonts, each with the names' lines, from the most readable to the most compact."""
+    whole = [
+        (font, [textwrap.wrap(str(name), letters) or [""] for name in names])
+        for font, letters in product(FONTS, LINE_LETTERS)
+    ]
+    return [*whole, (FONTS[-1], [[shortened(name, CUT_NAME)] for name in names])]
+
+
+def _acyclic(size: int, forced: Ints, undecided: Ints, missed: Ints) -> nx.DiGraph:
+    """Each edge the way that it leans, unless that closes a cycle, as an average's edges can."""
+    graph = nx.empty_graph(size, create_using=nx.DiGraph)
+    for u, v in np.concatenate([forced, undecided, missed]).tolist():
+        graph.add_edge(*((v, u) if nx.has_path(graph, v, u) else (u, v)))
+    return graph
+
+
+def _rows(graph: nx.DiGraph, slots: int) -> list[list[int]]:
+    """Each node in the first layer with room below its parents; a root just above its children."""
+    layer: dict[int, int] = {}
+    rows: list[list[int]] = [[] for _ in graph]
+    for generation in nx.topological_generations(graph):
+        for node in sorted(generation, key=lambda node: (-graph.out_degree[node], node)):
+            first = max((layer[parent] + 1 for parent in graph.pred[node]), default=0)
+            layer[node] = next(at for at in range(first, len(rows)) if len(rows[at]) < slots)
+            rows[layer[node]].append(node)
+    for root in (node for node in graph if not graph.pred[node]):
+        lowest = min(layer[child] for child in graph[root]) - 1
+        if lowest > layer[root] and len(rows[lowest]) < slots:
+            rows[layer[root]].remove(root)
+            rows[lowest].append(root)
+    return [row for row in rows if row]
