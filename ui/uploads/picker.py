@@ -30,6 +30,7 @@ HINTS = {
     "table": "CSV, a workbook, Parquet or ARFF: a row an observation, a column a variable.",
     "network": "A BIF file, or a network model that Hedgerow saved.",
     "edges": "An edge a line: `a,b` or `a - b`.",
+    "bif": "A Bayesian network in the BIF format, plain or gzipped.",
     "coins": "Columns `heads,tosses` and perhaps `count`, or a coin a line: `HHTH`.",
     "counts": "A row for each document and a column for each word; columns `doc,word,count`; "
     "Matrix Market; a table with a column of text; or plain text, a document a line.",

@@ -11,7 +11,7 @@ from hedgerow.viz.dags.study import Beliefs, Findings
 from hedgerow.viz.marks import Boxes, Labels
 from hedgerow.viz.networks.graphs import edge_key
 from hedgerow.viz.scene import Axis, Panel
-from hedgerow.viz.theme import DRAWN, LEARNED, MUTED
+from hedgerow.viz.theme import DRAWN, LEARNED, MUTED, faded
 
 PAIR_LETTERS = 48
 MOST_STATES = 8  # each way in a cross-table
@@ -43,7 +43,7 @@ def ranked_panel(found: Findings, beliefs: Beliefs, count: int) -> Panel:
         Boxes(0, top, forced, bottom, opacity=0.24),
         Labels(0, rank, texts, size=11, dx=4, anchor="start", halo=False),
         Labels(1, rank, numbers, size=11, dx=-4, anchor="end", halo=False),
-        Boxes(0, top, 1, bottom, color=MUTED, opacity=0.07, keys=keys, tips=tips, clickable=True),
+        Boxes(0, top, 1, bottom, color=faded(MUTED, 0.07), keys=keys, tips=tips, clickable=True),
     )
 
 

@@ -16,7 +16,8 @@ WIDTH, HEIGHT = 570, 340  # of the panel, in pixels, on the smallest screen that
 LETTER, LINE = 0.54, 1.12  # as shares of the font's size
 NODE_ROOM = 22  # pixels beside a name, for its dot and a gap
 FONTS, LINE_LETTERS = (14, 13, 12, 11, 10, 9, 8), (24, 18, 14, 11)
-LAYER_GAP = 8
+FEWEST_SLOTS, LAYER_GAP = 3, 8
+DIVIDER = 0.05  # of the height, above the unrelated nodes
 CUT_NAME = 12  # letters, when no font lets the names be whole
 
 
@@ -39,18 +40,25 @@ def layers_of(names: Sequence[object], forced: Ints, undecided: Ints, missed: In
         rows = _rows(related, slots)
         joined = len(rows)
         rows += [alone[start : start + slots] for start in range(0, len(alone), slots)]
-        if len(rows) * (LINE * font * max(map(len, lines)) + LAYER_GAP) <= HEIGHT:
+        row_height = LINE * font * max(map(len, lines)) + LAYER_GAP
+        if len(rows) * row_height <= HEIGHT and slots >= min(FEWEST_SLOTS, len(names)):
             break
     slots = min(slots, max(map(len, rows)) + 1)
-    gap = 0.4 * bool(joined and alone)
-    levels = np.array([row + gap * (row >= joined) for row in range(len(rows))])
-    heights = 1 - (levels + 0.4) / (levels[-1] + 0.8 + 0.5 * (not joined))
+    heights, apart = _heights(joined, len(rows) - joined, row_height / HEIGHT)
     edges = np.array(graph.edges, dtype=int).reshape(-1, 2)
     pixels = untangled(rows, joined, slots, heights * HEIGHT, WIDTH, edges, name_width)
-    apart = None
-    if alone:
-        apart = (heights[joined - 1] + heights[joined]) / 2 if joined else 1.0
     return Layers(pixels / (WIDTH, HEIGHT), lines, font, apart)
+
+
+def _heights(joined: int, alone: int, least: float) -> tuple[Floats, float | None]:
+    """Each row's, and the divider's. The unrelated rows take only the room that they need."""
+    band = (1 - DIVIDER) * alone / (joined + alone)
+    if joined:
+        band = min(band, alone * least)
+    top = band + DIVIDER * bool(alone)
+    above = 1 - (np.arange(joined) + 0.4) / (joined - 0.2) * (1 - top)
+    below = band * (1 - (np.arange(alone) + 0.5) / max(alone, 1))
+    return np.append(above, below), band + DIVIDER / 2 if alone else None
 
 
 def _letterings(names: Sequence[object]) -> list[tuple[int, list[list[str]]]]:

@@ -66,7 +66,7 @@ def _verdict(found: Findings) -> str:
     said = f"{counted(edges, 'likely edge')}, {forced:,} with a forced direction"
     if found.true_arrows is None:
         alone = (found.arrows.either_way <= LIKELY).all(axis=0).sum()
-        return said + f"; no edge at {counted(alone, 'variable')}" * bool(alone) + "."
+        return said + f"; {counted(alone, 'variable')} with no edge" * bool(alone) + "."
     wrong = found.beliefs.mistakes(found.true_arrows)
     counts = ", ".join(f"{pairs.sum():,} {kind}" for kind, pairs in wrong.items())
     return f"{said}; {counts}."
