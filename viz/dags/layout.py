@@ -1,9 +1,10 @@
 """A graph in layers, parents above their children, with room for each whole name."""
 
 import textwrap
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import count, product
 
 import networkx as nx
 import numpy as np
@@ -79,17 +80,19 @@ def _acyclic(size: int, forced: Ints, undecided: Ints, missed: Ints) -> nx.DiGra
 
 
 def _rows(graph: nx.DiGraph, slots: int) -> list[list[int]]:
-    """Each node in the first layer with room below its parents; a root just above its children."""
-    layer: dict[int, int] = {}
-    rows: list[list[int]] = [[] for _ in graph]
-    for generation in nx.topological_generations(graph):
+    """Each node in the first layer with room below its parents. The roots come last, each in the
+    lowest layer with room above its children."""
+    roots = [node for node in graph if not graph.pred[node]]
+    layer = dict.fromkeys(roots, 0)
+    rows: dict[int, list[int]] = defaultdict(list)
+
+    def place(node: int, start: int, step: int) -> None:
+        layer[node] = next(at for at in count(start, step) if len(rows[at]) < slots)
+        rows[layer[node]].append(node)
+
+    for generation in list(nx.topological_generations(graph))[1:]:
         for node in sorted(generation, key=lambda node: (-graph.out_degree[node], node)):
-            first = max((layer[parent] + 1 for parent in graph.pred[node]), default=0)
-            layer[node] = next(at for at in range(first, len(rows)) if len(rows[at]) < slots)
-            rows[layer[node]].append(node)
-    for root in (node for node in graph if not graph.pred[node]):
-        lowest = min(layer[child] for child in graph[root]) - 1
-        if lowest > layer[root] and len(rows[lowest]) < slots:
-            rows[layer[root]].remove(root)
-            rows[lowest].append(root)
-    return [row for row in rows if row]
+            place(node, max(layer[parent] for parent in graph.pred[node]) + 1, 1)
+    for root in roots:
+        place(root, min(layer[child] for child in graph[root]) - 1, -1)
+    return [rows[at] for at in sorted(rows) if rows[at]]
