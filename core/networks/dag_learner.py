@@ -55,8 +55,8 @@ def sample_dags(
         ]
         parallel = codes.size > BLANK_WORK_FOR_WORKERS
         results = run_all(jobs, executor, progress, "Sampling DAGs through the blanks", parallel)
-        runs, posterior, predictive = zip(*results, strict=True)
-        return average_of(runs[0], Draws.of_chains(posterior), Draws.of_chains(predictive), rate)
+        runs, *draws = zip(*results, strict=True)
+        return average_of(runs[0], Draws.of_chains(draws[0]), Draws.of_chains(draws[1]), rate)
     with one_thread():
         chains = start_chains(schema, codes, dags, tables, seeded(seed), checked_executor(executor))
         for done in chains.warm_up():

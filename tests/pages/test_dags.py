@@ -48,7 +48,9 @@ def test_the_presets_show_what_they_say():
     assert "7 likely edges, 6 with a forced" in answer(helped)
     assert "You required smoker → cancer." in notes(helped)
     assert "only if nothing relevant is unmeasured" in notes(helped)
-    assert " 0 likely edges" in answer(preset("Nothing to find"))
+    assert " 0 likely edges, 0 with a forced direction; 0 missing" in answer(
+        preset("Nothing to find")
+    )
 
 
 def test_the_picture_marks_what_the_sentence_counts():

@@ -73,7 +73,7 @@ def cross_table_panel(schema: Schema, codes: Ints, pair: Pair) -> Panel:
 
     def axis(node: int, kept: Ints, letters: int, way: int) -> Axis:
         ticks = {at: shortened(schema.states[node][s], letters) for at, s in enumerate(kept)}
-        span = (-0.5, len(kept) - 0.5)[::way]
+        span = (-0.5, len(kept) - 0.5) if way > 0 else (len(kept) - 0.5, -0.5)
         return Axis(
             shortened(schema.columns[node], 22 if way < 0 else 44), span, ticks=ticks, grid=False
         )

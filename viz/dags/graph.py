@@ -79,7 +79,8 @@ def named_panel(title: str, found: Findings, *edges: Mark) -> Panel:
     lines = [(len(each) - 1) / 2 - at for each in layers.lines for at in range(len(each))]
     panel.add(
         Labels(
-            *layers.positions[node].T,
+            layers.positions[node, 0],
+            layers.positions[node, 1],
             [line for each in layers.lines for line in each],
             size=layers.font,
             dx=9,
@@ -99,7 +100,8 @@ def named_panel(title: str, found: Findings, *edges: Mark) -> Panel:
 
 def bare_panel(title: str, found: Findings, size: float, *edges: Mark) -> Panel:
     keys, tips = [f"node {node}" for node in range(len(found.names))], list(map(str, found.names))
-    nodes = Dots(*found.layers.positions.T, size, color=INK, keys=keys, tips=tips)
+    x, y = found.layers.positions.T
+    nodes = Dots(x, y, size, color=INK, keys=keys, tips=tips)
     return Panel(title, UNIT, UNIT).add(*edges, nodes)
 
 

@@ -87,8 +87,14 @@ class Findings:
     def true_arrows(self) -> np.ndarray | None:
         if self.truth is None:
             return None
+        # A parent that makes no difference to its child's table is no edge to be missed.
+        real = np.zeros((len(self.names),) * 2, dtype=bool)
+        for child, parents in enumerate(self.truth.parent_nodes):
+            table = self.truth.tables[child]
+            for axis, parent in enumerate(parents):
+                real[parent, child] = not np.allclose(np.ptp(table, axis=axis), 0)
         order = list(map(self.truth.schema.columns.index, self.names))
-        return self.truth.arrows().present[np.ix_(order, order)] > 0
+        return real[np.ix_(order, order)]
 
     @cached_property
     def layers(self) -> Layers:

@@ -1,5 +1,6 @@
 """EWA and RWM over all spanning trees, or all forests."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from ...errors import check_choice
@@ -12,7 +13,7 @@ from ..settings import Setting
 from .networks import STATES, STRENGTH, VARIABLES, NetworkProblem, NetworkSettings, OnlineSettings
 from .rounds import ROUNDS
 
-GRAPHS = {"trees": Trees, "forests": Forests}
+GRAPHS: dict[str, Callable[[], Structures]] = {"trees": Trees, "forests": Forests}
 
 
 @dataclass(frozen=True, kw_only=True)
