@@ -31,10 +31,17 @@ from .harness import Table, seconds
 
 ANSWERS = pa.array(["yes", "no", "unsure", "absent"])
 WORDS = pa.array([f"w{number}" for number in range(5000)])
+SURVEY = "RespondentID,Do you swim?,Travel?,\n,Response,Bike,Bus\n" + "".join(
+    f"{7001 + 13 * row},{['Yes,Bike,', 'No,,Bus'][row % 2]}\n" for row in range(30)
+)
+DATES = "day,price\n" + "".join(f"{day} March 2024,${day / 7:.3f}\n" for day in range(1, 30))
+TOSSES = "coin,result\n" + "penny,Heads\ndime,Tails\npenny,Tails\n" * 4
+TRIPLES = "doc,word,count\n1,cat,2\n2,ant,1\n2,cat,3\n"
 
 
 def report(data: Path | None) -> Iterator[Table]:
     yield _beside_pandas()
+    yield _cells()
     yield _growth()
     yield _encoding()
     yield _spellings()
@@ -80,6 +87,23 @@ def _beside_pandas() -> Table:
         rows.append([f"{size:,} × {columns:,}", ours, peer, peer / ours])
     method = "Answers as words, read into Categoricals. pandas detects and cleans nothing."
     return Table("Reading a table", method, ["table", "read_table, s", "pandas, s", "speed"], rows)
+
+
+def _cells() -> Table:
+    numbers = pd.DataFrame(np.random.default_rng(0).normal(500, 100, (50_000, 4)).round(2))
+    numbers = numbers.add_prefix("x")
+    times = numbers.apply(lambda column: pd.to_datetime(column * 1e6, unit="s").dt.floor("s"))
+    files = {
+        "512.34": numbers.to_csv(index=False).encode(),
+        "512,34": numbers.to_csv(index=False, sep=";", decimal=",").encode(),
+        "$512.34": numbers.map("${:.2f}".format).to_csv(index=False).encode(),
+        "1986-03-27 20:53:20": times.to_csv(index=False).encode(),
+        "512.34, in Parquet": numbers.to_parquet(),
+    }
+    took = {name: seconds(lambda f=f: read_table(io.BytesIO(f))) for name, f in files.items()}
+    rows = [[name, time, time / took["512.34"]] for name, time in took.items()]
+    header = ["cells", "read_table, s", "beside plain numbers"]
+    return Table("Ways to write a measurement", "50,000 rows × 4 columns.", header, rows)
 
 
 def _peak_megabytes() -> float:
@@ -153,6 +177,10 @@ def _spellings() -> Table:
             "a café,the tea\nmore tea\n",
             lambda f: read_text(f, keep_all=True).matrix.toarray().tolist(),
         ),
+        "survey": (SURVEY, lambda f: read_table(f).to_csv(index=False)),
+        "dates": (DATES, lambda f: read_table(f).values.tolist()),
+        "tosses": (TOSSES, lambda f: read_coins(f).to_csv()),
+        "long counts": (TRIPLES, lambda f: read_counts(f).matrix.toarray().tolist()),
     }
     rows = []
     for kind, (text, read) in kinds.items():
