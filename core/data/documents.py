@@ -97,4 +97,6 @@ def _strings(source: object, column: str | None) -> pd.Series:
     for name, text in documents.dropna().items():
         if not isinstance(text, str):
             raise InputError(f"Document {name!r} is {listing([text])}, not text. Give strings.")
-    return documents.fillna("").astype("str")
+    # A post that was cut short may end in half an emoji, which is no character.
+    whole = documents.fillna("").map(lambda text: text.encode(errors="replace").decode())
+    return whole.astype("str")

@@ -11,15 +11,18 @@ import stopwords
 IN_USE = 0.05
 # No one word counts for more, as it may be another language's subject: "dog" is Danish for "yet".
 ONE_WORD = 0.01
-LONE_CHARACTER = regex.compile(r"[\p{Cased}\p{Hiragana}\d]")
+SYMBOL = regex.compile(r"[\p{Cased}\p{Hiragana}]|\d\d?")  # a lone letter, or a number under 100
 
 
 def find_stop_words(shares: Mapping[str, float]) -> tuple[set[str], list[str]]:
     """Which of a text's words are stop words, and in which languages, from each word's share.
 
-    In prose, a lone letter or digit is one too. Text in no known language gets the English list.
+    Lone letters and small numbers are stop words too. But a text that is mostly of those is a
+    code, and has none. Text in no known language gets the English list.
     """
-    lone = {word for word in shares if LONE_CHARACTER.fullmatch(word)}
+    lone = {word for word in shares if SYMBOL.fullmatch(word)}
+    if sum(shares[word] for word in lone) > 1 / 2:
+        return set(), []
     evidence = {word: min(share, ONE_WORD) for word, share in shares.items() if word not in lone}
     lists, languages = _lists(), []
     while True:
@@ -29,10 +32,9 @@ def find_stop_words(shares: Mapping[str, float]) -> tuple[set[str], list[str]]:
             break
         languages.append(language)
         evidence |= dict.fromkeys(lists[language], 0)
-    found = lone if languages else set()
     languages = languages or ["english"]
-    found.update(word for name in languages for word in lists[name] if word in shares)
-    return found, [name.title() for name in languages]
+    listed = {word for name in languages for word in lists[name] if word in shares}
+    return lone | listed, [name.title() for name in languages]
 
 
 @cache

@@ -18,7 +18,7 @@ HTML_TAG = r"</?[a-zA-Z]+[1-6]?(?:\s+[\w-]+=[^<>]*)?\s*/?>"
 INVISIBLE = regex.compile(r"[[\p{Cf}\p{Variation_Selector}]--\u200b]", regex.V1)
 LINK = regex.compile(
     r"""(?:[a-z]{3,5}://|\bwww\.)[!-~]*              # a web address
-    | \b[a-z\d-]{1,63}(?:\.[a-z]{2,63})+/[!-~]+      # one without its scheme
+    | \b[a-z\d-]{1,63}(?:\.[a-z]{2,63}){1,8}/[!-~]+  # one without its scheme
     | \b[a-z\d.+_-]{1,64}@[a-z\d-]+\.[a-z\d.-]+      # an e-mail address""",
     regex.VERBOSE,
 )

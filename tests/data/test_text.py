@@ -75,6 +75,7 @@ def test_first_words_end_between_words():
         ("x<y and z>w", {"x", "y", "and", "z", "w"}),
         ("U.S. 3.5 10:30 end.Next", {"u.s", "3.5", "10:30", "end", "next"}),
         ("#tag @name ❤️", {"tag", "name"}),
+        pytest.param("cut short\ud83d", {"cut", "short"}, id="half an emoji"),
         ("机器学习，好。GPU加速", {"机器", "器学", "学习", "好", "gpu", "加速"}),
         ("東京でコーヒーを", {"東京", "で", "コーヒー", "を"}),
         ("น้ำมัน", {"น้ำมั", "มัน"}),
@@ -114,6 +115,12 @@ def test_two_languages_lose_the_stop_words_of_both():
     letters = read_text([ENGLISH, GERMAN] * 2).letters
     assert not {"the", "der", "und"} & set(letters)
     assert {"garden", "garten"} <= set(letters)
+
+
+def test_lone_letters_and_small_numbers_are_stop_words_unless_they_are_the_text():
+    texts = read_text(["film, 16 mm, b and w, 1970 print"] * 2)
+    assert texts.letters == ("1970", "film", "mm", "print")
+    assert read_text(["a b 7", "b a 7 i i"]).letters == ("7", "a", "b", "i")
 
 
 def test_options_keep_or_leave_out_more():

@@ -164,9 +164,8 @@ def test_a_tables_text_column_is_found_and_can_be_changed(tmp_path):
     assert any(word.startswith("internationalisation") for word in labels(app, "telling words")[1])
     assert printed_by(app.code[-1].value, tmp_path).strip().replace("-", "−") in answer(app)
     (choice,) = [box for box in app.selectbox if box.label == "Text column"]
-    assert set(labels(choice.set_value("title").run(), "telling words")[1]) == {
-        *["red", "fox", "old", "sea"]
-    }
+    _, words = labels(choice.set_value("title").run(), "telling words")
+    assert set(words) == {"red", "fox", "old", "sea"}
 
 
 @pytest.mark.parametrize("holdout", [False, True])

@@ -59,6 +59,13 @@ def test_three_equal_themes_get_equal_shares_and_their_own_words(cells, monkeypa
     assert (found == np.tile(THEMES, 300)).mean() > 0.98
 
 
+def test_words_that_the_searchs_sample_lacks_still_get_a_chance(monkeypatch):
+    monkeypatch.setattr(collapsed, "SEARCH_CELLS", 2000)
+    fit = learn_topics(read_text(posts(900), keep_all=True), 3)
+    assert fit.points.min() > 0
+    assert fit.weights == pytest.approx([1 / 3] * 3, abs=0.02)
+
+
 def test_held_out_likelihood_finds_the_three_themes():
     assert len(learn_topics(read_text(posts(900))).weights) == 3
 

@@ -1,4 +1,4 @@
-"""What each topic says: ten whole words, each on a tile that is darker if the word is likelier."""
+"""What each topic says: ten whole words, each on a tile whose tint grows with its probability."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -50,7 +50,7 @@ def words_panel(study: TopicStudy, frames: Sequence[int], width: int = NARROW) -
     if study.image:
         images = lists[0].points.reshape(-1, *study.image)
         return images_panel(f"{subject}, as pictures", images, names, frames)
-    title = f"{subject}, by their most telling words: darker is likelier"
+    title = f"{subject}, by their most telling words: likelier ones are tinted more"
     panel = Panel(title, Axis(range=(0, 1), hidden=True), frames=frames)
     panel.y, panel.layout = Axis(range=(len(names), 0), hidden=True), {"margin": NAMES_MARGIN}
     return _add_tiles(panel, names, lists, study.words, width)

@@ -53,17 +53,18 @@ def collapsed_topics(
 ) -> Mixture:
     """The better of a start inside the slice and, unless `quick`, one annealed from noise."""
     sample = corpus.sample(len(corpus) * SEARCH_CELLS // corpus.counts.nnz + k, rng)
-    prior = FIRST_PRIOR * _prior_shape(corpus, 0.5)
+    prior = FIRST_PRIOR * _prior_shape(corpus.masses, 0.5)
     whole = space.dimension == k - 1 and sample.lengths.max() >= 3
     start = tensor_start(sample, space, rng) if whole else cluster_start(sample, space, k, rng)
     points = np.maximum(space.lift(start.points), corpus.masses / 20)
     starts = [_assigned(sample, Mixture(points, start.weights + 1e-3 / k), prior)]
     if not quick:
         starts.append(_annealed(sample, Assignment(rng.dirichlet(np.ones(k), len(sample)), prior)))
-    fits = [_settled(sample, start, STEPS) for start in starts]
+    fits = [_settled(sample, start, corpus.masses, STEPS) for start in starts]
     best = max(fits, key=lambda fit: fit.log_likelihood)
     if len(sample) < len(corpus):
-        best = _settled(corpus, _assigned(corpus, best.mixture(sample), best.prior), FINAL_STEPS)
+        everyone = _assigned(corpus, best.mixture(sample), best.prior)
+        best = _settled(corpus, everyone, corpus.masses, FINAL_STEPS)
     return best.mixture(corpus)
 
 
@@ -78,10 +79,11 @@ def _annealed(corpus: Corpus, now: Assignment) -> Assignment:
     return now
 
 
-def _settled(corpus: Corpus, now: Assignment, steps: int) -> Assignment:
+def _settled(corpus: Corpus, now: Assignment, masses: Floats, steps: int) -> Assignment:
+    """`masses` are those of all the documents, so that the prior covers words that these lack."""
     for step in range(steps):
         if step % 10 == 4:
-            now = Assignment(now.shares, _likeliest_prior(corpus, now.shares))
+            now = Assignment(now.shares, _likeliest_prior(corpus, now.shares, masses))
         before, now = now, _step(corpus, now, np.ones(len(corpus)))
         gain = abs(now.log_likelihood - before.log_likelihood)
         if step > 4 and gain < TOLERANCE * corpus.totals.sum():
@@ -122,13 +124,13 @@ def _log_counts(counts: sparse.csr_array, own: Floats, table: np.ndarray, prior:
     return (by_document @ np.log(others, out=others)).astype(float)
 
 
-def _prior_shape(corpus: Corpus, even: float) -> Floats:
+def _prior_shape(masses: Floats, even: float) -> Floats:
     """Between `even` counts and the words' overall ones, with mean 1 over the words seen."""
-    seen = corpus.masses > 0
-    return even * seen + (1 - even) * seen.sum() * corpus.masses
+    seen = masses > 0
+    return even * seen + (1 - even) * seen.sum() * masses
 
 
-def _likeliest_prior(corpus: Corpus, shares: Floats) -> Floats:
+def _likeliest_prior(corpus: Corpus, shares: Floats, masses: Floats) -> Floats:
     """The Dirichlet prior with the most evidence, given each document's likeliest topic."""
     chosen = sparse.csr_array(
         (np.ones(len(shares)), shares.argmax(axis=1), np.arange(len(shares) + 1))
@@ -141,5 +143,5 @@ def _likeliest_prior(corpus: Corpus, shares: Floats) -> Floats:
         gained = gammaln(table.data + cells) - gammaln(cells)
         return gained.sum() + (gammaln(total) - gammaln(total + tokens)).sum()
 
-    shapes = [_prior_shape(corpus, even) for even in EVEN_SHARES]
+    shapes = [_prior_shape(masses, even) for even in EVEN_SHARES]
     return max((count * shape for shape in shapes for count in PRIOR_COUNTS), key=evidence)

@@ -24,7 +24,9 @@ MAX_TOPICS = 100
 MAX_CELLS = 5_000_000  # topics × words
 MAX_CHOSEN = 20
 HELD_OUT = 0.25
+FEW_DOCUMENTS = 500
 PATIENCE = 2
+FIRST_CELLS = 80_000  # non-zero counts of a text, on which k is first sought
 
 
 def learn_topics(
@@ -137,6 +139,12 @@ def choose_k(corpus: Corpus, most: int, rng: np.random.Generator) -> tuple[int, 
     """
     if len(corpus) < 8:
         raise InputError(f"Choosing k takes at least 8 documents, not {len(corpus)}. Give k.")
+    size = len(corpus) * FIRST_CELLS // corpus.counts.nnz
+    if FEW_DOCUMENTS < size < len(corpus) / 2 and mostly_rare(corpus, most):
+        chosen, means = choose_k(corpus.sample(size, rng), most, rng)
+        # A part that takes the search to its end has shown more topics than anyone reads.
+        if most in means:
+            return chosen, means
     order, cut = rng.permutation(len(corpus)), int(HELD_OUT * len(corpus))
     held, training = corpus.take(np.sort(order[:cut])), corpus.take(np.sort(order[cut:]))
     position = isotropy(training)
