@@ -8,10 +8,13 @@ LOWER_BOUNDS := import tomllib; \
     needs = tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"]; \
     print(*(need.replace(">=", "==") for need in needs), sep="\n")
 
-.PHONY: oldest run test lint bench pictures
+.PHONY: oldest run quick test lint bench pictures
 
 run: .venv/.app
 	$(BIN)/hedgerow $(FLAGS)
+
+quick: .venv/.dev
+	$(BIN)/pytest -n auto --dist loadfile -m "not slow"
 
 test: .venv/.dev
 	$(BIN)/pytest -n auto --dist loadfile

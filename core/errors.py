@@ -8,7 +8,16 @@ from .words import listing
 
 
 class InputError(ValueError):
-    """Bad input. The message names the column, row or value at fault and says what to do."""
+    """Bad input. The message names the column, row or value at fault and says what to do.
+
+    Examples
+    --------
+    >>> try:
+    ...     whole_number("rounds", 2.5)
+    ... except InputError as error:
+    ...     print(error)
+    rounds must be a whole number of at least 0, not 2.5.
+    """
 
 
 def whole_number(name: str, value: object, low: int = 0, high: float = math.inf) -> int:

@@ -1,4 +1,4 @@
-"""Transportation distance, and how much of it K tosses can see."""
+"""Wasserstein distance, and how much of it K tosses can see."""
 
 import streamlit as st
 

@@ -44,7 +44,7 @@ class Sidebar(Generic[S]):
 
     def _place(self, setting: Setting) -> Any:
         if not setting.group:
-            return self._truth if setting.on != "any" or setting.size else self.main
+            return self._truth if setting.on != "any" else self.main
         if setting.group not in self._groups:
             self._groups[setting.group] = self._folds.expander(setting.group)
         return self._groups[setting.group]

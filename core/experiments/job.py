@@ -41,7 +41,6 @@ class Job:
         self._waiting = deque(plan.order())
         self._suspects: deque[int] = deque()  # were running when a process died
         self._alone: Future[Any] | None = None
-        self._greeting: Future[Any] | None = None
         self._sent: dict[Future[Any], list[int]] = {}
         self._returned: SimpleQueue[Future[Any]] = SimpleQueue()
         self._outcomes: dict[int, Outcome] = {}
@@ -104,16 +103,14 @@ class Job:
         return pace * (len(self.plan) - self.done)
 
     def _hand_out(self, wanted: float) -> None:
-        if self._local and self._greeting is None and self._worth_moving():
-            # An empty batch wakes the pool. Until it is back, the work goes on here.
-            self._greeting = self._send([], None)
+        self._local = self._local and not self._worth_moving()
         if self._suspects or self._alone in self._sent:
             if not self._sent:
                 self._alone = self._send([self._suspects.popleft()], None)
             return
         executor: Executor | None
         if self._local:
-            executor, room = self._thread, 1 + (self._greeting is not None)
+            executor, room = self._thread, 1
         else:
             # A second batch spares a worker the wait for it, but may be too late to take back.
             spare = self._worked < SLOW_TRIAL * self.done
@@ -145,8 +142,6 @@ class Job:
 
     def _collect(self, future: Future[Any]) -> None:
         numbers = self._sent.pop(future)
-        if future is self._greeting:
-            self._local = False
         if future.cancelled():
             self._waiting.extendleft(reversed(numbers))
             return

@@ -12,8 +12,22 @@ CONFIDENCE = 0.95
 
 
 def sweep_means(results: pd.DataFrame, measure: str) -> pd.DataFrame:
-    """For each setting, the measure's `mean` over its `seeds`, and a 95% interval `low`–`high`.
+    """Each setting's mean over its seeds, with Student's 95% interval.
 
+    Parameters
+    ----------
+    results
+        What `sweep` returns.
+    measure
+        One of its columns.
+
+    Returns
+    -------
+    DataFrame
+        A row for each setting: `mean`, `low`, `high`, and how many `seeds` gave a value.
+
+    Examples
+    --------
     >>> results = pd.DataFrame({"x": 1, "seed": range(3), "loss": [1.0, 2.0, 3.0]})
     >>> sweep_means(results, "loss").round(2)
        x  mean   low  high  seeds
@@ -37,8 +51,21 @@ def margin(error: Floats | float, seeds: Floats | int) -> Floats:
 def sweep_slope(results: pd.DataFrame, setting: str, measure: str) -> Estimate:
     """The least-squares slope of ln(mean measure) in ln(setting), other settings held fixed.
 
-    The settings share their seeds, so the standard error comes from leaving out each seed in turn.
+    Parameters
+    ----------
+    results
+        What `sweep` returns.
+    setting, measure
+        Two of its columns, of positive numbers.
 
+    Returns
+    -------
+    Estimate
+        The slope's `value` and standard `error`. The settings share their seeds, so the error comes
+        from leaving out each seed in turn (the jackknife).
+
+    Examples
+    --------
     >>> results = pd.DataFrame({"rows": [10, 100, 1000], "seed": 0, "loss": [5, 0.5, 0.05]})
     >>> print(sweep_slope(results, "rows", "loss"))
     -1

@@ -26,16 +26,33 @@ def sweep(
     progress: Callable[[Job], object] | None = None,
     **fixed: Any,
 ) -> pd.DataFrame:
-    """One row for each trial: the settings that `vary`, `seed`, each measure, and `error`.
+    """Try a learner on every combination of some settings, for each of some seeds.
 
-    `trial` is "experts", "trees", "chordal", "dags", "coins", "topics" or "slice", on generated
-    data or on `data=`. Or it is any function that takes the settings and `seed` by name, and
-    returns a number or a dictionary of numbers. Other keywords are settings that stay fixed.
+    Parameters
+    ----------
+    trial
+        A learner's name, such as "trees" or "coins". Or any function that takes the settings and
+        `seed` by name, and returns a number or a dictionary of numbers.
+    vary
+        The values to try of each setting.
+    seeds
+        How many, or which.
+    workers, executor
+        A sweep that would outlast starting processes uses every core, or `workers` of them, or any
+        `concurrent.futures.Executor`. The results are the same.
+    progress
+        Called every second. `print` reports the time left.
+    **fixed
+        Settings that stay fixed. With `data`, a learner is judged on a held-out part of it.
 
-    A sweep that would outlast starting processes uses every core, or `workers` of them, or any
-    `executor`. The results are the same. A failing trial leaves its message in `error`, and
-    Ctrl-C returns what is done. `progress=print` reports the time left every second.
+    Returns
+    -------
+    DataFrame
+        A row for each trial: the varied settings, `seed`, each measure, and `error`, which holds a
+        failed trial's message. Ctrl-C returns what is done.
 
+    Examples
+    --------
     >>> results = sweep(lambda x, power, seed: x**power + seed, {"x": [2, 3]}, seeds=2, power=2)
     >>> results.drop(columns="error")
        x  seed  value

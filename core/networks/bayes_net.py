@@ -31,6 +31,19 @@ def _has_probabilities(table: Floats) -> bool:
 class BayesNet(Distribution):
     """P(x) = ∏ P(x_v | x at v's parents).
 
+    `from_tables` builds one by name.
+
+    Parameters
+    ----------
+    schema
+        The columns and their states.
+    parent_nodes
+        For each column, the positions of its parents.
+    tables
+        For each column, an array with an axis for each parent's states, then its own.
+
+    Examples
+    --------
     >>> net = BayesNet.from_tables(
     ...     states={"rain": ["no", "yes"], "wet": ["no", "yes"]},
     ...     parents={"wet": ["rain"]},

@@ -8,7 +8,7 @@ import networkx as nx
 
 from ..arrays import Floats
 from ..errors import InputError, whole_number
-from ..words import listing
+from ..words import counted, listing
 from .chordal import Edge, chordless_cycle, search
 from .orientation_circuit import compile_plan
 from .orientation_plan import Plan, TooLarge
@@ -55,7 +55,7 @@ class Orientations:
         if len(clique) - 1 > self.max_parents:
             raise InputError(
                 f"{listing(clique)} are all joined to each other, so one of them has the rest as "
-                f"parents. Raise max_parents, the most parents allowed, from {self.max_parents} to "
+                f"parents. Raise the most parents allowed from {self.max_parents} to "
                 f"{len(clique) - 1}, or remove an edge between them."
             )
 
@@ -118,9 +118,10 @@ class Orientations:
         degrees = dict(self.skeleton.degree(hubs))
         busiest = sorted(degrees, key=lambda node: -degrees[node])[:4]
         named = ", ".join(f"{node!r} ({degrees[node]:,} neighbours)" for node in busiest)
+        parents = counted(self.max_parents, "parent")
         slack = self.max_parents >= max(map(len, self._cliques), default=1)
         return InputError(
-            f"This skeleton is too large to sum over exactly with max_parents={self.max_parents}"
+            f"This skeleton is too large to sum over exactly with up to {parents}"
             f"{size}. Most of the work is at {named}. Remove some edges there"
-            f"{', or lower max_parents' if slack else ''}."
+            f"{', or allow fewer parents' if slack else ''}."
         )

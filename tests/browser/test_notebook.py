@@ -3,7 +3,7 @@
 import nbformat
 import pandas as pd
 import pytest
-from browsing import DRAWN, downloaded
+from browsing import DRAWN, ROOT, downloaded
 from nbclient import NotebookClient
 from nbconvert import HTMLExporter
 from PIL import Image
@@ -90,3 +90,17 @@ def test_a_picture_downloads_and_saves(new_tab, folder):
         tab.keyboard.press("Home")
         expect(tab.locator("output")).to_have_text("none")
         expect(tab.locator(".answer")).to_have_text(AWKWARD)
+
+
+@pytest.mark.parametrize("talk", ["networks", "mixtures"])
+def test_a_talks_notebook_ships_bare_and_all_its_pictures_draw(tab, talk, tmp_path):
+    notebook = nbformat.read(ROOT / "docs" / "notebooks" / f"{talk}.ipynb", as_version=4)
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    assert not any(cell.outputs for cell in code)
+    NotebookClient(notebook, timeout=600, resources={"metadata": {"path": tmp_path}}).execute()
+    exporter = HTMLExporter(mathjax_url="data:,", require_js_url="data:,")
+    (tmp_path / "run.html").write_text(exporter.from_notebook_node(notebook)[0], encoding="utf-8")
+    pictures = pictures_in(tab, tmp_path / "run.html")
+    assert len(pictures) == sum("show(" in cell.source for cell in code)
+    for picture in pictures:
+        assert picture.locator(".marks path[d]").count() > 0

@@ -62,12 +62,12 @@ def test_extreme_settings_draw_a_light_scene(settings):
 
 def test_too_much_clipping_is_explained():
     (message,) = problems(open_page("experts", states=3, steps=5, floor=2))
-    assert "Lower the floor" in message
+    assert "Clip less" in message
 
 
 def test_the_lemma_view_reports_means_and_crossings():
     text = " ".join(each.value for each in open_page("experts", view=LEMMA).markdown)
-    assert "under the lemma's" in text
+    assert "under the lemma" in text
     assert "of single runs cross it" in text
 
 
@@ -95,3 +95,13 @@ def test_an_unclipped_run_that_survives_quotes_the_curve_on_screen():
     (curve,) = [t for t in scenes(app)[0]["panels"][3]["figure"]["data"] if "RWM" in t["name"]]
     assert curve["x"][-1] == 100
     assert f"RWM's picks' is {curve['y'][-1]:.2f}".replace("-", "−") in answer(app)
+
+
+def test_the_download_keeps_long_names_whole_and_apart():
+    names = [
+        f"Somewhat {word} with the proposed change" for word in ("agree wholly", "agree partly")
+    ]
+    data = Dataset(pd.DataFrame({"answer": names * 10}), digest="long names")
+    study = experts_study(ExpertSettings(data=data, shuffle=False))
+    assert experts_picture(study).numbers()["outcome"].tolist() == names * 10
+    assert len(set(study.states)) == 2

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from hedgerow.core import InputError
 from hedgerow.core.mixtures.typed import read_mixture
+from hedgerow.viz.transport.picture import plan_picture
 
 
 def test_editing_a_mixture_moves_the_answer_and_the_link():
@@ -67,3 +68,32 @@ def test_any_text_is_a_mixture_or_a_message(text, letters):
     except InputError:
         return
     assert 0 <= mixture.points.min() <= mixture.points.max() <= 1
+
+
+@pytest.mark.parametrize(
+    ("text", "weights"),
+    [
+        ("0.2: 1,000; 0.7: 3000", [1000, 3000]),
+        ("0.2: 1,000,000; 0.7: 1,000.5", [1e6, 1000.5]),
+        ("0,2: 1,5; 0,7: 0,250", [1.5, 0.25]),
+        ("0,2: 1.000.000; 0,7: 5", [1e6, 5]),
+        ("0.2: 1.250; 0.7: 1", [1.25, 1]),
+    ],
+)
+def test_a_comma_is_read_as_the_rest_of_the_text_shows(text, weights):
+    assert read_mixture("P", text).weights * sum(weights) == pytest.approx(weights)
+
+
+@pytest.mark.parametrize("text", ["1: 1,000; 0: 1", "0,2: 1,000; 0,7: 1", "0,2: 1.000; 0,7: 1"])
+def test_a_number_that_reads_in_two_ways_is_asked_about(text):
+    assert "could be 1000 or 1" in problems(open_page("transport", p=text))[0]
+
+
+def test_a_thousand_is_a_thousand_on_the_page():
+    assert "cost of 0.2000" in answer(open_page("transport", p="0.2: 1,000; 0.6: 1000", q="0.6"))
+
+
+def test_the_download_keeps_every_digit():
+    table = plan_picture("0.0001: 1; 0.123456: 1", "0.5", 1).numbers()
+    assert table["from"].tolist() == [0.0001, 0.123456]
+    assert plan_picture("1 0 2", "1 1 1", 3).numbers()["from C"][0] == 2 / 3

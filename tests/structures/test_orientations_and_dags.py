@@ -146,7 +146,7 @@ def test_closed_form_counts_at_200_nodes(graph, limit, expected):
 def test_counting_works_where_learning_is_refused():
     structures = Orientations(nx.star_graph(199), 10)
     assert structures.count() == sum(comb(199, parents) for parents in range(11))
-    with pytest.raises(InputError, match=r"too large.* 0 \(199 neighbours\).*lower max_parents"):
+    with pytest.raises(InputError, match=r"too large.* 0 \(199 neighbours\).*allow fewer parents"):
         structures.over(range(200))
 
 

@@ -50,31 +50,34 @@ def is_running(job: Job) -> bool:
 def watch(page: Page, design: Design, job: Job, running: bool) -> Findings:
     """Show the sweep. A long one goes on in reruns of this part alone, so the controls stay live,
     and as nothing else drives it, it ends when the user leaves."""
-    drawn: list[Findings] = []
+    found = findings(design, job.table())
+    if not running:
+        _show(page, found, job, running, progress=not job.finished)
+        page.footer = page.footer.container(horizontal=True, vertical_alignment="center")
+        return found
+    if st.session_state.pop("lab:new", False):
+        # Most sweeps end before they need a progress bar.
+        _show(page, found, job, running, progress=False)
+        job.advance(FIRST_WAIT)
+        st.rerun()
+    first_look = [found]
 
-    @st.fragment(run_every=REDRAW if running else None)
+    @st.fragment(run_every=REDRAW)
     def live() -> None:
-        again = bool(drawn)
-        if again and is_running(job) != running:
+        if first_look:
+            _show(page, first_look.pop(), job, running, progress=True)
+            return
+        if not is_running(job):
             st.rerun()
-        drawn[:] = [findings(design, job.table())]
-        new = st.session_state.pop("lab:new", False) and running
-        _show(page, drawn[0], job, running, progress=not (new or job.finished))
-        if new:  # The first seed is on screen, and most sweeps end before they need a progress bar.
-            job.advance(FIRST_WAIT)
-            st.rerun()
-        if again and running:
-            # Work after drawing, as a rerun drops whatever has not been sent yet.
-            job.advance(REDRAW)
-            # Browsers slow the timers of hidden tabs, so the timer only starts this loop.
-            st.rerun(scope="fragment")
+        _show(page, findings(design, job.table()), job, running, progress=True)
+        # Work after drawing, as a rerun drops whatever has not been sent yet.
+        job.advance(REDRAW)
+        # Browsers slow the timers of hidden tabs, so the timer only starts this loop.
+        st.rerun(scope="fragment")
 
     live()
-    # What is drawn inside a fragment goes when it runs again.
-    page.footer = (st if running else page.footer).container(
-        horizontal=True, gap="medium", vertical_alignment="center"
-    )
-    return drawn[0]
+    page.footer = st  # What is drawn inside a fragment goes when it runs again.
+    return found
 
 
 def best_link(page: Page, found: Findings) -> None:

@@ -65,15 +65,16 @@ def source_of(page: Page) -> dict[str, str]:
 def _pick(page: Page, kind: str, generate: str) -> Dataset | None:
     sources = {"generate": generate, "example": "Example", "upload": "Upload"}
     source = page.buttons("data", "Data", list(sources), format_func=sources.get)
-    if source == "generate":
-        return None
-    if source == "upload" and (picked := pick_upload(kind)):
+    picked = pick_upload(kind) if source == "upload" else None
+    linked = page.arrived or st.session_state.get("upload linked", False)
+    st.session_state["upload linked"] = linked and source == "upload" and not picked
+    if picked or source == "generate":
         return picked
     label, examples = "Until then, an example" if source == "upload" else "Example", EXAMPLES[kind]
     name = page.choice("example", label, list(examples), format_func=examples.get)
     if source == "upload":
         gone = "Your file is gone, as a link or a reload doesn't keep it. Upload it again."
-        lead = gone if page.arrived else "No file is uploaded yet."
+        lead = gone if st.session_state["upload linked"] else "No file is uploaded yet."
         page.notice(f"{lead} Until then, this is an example: {examples[name]}.")
     if column := TEXT_COLUMNS.get(name):
         code = f"read_text(example_path({name!r}), {column=})"

@@ -57,11 +57,11 @@ def _answer(study: ExpertsStudy) -> str:
         f"After {counted(study.rounds, 'round')} EWA gives {study.states[state]} "
         f"{run.predictions[-1, state]:.3f}"
     )
+    kl = run.ewa_kl
+    mean = f"mean loss {run.ewa_loss.mean():.4g}" if kl is None else f"mean KL {kl.mean():.4g}"
     if study.truth is not None:
         source = "column" if study.kind == "column" else "truth"
-        learned += f" ({source}: {study.truth[-1, state]:.3g})"
-    kl = run.ewa_kl
-    mean = f"loss of {run.ewa_loss.mean():.4g}" if kl is None else f"KL of {kl.mean():.4g}"
+        mean = f"{source} {study.truth[-1, state]:.3g}; {mean}"
     ewa = f"Its regret is {_nats(run.ewa_regret[-1])} nats"
     ewa += f", at most {_nats(run.ewa_bound)}" if np.isfinite(run.ewa_bound) else ", with no bound"
     rivals = f"RWM's is {_nats(run.rwm_regret[-1])}"
@@ -69,7 +69,7 @@ def _answer(study: ExpertsStudy) -> str:
         rivals = f"RWM's picks' is {_nats(run.regret(run.pick_loss)[-1])}, also with no bound"
     if study.kind == "adversary":
         rivals += f" and the leader's {_nats(run.leader_regret[-1])}"
-    return f"{study.about} {learned}, at a mean {mean}. {ewa}; {rivals}.".strip()
+    return f"{study.about} {learned} ({mean}). {ewa}; {rivals}.".strip()
 
 
 def _code(study: ExpertsStudy, script: Script) -> Script:

@@ -68,7 +68,7 @@ def experts_study(settings: ExpertSettings) -> ExpertsStudy:
     run, states, script = settings.play()
     if not (data := settings.data):
         names = usual_names(len(states))
-        return ExpertsStudy(run, settings.stream, names, "Generated outcomes.", script=script)
+        return ExpertsStudy(run, settings.stream, names, "Generated data.", script=script)
     names, rounds, notes = tuple(map(str, states)), len(run.ewa_loss), []
     if len(names) == 1:
         notes.append(f"This column is always {names[0]}, so it is played as a coin.")

@@ -35,34 +35,37 @@ def page_picture(found: Findings) -> Picture:
 
 @shows(pd.DataFrame)
 def _show(results: pd.DataFrame, truth: Any, data: Any) -> Picture | None:
-    columns = list(results.columns)
-    if "seed" not in columns or "error" not in columns:
+    if "seed" not in results or "error" not in results:
         return None
-    varied = [name for name in columns[: columns.index("seed")] if results[name].nunique() > 1]
-    varied = sorted(varied or columns[:1], key=lambda name: results[name].nunique() <= len(SERIES))
-    if "seed" in varied or len(varied) > 2 or results[varied[-1]].nunique() > 99:
-        raise InputError("A picture takes a sweep of one or two settings. Keep some of its rows.")
-    if varied[1:] and results[varied[1]].nunique() > len(SERIES):
-        raise InputError(f"One of two settings may take {len(SERIES)} values at most.")
+    listed = list(results.columns[: results.columns.get_loc("seed")])
+    varied = _varied(results, listed)
+    steady = {name: results[name].iloc[0] for name in listed if name not in varied}
+    named = {name: str for name in varied if results[name].dtype.kind not in "iuf"}
+    results = results.drop(columns=list(steady)).astype(named)
+
     learner = LEARNERS.get(results.attrs.get("trial", ""))
-    steady = {name: results[name].iloc[0] for name in columns[: columns.index("seed")]}
-    fixed = {
-        name: x
-        for name, x in (results.attrs.get("fixed", {}) | steady).items()
-        if name not in varied
-    }
-    results = results[[*varied, *columns[columns.index("seed") :]]]
-    results = results.astype({n: str for n in varied if results[n].dtype.kind not in "iuf"})
-    results = results.sort_values(
-        [n for n in varied if results[n].dtype.kind in "iuf"], kind="stable"
-    )
-    vary = {name: tuple(results[name].drop_duplicates().tolist()) for name in varied}
-    vary = {name: x if isinstance(x[0], str) else tuple(sorted(x)) for name, x in vary.items()}
+    vary = {name: _values(results[name], ordered=name not in named) for name in varied}
     settings = {name: _setting(learner, name, values) for name, values in vary.items()}
-    seeds, measure = sorted(set(results["seed"])), _measure(learner, results)
-    return lab_picture(
-        findings(Design(learner, None, settings, vary, fixed, seeds, measure), results)
-    )
+    fixed, seeds = results.attrs.get("fixed", {}) | steady, sorted(set(results["seed"]))
+    design = Design(learner, None, settings, vary, fixed, seeds, _measure(learner, results))
+    return lab_picture(findings(design, results))
+
+
+def _varied(results: pd.DataFrame, settings: list[str]) -> list[str]:
+    """The setting along the axis, and then any that has a curve for each value."""
+    counts = results[settings].nunique()
+    varied = [name for name in settings if counts[name] > 1] or settings[:1]
+    if not 1 <= len(varied) <= 2:
+        raise InputError("A picture takes a sweep of one or two settings. Keep some of its rows.")
+    varied.sort(key=lambda name: counts[name] <= len(SERIES))
+    if varied[1:] and counts[varied[1]] > len(SERIES):
+        raise InputError(f"One of the two settings may take {len(SERIES)} values at most.")
+    return varied
+
+
+def _values(column: pd.Series, ordered: bool) -> tuple[Any, ...]:
+    values = column.drop_duplicates().tolist()
+    return tuple(sorted(values) if ordered else values)
 
 
 def _setting(learner: type[Settings] | None, name: str, values: tuple[Any, ...]) -> Setting:

@@ -28,7 +28,7 @@ TABLES = "Tables and RWM"
 
 SIZE = Setting("", 0, log=True, size=True, on="generated")
 VARIABLES = replace(SIZE, label="Variables", options=range(3, 41), swept=(5, 10, 20), symbol="n")
-STATES = replace(SIZE, label="States each", default=2, swept=(2, 3, 5), symbol="k")
+STATES = replace(SIZE, label="States", default=2, swept=(2, 3, 5), symbol="k")
 STRENGTH = Setting("Strength", 0.8, (0.0, 1.0), (0.1, 0.2, 0.4, 0.8), step=0.05, on="generated")
 CHOW_LIU = Series("chow_liu", "Chow-Liu", "baseline")
 ASYMPTOTE = Series("asymptote", "parameters / 2T", "other", guide=True)

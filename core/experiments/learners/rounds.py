@@ -44,7 +44,7 @@ def rounds_of_data(rows: int, most: float = math.inf) -> Setting:
     taken = int(min(rows, most))
     return replace(
         ROUNDS,
-        label="Rows, at most",
+        label="Rows",
         default=rows,
         options=sorted({1, taken, *(rung for rung in ROUNDS.options if rung < taken)}),
         swept=sorted({math.ceil(taken / 2**halvings) for halvings in range(5)}),

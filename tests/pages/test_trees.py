@@ -1,0 +1,66 @@
+import base64
+import io
+import re
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+from driving import answer, messy_table, open_page, problems, scenes, upload
+
+from hedgerow.core import inspect_file
+from hedgerow.core.experiments.dataset import Dataset
+from hedgerow.core.experiments.learners.trees import TreeSettings
+from hedgerow.viz.trees.picture import trees_picture
+from hedgerow.viz.trees.study import tree_study
+
+
+def uploaded(text):
+    app = upload(open_page("trees", data="upload"), text)
+    assert problems(app) == []
+    return app
+
+
+def edge_weights(app):
+    """At the last frame, by the edge's tip."""
+    (mark,) = [m for m in scenes(app)[0]["panels"][0]["marks"] if "value" in m["channels"]]
+    values = np.frombuffer(base64.b64decode(mark["channels"]["value"]["bytes"]), "<f4")
+    return dict(zip(mark["tips"], values[-len(mark["tips"]) :], strict=True))
+
+
+def test_a_chain_of_measurements_is_found_whole():
+    text = messy_table(columns=5)
+    weights, names = edge_weights(uploaded(text)), pd.read_csv(io.StringIO(text)).columns
+    assert {tip for tip, weight in weights.items() if weight > 0.9} == {
+        f"{one} – {other}" for one, other in pairwise(names)
+    }
+
+
+def test_the_bins_in_the_review_are_the_ones_learned_on():
+    reading = inspect_file(io.BytesIO(messy_table().encode()))
+    study = tree_study(TreeSettings(data=Dataset(reading.data, digest="messy")))
+    schema = study.run.experts.schema
+    for state in schema.states[schema.columns.index("pressure")]:
+        assert state in reading.columns["pressure"]
+
+
+def test_the_answer_names_the_data_and_the_rows_held_out():
+    assert answer(uploaded(messy_table())).startswith("mine.csv, with 100 rows held out.")
+    assert answer(open_page("trees")).startswith("Generated")
+
+
+def test_the_download_holds_each_edge_either_way_and_every_curve():
+    study = tree_study(TreeSettings(variables=4))
+    picture = trees_picture(study)
+    last = picture.numbers().iloc[-1]
+    edges = last[last.index.str.startswith("P(")]
+    assert len(edges) == 6
+    np.testing.assert_allclose(edges.sum(), 3)
+    assert f"{last['KL to the truth, Chow-Liu']:.4g}" in picture.answer
+
+
+def test_the_gallery_opens_on_the_best_network_after_the_last_round():
+    app = open_page("trees", view="Sampled trees")
+    assert app.button_group(key="trees:draw").value == "best"
+    assert app.select_slider(key="trees:after").value == 500
+    best = scenes(app)[1]["panels"][0]
+    assert float(re.search(r"last round: probability (\S+)", best["title"])[1]) > 0.5
