@@ -41,8 +41,8 @@ def clipped_grid(states: int, steps: int, floor: int = 1) -> Floats:
     spare = steps - states * floor
     if spare < 0:
         raise InputError(
-            f"Clipping at a floor of {floor} on each of {states} states takes {states * floor} steps, and the "
-            f"grid has {steps}. Clip less or add steps."
+            f"Clipping each of {states} states at {floor} takes {states * floor} steps, and the "
+            f"grid has {steps}. Clip less, or add steps."
         )
     size = math.comb(spare + states - 1, states - 1)
     if size * states > MAX_CELLS:

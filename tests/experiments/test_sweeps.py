@@ -185,7 +185,7 @@ def test_a_plain_script_needs_no_main_guard(tmp_path):
     ("trial", "vary", "more", "message"),
     [
         ("forest", {}, {}, "no trial 'forest'"),
-        ("trees", {"etta": [1]}, {}, "no setting 'etta'. Use shape"),
+        ("trees", {"etta": [1]}, {}, "no setting 'etta'. Use .*eta, .*shape"),
         ("trees", {"variables": [3]}, {"data": [[0, 1]]}, "your data has no setting 'variables'"),
         ("trees", {"eta": 0.1}, {}, "Give eta a list"),
         ("trees", {"shape": "star"}, {}, "Give shape a list"),
@@ -199,7 +199,7 @@ def test_a_plain_script_needs_no_main_guard(tmp_path):
         ("trees", {}, {"executor": 4}, "get_executor"),
         ("trees", {"rounds": range(1, 10**12)}, {}, "at most 1,000,000"),
         ("trees", {"eta": [-1]}, {}, "Every trial failed. The first: eta must be"),
-        ("trees", {"alpha": [1]}, {"steps": 9}, "alpha for add-α tables, or steps"),
+        ("trees", {"alpha": [1]}, {"steps": 9}, "need different tables. Give one"),
         (lambda x: x, {"x": [1]}, {}, "must take x, seed"),
         (lambda seed: "fine", {}, {}, "returned 'fine'"),
         (lambda x, seed: {"x": 2}, {"x": [1]}, {}, "already have a column 'x'"),

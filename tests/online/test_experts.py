@@ -168,7 +168,7 @@ def test_lemma_holds_on_average_though_single_runs_cross():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: clipped_grid(3, 5, 2), "Lower the floor"),
+        (lambda: clipped_grid(3, 5, 2), "Clip less"),
         (lambda: clipped_grid(30, 500), "fewer steps"),
         (lambda: play_experts([[0.5, 0.5], [0.5, 0.6]], [0]), "Row 2 of the experts"),
         (lambda: play_experts([[1.5, -0.5]], [0]), "Row 1 of the experts"),
