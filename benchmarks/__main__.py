@@ -8,6 +8,7 @@ from pathlib import Path
 NAMES = [
     "trees",
     "density",
+    "groups",
     "chordal",
     "questions",
     "dags",
@@ -33,7 +34,8 @@ def main() -> None:
         os.environ[variable] = "1"
     for name in arguments.names or NAMES:
         for table in importlib.import_module(f"benchmarks.{name}").report(arguments.data):
-            print(table, flush=True)
+            for line in table.lines():
+                print(line, flush=True)
 
 
 if __name__ == "__main__":

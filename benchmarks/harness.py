@@ -2,8 +2,9 @@
 
 import time
 import tracemalloc
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -18,10 +19,15 @@ class Table:
     header: Sequence[str]
     rows: Iterable[Sequence[object]]
 
+    def lines(self) -> Iterator[str]:
+        """Each row as soon as it is ready, if the rows are a generator."""
+        yield f"### {self.title}\n\n{self.method}\n"
+        for line in chain([self.header, ["---"] * len(self.header)], self.rows):
+            yield "| " + " | ".join(map(_cell, line)) + " |"
+        yield ""
+
     def __str__(self) -> str:
-        lines = [self.header, ["---"] * len(self.header), *self.rows]
-        body = "\n".join("| " + " | ".join(map(_cell, line)) + " |" for line in lines)
-        return f"### {self.title}\n\n{self.method}\n\n{body}\n"
+        return "\n".join(self.lines())
 
 
 def _cell(value: object) -> str:
@@ -34,6 +40,12 @@ def timed(job: Callable[[], T]) -> tuple[T, float]:
     """One run's result and wall time."""
     start = time.perf_counter()
     return job(), time.perf_counter() - start
+
+
+def cpu_timed(job: Callable[[], T]) -> tuple[T, float]:
+    """One run's result, and the CPU time that it took in this process."""
+    start = time.process_time()
+    return job(), time.process_time() - start
 
 
 def seconds(job: Callable[[], object], budget: float = 1.0) -> float:

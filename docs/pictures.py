@@ -12,6 +12,7 @@ CARDS = {
     "coins": ({}, -1, 0),
     "transport": ({}, 14, 0),
     "topics": ({"truth": "ring", "length": 60, "method": "auto"}, -1, 0),
+    "groups": ({}, 3, 0),
     "lab": ({}, -1, 0),
 }
 # Grey on nothing reads in both themes.

@@ -9,7 +9,7 @@ from .divergence import kl_divergence
 from .edges import structure_distance
 from .generators import generate_network
 from .grid import Grid
-from .groups import Groups, generate_groups
+from .groups import Groups, generate_groups, play_sweeps
 from .learn import learn_network
 from .proposal import propose_skeleton
 from .rounds import play_rounds
@@ -29,6 +29,7 @@ __all__ = [
     "kl_divergence",
     "learn_network",
     "play_rounds",
+    "play_sweeps",
     "propose_skeleton",
     "read_bif",
     "skeleton_of",

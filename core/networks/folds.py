@@ -8,7 +8,7 @@ from ..arrays import Floats, Ints, seeded
 from ..errors import InputError
 
 FOLDS = 5
-MOST_HELD_OUT = 2000
+ENOUGH_HELD_OUT, MOST_HELD_OUT = 600, 2000
 # Each fold is a whole fit, so a table gets as many folds as it goes into this many cells.
 CELLS_IN_ALL_FOLDS = 50_000
 # A difference of more standard errors than this is not put down to chance.
@@ -23,7 +23,9 @@ def held_out_folds(codes: Ints, seed: int) -> list[tuple[Ints, Ints]]:
             f"Choosing a model on held-out rows needs at least {FOLDS} rows, not {rows}. Give more."
         )
     parts = np.array_split(seeded(seed).permutation(rows), FOLDS)
-    held = [part[:MOST_HELD_OUT] for part in parts[: max(CELLS_IN_ALL_FOLDS // codes.size, 1)]]
+    affordable = max(CELLS_IN_ALL_FOLDS // codes.size, 1)
+    count = min(affordable, math.ceil(ENOUGH_HELD_OUT / len(parts[0])))
+    held = [part[:MOST_HELD_OUT] for part in parts[:count]]
     return [(np.delete(codes, part, axis=1), codes.take(part, axis=1)) for part in held]
 
 

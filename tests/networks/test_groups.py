@@ -32,6 +32,10 @@ def random_codes(rows, sizes=SIZES, seed=0):
     return (np.where(rng.random(own.shape) < 0.6, shared, own) % sizes[:, None]).astype(np.uint8)
 
 
+def rand_index(first, second):
+    return adjusted_rand_index(pd.crosstab(np.array(first), np.array(second)).to_numpy())
+
+
 def every_row(sizes):
     return np.array(list(itertools.product(*map(range, sizes)))).T
 
@@ -129,7 +133,7 @@ def test_every_sweep_is_a_distribution_that_bars_no_row(sizes, rows, k, blanks):
 def test_the_true_groups_reappear_largest_first(found):
     truth, table, labels, model = found
     ours, best = (each.memberships(table).idxmax(axis=1) for each in (model, truth))
-    assert adjusted_rand_index(labels, ours) > adjusted_rand_index(labels, best) - 0.05
+    assert rand_index(labels, ours) > rand_index(labels, best) - 0.05
     assert model.shares.tolist() == pytest.approx(truth.shares.tolist(), abs=0.05)
     assert model.best_network().parents == model.group(1).parents
 
@@ -171,10 +175,10 @@ def test_edges_are_the_forests_weighted_shares(found):
 
 
 def test_the_adjusted_rand_index_has_its_known_values():
-    assert adjusted_rand_index([0, 0, 1, 1], ["b", "b", "a", "a"]) == 1
-    assert adjusted_rand_index([0, 0, 1, 2], [0, 0, 1, 1]) == pytest.approx(4 / 7)
-    assert adjusted_rand_index([0, 0, 1, 1], [0, 1, 0, 1]) == pytest.approx(-0.5)
-    assert adjusted_rand_index([0, 0], [1, 1]) == 1
+    assert rand_index([0, 0, 1, 1], ["b", "b", "a", "a"]) == 1
+    assert rand_index([0, 0, 1, 2], [0, 0, 1, 1]) == pytest.approx(4 / 7)
+    assert rand_index([0, 0, 1, 1], [0, 1, 0, 1]) == pytest.approx(-0.5)
+    assert rand_index([0, 0], [1, 1]) == 1
 
 
 @pytest.mark.slow
@@ -193,7 +197,7 @@ def test_groups_are_found_through_blanks():
     table = truth.schema.decode(codes).mask(np.random.default_rng(0).random((1000, 12)) < 0.25)
     model = learn_network(table, Groups(k=2, chains=2))
     ours, best = (each.memberships(table).idxmax(axis=1) for each in (model, truth))
-    assert adjusted_rand_index(labels, ours) > adjusted_rand_index(labels, best) - 0.08
+    assert rand_index(labels, ours) > rand_index(labels, best) - 0.08
 
 
 @pytest.mark.slow

@@ -22,6 +22,7 @@ TALKS = {
         "Coins": "Five learners, with honest error bands.",
         "Transport": "The distance that judges them.",
         "Topics": "From coins to documents, step by step.",
+        "Groups": "Both talks in one model: kinds of rows.",
     },
 }
 TITLES = {title.lower(): title for title in ("Home", *TALKS["networks"], *TALKS["mixtures"], "Lab")}

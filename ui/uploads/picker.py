@@ -21,6 +21,7 @@ EXAMPLES = {
         "house_votes_1984": "House votes, 1984",
         "titanic": "Titanic",
         "penguins": "Penguins",
+        "digit_pixels": "Digits in black and white",
     },
     "coins": {"saxony12": "Boys in Saxon families", "weldon": "Weldon's dice"},
     "counts": {"digits": "Handwritten digits", "tate_media": "Tate's artworks, by medium"},

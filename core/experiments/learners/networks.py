@@ -22,7 +22,6 @@ from ..script import Script
 from ..settings import Measure, Series, Setting, Settings, held_out_loss
 from .rounds import ETA, FLOOR, ROUNDS, STEPS, THEORY, rounds_of_data
 
-MOST_STATES = 1200  # of all the columns together, in the app
 JUDGING_WORK, FEWEST_JUDGED, MOST_JUDGED = 10**6, 200, 2000  # rows × columns², and rows
 TABLES = "Tables and RWM"
 
@@ -84,6 +83,7 @@ class NetworkSettings(Settings):
     )
     on_data = (held_out_loss("row", Series("loss", "EWA"), CHOW_LIU),)
     most_columns: ClassVar[int]  # in the app
+    most_states: ClassVar[int] = 1200  # of all the columns together, in the app
     most_cells: ClassVar[float] = math.inf  # rows × columns, in the app
 
     judged: int | None = Setting("", None, offered="api").field()
@@ -107,7 +107,7 @@ class NetworkSettings(Settings):
         beyond = states.index[cls.most_columns :].tolist()
         data = data.without(beyond, f"Only the first {cls.most_columns} columns are used.")
         fewest_first = states.iloc[: cls.most_columns].sort_values(kind="stable")
-        crowded = fewest_first.index[1:][fewest_first.cumsum().iloc[1:] > MOST_STATES].tolist()
+        crowded = fewest_first.index[1:][fewest_first.cumsum().iloc[1:] > cls.most_states].tolist()
         return data.without(crowded, f"Left out for their many states: {listing(crowded, 4)}.")
 
     def _judged(self, columns: int) -> int:

@@ -1,16 +1,20 @@
-"""How far two ways of grouping the same rows agree."""
+"""How far groups agree with known kinds, from the table of kinds (rows) by groups (columns)."""
 
 import numpy as np
-import pandas as pd
-from numpy.typing import ArrayLike
+
+from ...arrays import Ints
 
 
-def adjusted_rand_index(first: ArrayLike, second: ArrayLike) -> float:
+def adjusted_rand_index(table: Ints) -> float:
     """1 for the same groups by any names, about 0 for unrelated ones (Hubert and Arabie, 1985)."""
-    table = pd.crosstab(np.asarray(first), np.asarray(second)).to_numpy(float)
-    both, in_first, in_second, pairs = (
-        (counts * (counts - 1) / 2).sum()
-        for counts in (table, table.sum(axis=1), table.sum(axis=0), table.sum())
+    both, in_kinds, in_groups, pairs = (
+        (counts * (counts - 1.0) / 2).sum()
+        for counts in (table, table.sum(axis=1), table.sum(axis=0), np.sum(table))
     )
-    by_chance, at_most = in_first * in_second / max(pairs, 1), (in_first + in_second) / 2
+    by_chance, at_most = in_kinds * in_groups / max(pairs, 1), (in_kinds + in_groups) / 2
     return 1.0 if at_most == by_chance else float((both - by_chance) / (at_most - by_chance))
+
+
+def purity(table: Ints) -> float:
+    """The share of rows that are of their group's commonest kind."""
+    return float(table.max(axis=0, initial=0).sum() / max(table.sum(), 1))

@@ -1,25 +1,55 @@
 """The sampler: draw each group's forest from its rows, then each row's group from the forests."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from ...arrays import Floats, Ints, draw, log_sum_exp
 from ...data.schema import Schema
+from ...structures.space import NO_PARENT, Families
 from ..blanks import blank_cells, fill_from_marginals
+from ..folds import CLEAR, shortfalls
 from ..inference.gibbs import redraw
 from ..scoring import Scorer
 from ..stack import Stack
 from .counts import GroupCounts, Priors
 from .draws import GroupTables, draw_forests
+from .effort import Effort
 
-SETTLING_SWEEPS = 2
+PLAIN_SWEEPS, FIRST_SWEEPS, SETTLING_SWEEPS = 8, 8, 2
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    scores: Floats  # each row's log-probability, under a chain's last drawn groups
+    plain_start: bool
+
+
+def best_of(fits: Sequence[Fit]) -> int:
+    """The chain that fits best. Plain starts give groups that read better, and win near ties."""
+    gaps, errors = shortfalls(np.array([fit.scores for fit in fits]))
+    favoured = np.array([fit.plain_start for fit in fits]) & (gaps <= CLEAR * errors)
+    return int(np.lexsort((gaps, ~favoured))[0])
 
 
 class Chain:
-    """Rows in k groups. `labels` is each row's group; blanks are redrawn along with it."""
+    """Rows in k groups. `labels` is each row's group; blanks are redrawn along with it.
 
-    def __init__(self, schema: Schema, codes: Ints, k: int, rng: np.random.Generator) -> None:
+    A forest drawn at once can explain away the very differences that make the groups, such as a
+    species by its bill. So with a `plain_start` the first sweeps draw no edges. Other chains must
+    do without, as some groups differ in nothing but their edges.
+    """
+
+    def __init__(
+        self,
+        schema: Schema,
+        codes: Ints,
+        k: int,
+        rng: np.random.Generator,
+        plain_start: bool = False,
+    ) -> None:
+        self.plain_start, self._plain_sweeps = plain_start, PLAIN_SWEEPS * plain_start
         self.sizes, self.k, self.rng = schema.sizes, k, rng
         self._blank = blank_cells(self.sizes, codes)
         self.codes = fill_from_marginals(schema, codes, rng)
@@ -30,8 +60,12 @@ class Chain:
     def sweep(self) -> Stack:
         """Move on by one sweep, and return its groups with their predictive tables."""
         counts = GroupCounts(self.codes, self.sizes, self.labels, self.k, self.priors)
-        tables = GroupTables(counts, draw_forests(counts, self.rng))
-        self.priors = tables.next_priors()
+        if self._plain_sweeps:
+            self._plain_sweeps -= 1
+            tables = GroupTables(counts, np.full((self.k, len(self.sizes)), NO_PARENT))
+        else:
+            tables = GroupTables(counts, draw_forests(counts, self.rng))
+            self.priors = tables.next_priors()
         drawn = tables.drawn(self.rng)
         self._scores = Scorer(drawn, len(self.labels))(self.codes) + drawn.log_weights[:, None]
         self.labels = draw(self._scores, self.rng, axis=0)
@@ -41,9 +75,8 @@ class Chain:
     def run(self, sweeps: int) -> list[Stack]:
         return [self.sweep() for _ in range(sweeps)]
 
-    def log_likelihood(self) -> float:
-        """The mean over the rows, under the last sweep's drawn groups."""
-        return float(log_sum_exp(self._scores, 0).mean())
+    def fit(self) -> Fit:
+        return Fit(log_sum_exp(self._scores, 0), self.plain_start)
 
     def descend(self, k: int) -> None:
         """Come down to k groups by steps of a third, and let the rows settle after each."""
@@ -64,12 +97,29 @@ class Chain:
         self.labels = draw(self._scores, self.rng, axis=0)
 
 
+def warm_chain(
+    schema: Schema, codes: Ints, k: int, rng: np.random.Generator, plain_start: bool
+) -> Chain:
+    """A chain that has come down to k groups from a random start with more."""
+    effort = Effort.of(schema.sizes, codes.shape[1])
+    chain = Chain(schema, effort.part_of(codes, rng), effort.start_for(k), rng, plain_start)
+    chain.run(PLAIN_SWEEPS + SETTLING_SWEEPS if plain_start else FIRST_SWEEPS)
+    chain.descend(k)
+    return chain
+
+
 def pooled(stacks: Sequence[Stack]) -> Stack:
     """The plain average of several sweeps' groups."""
     sizes = stacks[0].sizes
-    parents = np.concatenate([stack.families.parents for stack in stacks]).reshape(-1, len(sizes))
+    starts = np.cumsum([0, *(len(stack.families) for stack in stacks[:-1])])
+    weights = np.concatenate([stack.weights for stack in stacks])
+    families = Families(
+        np.concatenate([stack.families.children for stack in stacks]),
+        np.concatenate([stack.families.parents for stack in stacks]),
+    )
+    members = np.concatenate([s.members + start for s, start in zip(stacks, starts, strict=True)])
     cells = np.concatenate([stack.cells for stack in stacks])
-    return Stack.of_forests(sizes, parents, cells, np.concatenate([s.weights for s in stacks]))
+    return Stack(sizes, weights / weights.sum(), members, families, cells)
 
 
 def _losses(scores: Floats) -> Floats:

@@ -13,10 +13,10 @@ from ...data.schema import Schema
 from ...workers import Progress, run_all
 from ..folds import CLEAR, held_out_folds, shortfalls
 from ..network_average import NetworkAverage
-from .chain import Chain, pooled
+from .chain import SETTLING_SWEEPS, Chain, best_of, pooled, warm_chain
 from .effort import Effort
 
-FIRST_SWEEPS, SCORED_SWEEPS = 10, 2
+SCORED_SWEEPS, SECOND_TRY_SWEEPS = 2, 8
 # The descent stops once a rung is this many standard errors behind the best.
 HOPELESS = 6.0
 
@@ -78,16 +78,30 @@ def choose_k(
 def _descend(
     schema: Schema, rest: Ints, held: Ints, ks: list[int], stops_early: bool, seed: list[int]
 ) -> Floats:
-    rng = seeded(seed)
-    chain = Chain(schema, Effort.of(schema.sizes, rest.shape[1]).part_of(rest, rng), ks[0], rng)
-    chain.run(FIRST_SWEEPS)
+    rng, effort = seeded(seed), Effort.of(schema.sizes, rest.shape[1])
+    chain = warm_chain(schema, rest, ks[0], rng, plain_start=not effort.is_long(ks[0]))
+    chain.run(SETTLING_SWEEPS)
     scores: list[Floats] = []
+
+    def score(chain: Chain) -> Floats:
+        return NetworkAverage(schema, pooled(chain.run(SCORED_SWEEPS))).log_evidence(held)
+
+    def is_behind(errors_allowed: float) -> bool:
+        gaps, errors = shortfalls(np.array(scores))
+        return bool(gaps[-1] > errors_allowed * errors[-1])
+
+    was_behind = False
     for k in ks:
         chain.descend(k)
-        average = NetworkAverage(schema, pooled(chain.run(SCORED_SWEEPS)))
-        scores.append(average.log_evidence(held))
-        gaps, errors = shortfalls(np.array(scores))
-        if stops_early and gaps[-1] > HOPELESS * errors[-1]:
+        scores.append(score(chain))
+        # The first rung to fall behind may only have dropped the wrong group: try it afresh.
+        if is_behind(CLEAR) and not was_behind and k > 1 and not effort.is_long(k):
+            fresh = warm_chain(schema, rest, k, rng, not chain.plain_start)
+            fresh.run(SECOND_TRY_SWEEPS)
+            if best_of([chain.fit(), fresh.fit()]):
+                chain, scores[-1] = fresh, score(fresh)
+        was_behind = is_behind(CLEAR)
+        if stops_early and is_behind(HOPELESS):
             break
     return np.array(scores)
 

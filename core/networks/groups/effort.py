@@ -21,6 +21,7 @@ GROUPS_PER_ROOT_ROW = 0.8
 MOST_AT_START = 32
 # Below this much work a sweep, the chains are done before other processes have started.
 PARALLEL_WORK = 5_000_000
+CHEAP_WORK = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,9 @@ class Effort:
     def start_for(self, k: int) -> int:
         """The groups that a chain begins with, to end with k: more, where they are cheap."""
         return max(k, min(2 * k + 2, MOST_AT_START, self.ladder()[0])) if k > 1 else 1
+
+    def is_cheap(self, k: int) -> bool:
+        return k * self.work <= CHEAP_WORK
 
     def is_long(self, k: int) -> bool:
         return k * self.work > PARALLEL_WORK

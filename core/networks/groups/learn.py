@@ -7,17 +7,18 @@ from functools import partial
 from ...arrays import Ints, seeded
 from ...data.schema import Schema
 from ...errors import InputError, whole_number
+from ...words import counted
 from ...workers import Progress, run_all, stage
 from ..stack import Stack
-from .chain import Chain, pooled
+from .chain import Fit, best_of, pooled, warm_chain
 from .choice import Choice, choose_k
 from .effort import Effort
 from .model import GroupMixture, by_size
 
 MAX_GROUPS, MAX_CHAINS = 128, 256
 # Many short chains predict better than a few long ones. The first few go on, to settle a grouping.
-FIRST_SWEEPS, KEPT_SWEEPS = 8, 10
-GROUPING_CHAINS = 3
+KEPT_SWEEPS = 10
+GROUPING_CHAINS, PLAIN_CHAINS = 3, (1, 2)
 GROUPING_SWEEPS, MORE_IF_CHEAP = 6, 18
 CHOICE_SHARE = 0.25  # of the work, for the progress shown
 
@@ -64,41 +65,42 @@ class Groups:
     ) -> GroupMixture:
         """`learn_network` on coded rows. `choice` is the search for k, if it has been made."""
         effort, seed = Effort.of(schema.sizes, codes.shape[1]), whole_number("seed", seed)
-        if self.k is not None and self.k > codes.shape[1]:
-            raise InputError(f"k is {self.k}, and the table has {codes.shape[1]} rows. Lower it.")
         if self.k is None:
             if choice is None:
                 choice = choose_k(schema, codes, seed, executor, stage(progress, 0, CHOICE_SHARE))
                 progress = stage(progress, CHOICE_SHARE, 1)
             fewest, most = choice.fewest, choice.most
         else:
-            fewest = most = self.k
-        ends = [fewest if index < GROUPING_CHAINS else None for index in range(self.chains)]
+            fewest = most = checked_k(self.k, codes.shape[1])
         jobs = [
-            partial(_run_chain, schema, codes, most, end, [seed, 1, index])
-            for index, end in enumerate(ends)
+            partial(_run_chain, schema, codes, most, fewest, seed, index)
+            for index in range(self.chains)
         ]
         runs = run_all(jobs, executor, progress, "Sorting rows into groups", effort.is_long(most))
         average = pooled([stack for run in runs for stack in run.kept])
-        best = max(runs[:GROUPING_CHAINS], key=lambda run: run.fit)
+        best = runs[best_of([run.fit for run in runs[:GROUPING_CHAINS]])]
         return GroupMixture(schema, average, by_size(best.kept[-1]), choice and choice.report())
+
+
+def checked_k(k: object, rows: int) -> int:
+    if (groups := whole_number("k", k, 1, MAX_GROUPS)) > rows:
+        raise InputError(f"k is {groups}, and the table has {counted(rows, 'row')}. Lower it.")
+    return groups
 
 
 @dataclass(frozen=True, eq=False)
 class _Run:
     kept: list[Stack]
-    fit: float  # the mean log-likelihood of the last
+    fit: Fit
 
 
-def _run_chain(schema: Schema, codes: Ints, most: int, fewest: int | None, seed: list[int]) -> _Run:
+def _run_chain(schema: Schema, codes: Ints, most: int, fewest: int, seed: int, index: int) -> _Run:
     """Sweeps with the most groups that are plausible; then, to name a grouping, with the fewest."""
-    rng, effort = seeded(seed), Effort.of(schema.sizes, codes.shape[1])
-    chain = Chain(schema, effort.part_of(codes, rng), effort.start_for(most), rng)
-    chain.run(FIRST_SWEEPS)
-    chain.descend(most)
+    chain = warm_chain(schema, codes, most, seeded([seed, 1, index]), index in PLAIN_CHAINS)
     kept = chain.run(KEPT_SWEEPS)[1::2]  # Neighbouring sweeps are much alike.
-    if fewest is not None:
+    if index < GROUPING_CHAINS:
         chain.descend(fewest)
-        chain.run(0 if effort.is_long(fewest) else MORE_IF_CHEAP)
+        if Effort.of(schema.sizes, codes.shape[1]).is_cheap(fewest):
+            chain.run(MORE_IF_CHEAP)
         kept += chain.run(GROUPING_SWEEPS)[1::2]
-    return _Run(kept, chain.log_likelihood())
+    return _Run(kept, chain.fit())

@@ -17,7 +17,7 @@ LEAST_EXCESS = 0.1
 def traits_of(schema: Schema, grouping: Stack, count: int) -> pd.DataFrame:
     """States are ranked by what holding one says of being in the group: a mutual information."""
     column, state = states_of(schema.sizes, np.arange(len(schema.sizes)))
-    marginals, found = _marginals(grouping), []
+    marginals, found = group_marginals(grouping), []
     overall = grouping.weights @ marginals
     for group, (share, inside) in enumerate(zip(grouping.weights, marginals, strict=True)):
         if share >= 1:
@@ -32,7 +32,7 @@ def traits_of(schema: Schema, grouping: Stack, count: int) -> pd.DataFrame:
     return traits.astype({"group": int, "inside": float, "outside": float})
 
 
-def _marginals(grouping: Stack) -> Floats:
+def group_marginals(grouping: Stack) -> Floats:
     """(groups, all states)."""
     all_blank, columns = grouping.sizes[:, None], np.arange(len(grouping.sizes))
     answers = forest_answers(grouping, all_blank, columns)

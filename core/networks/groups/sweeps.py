@@ -1,0 +1,136 @@
+"""One chain with a steady number of groups, recorded sweep by sweep so that it can be watched."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ...arrays import Ints, seeded
+from ...data.blocks import Rows
+from ...data.encoding import encode_table
+from ...data.schema import Schema
+from ...errors import whole_number
+from ..stack import Stack
+from .chain import Chain, best_of, pooled
+from .choice import Choice, choose_k
+from .effort import Effort
+from .learn import checked_k
+from .model import GroupMixture
+
+MOST_READABLE = 12
+MAX_SWEEPS = 1000
+# Of these random starts, the one that leads halfway goes on.
+PLAIN_STARTS, STARTS_IF_LONG = [False, True, True, True, False], 2
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GroupRun:
+    """The sweeps of one chain. Groups keep their places throughout, the largest at the end first.
+
+    Attributes
+    ----------
+    labels
+        (sweeps + 1, rows): each row's group, counted from 0, at the start and after each sweep.
+    tuning
+        If k was chosen, how each number of groups did, as in `GroupMixture`.
+    """
+
+    schema: Schema
+    codes: Ints
+    labels: Ints
+    stacks: tuple[Stack, ...]  # the groups of each sweep
+    tuning: pd.DataFrame | None = None
+
+    def __repr__(self) -> str:
+        return f"GroupRun({len(self.stacks)} sweeps, k={len(self.stacks[0])})"
+
+    def after(self, sweeps: int) -> GroupMixture:
+        """The model after some sweeps: the last one's groups, and the average of the later half.
+
+        Parameters
+        ----------
+        sweeps
+            From 1 to all of them.
+
+        Returns
+        -------
+        GroupMixture
+
+        Examples
+        --------
+        >>> from hedgerow.core import generate_groups
+        >>> play_sweeps(generate_groups(k=2).sample(50), k=2, sweeps=3).after(1)
+        GroupMixture(12 columns, 2 groups)
+        """
+        end = whole_number("sweeps", sweeps, 1, len(self.stacks))
+        later = self.stacks[end // 2 : end]
+        return GroupMixture(self.schema, pooled(later), later[-1], self.tuning)
+
+    def last(self) -> GroupMixture:
+        """The model `after` all the sweeps."""
+        return self.after(len(self.stacks))
+
+
+def play_sweeps(table: Rows, k: int | None = None, sweeps: int = 30, seed: int = 0) -> GroupRun:
+    """Let the rows sort themselves into groups from a random start, and keep every sweep.
+
+    This is for watching. `learn_network(table, Groups())` averages more chains, and fits better.
+
+    Parameters
+    ----------
+    table
+        The rows. Of a table with millions of cells, the first are taken.
+    k
+        The number of groups. By default, the fewest up to 12 that predict held-out rows as well
+        as any.
+    sweeps
+        Each draws a forest for every group, and then a group for every row.
+    seed
+        Picks the starts and the draws.
+
+    Returns
+    -------
+    GroupRun
+        Of the best of several starts. Its `last()` is the fitted model.
+
+    Examples
+    --------
+    >>> from hedgerow.core import generate_groups
+    >>> play_sweeps(generate_groups(k=2).sample(200), k=2, sweeps=5).labels.shape
+    (6, 200)
+    """
+    schema, codes = encode_table(table)
+    effort, seed = Effort.of(schema.sizes, codes.shape[1]), whole_number("seed", seed)
+    codes, sweeps = codes[:, : effort.rows], whole_number("sweeps", sweeps, 1, MAX_SWEEPS)
+    tuning = None
+    if k is None:
+        choice = readable_choice(schema, codes, seed)
+        k, tuning = choice.fewest, choice.report()
+    k, rng = checked_k(k, codes.shape[1]), seeded([seed, 2])
+
+    starts = PLAIN_STARTS[: STARTS_IF_LONG if effort.is_long(k) else None] if k > 1 else [False]
+    trial = max(sweeps // 2, 1)
+    tried = [_Recording(Chain(schema, codes, k, rng, plain)).run(trial) for plain in starts]
+    best = tried[best_of([each.chain.fit() for each in tried])].run(sweeps - trial)
+
+    order = (-best.stacks[-1].weights).argsort(kind="stable")
+    labels = order.argsort().astype(np.uint8)[np.array(best.labels)]
+    return GroupRun(schema, codes, labels, tuple(s.take(order) for s in best.stacks), tuning)
+
+
+def readable_choice(schema: Schema, codes: Ints, seed: int) -> Choice:
+    """Every number of groups that a person can take in."""
+    ladder = Effort.of(schema.sizes, codes.shape[1]).ladder()
+    return choose_k(schema, codes, seed, ladder=[k for k in ladder if k <= MOST_READABLE])
+
+
+class _Recording:
+    def __init__(self, chain: Chain) -> None:
+        self.chain, self.labels = chain, [chain.labels.astype(np.uint8)]
+        self.stacks: list[Stack] = []
+
+    def run(self, sweeps: int) -> "_Recording":
+        for _ in range(sweeps):
+            self.stacks.append(self.chain.sweep())
+            self.labels.append(self.chain.labels.astype(np.uint8))
+        return self

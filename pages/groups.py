@@ -1,0 +1,30 @@
+"""Hidden groups of rows, each with its own forest."""
+
+import math
+
+import streamlit as st
+
+from hedgerow.core.experiments.learners.groups import GroupSettings
+from hedgerow.ui.shell.page import Page
+from hedgerow.ui.sidebar import sidebar
+from hedgerow.viz.groups.figures import FORESTS_ACROSS
+from hedgerow.viz.groups.picture import choice_picture, forests_picture, groups_picture
+from hedgerow.viz.groups.study import group_study, traits_table
+
+page = Page("groups", "Are there kinds of rows?")
+settings = sidebar(page, GroupSettings)
+with st.spinner("Sorting the rows"):
+    study = group_study(settings)
+page.show(groups_picture(study))
+
+match page.more(["How many groups", "What sets them apart", "Their forests"]):
+    case "How many groups":
+        with st.spinner("Trying each number of groups"):
+            page.show(choice_picture(study), height=380)
+    case "What sets them apart":
+        if (traits := traits_table(study)).empty:
+            st.info("No answer is much likelier in one group than in the others.")
+        else:
+            st.dataframe(traits, hide_index=True)
+    case "Their forests":
+        page.show(forests_picture(study), height=340 * math.ceil(study.model.k / FORESTS_ACROSS))

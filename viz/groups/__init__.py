@@ -1,0 +1,1 @@
+"""Hidden groups of rows."""

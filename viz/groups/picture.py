@@ -1,0 +1,130 @@
+"""The Groups page's pictures, with their sentences, numbers and code."""
+
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from hedgerow.core.data.blocks import as_frame
+from hedgerow.core.experiments.learners.groups import GroupProblem, true_groups
+from hedgerow.core.experiments.script import Script
+from hedgerow.core.networks.groups import GroupMixture
+from hedgerow.core.networks.groups.agreement import adjusted_rand_index, purity
+from hedgerow.core.networks.groups.sweeps import MOST_READABLE, GroupRun
+from hedgerow.core.words import counted
+from hedgerow.viz.groups.cards import MOST_CARDS
+from hedgerow.viz.groups.figures import choice_scene, forests_scene, groups_scene, plausible
+from hedgerow.viz.groups.study import MOST_DOTS, GroupStudy, groups_table
+from hedgerow.viz.picture import Picture
+from hedgerow.viz.showing import checked_truth, shows
+
+MOST_COLUMNS_IN_CARDS = 200
+
+
+def groups_picture(study: GroupStudy) -> Picture:
+    problem, model = study.problem, study.model
+    sentences = [problem.about, _verdict(study)]
+    if problem.test is not None:
+        ours, theirs = -study.scores.mean(), -study.forest_scores.mean()
+        sentences.append(f"Held-out loss: {ours:.4g}; one forest's: {theirs:.4g}.")
+    if problem.kinds is not None and model.k > 1:
+        sentences.append(_agreement(problem, model))
+    notes = []
+    if study.run and model.tuning is not None and model.k == MOST_READABLE:
+        notes.append(f"No more than {MOST_READABLE} groups were tried, and there may be more.")
+    if model.k > MOST_CARDS:
+        notes.append(f"The {MOST_CARDS} largest are drawn.")
+    rows = len(problem.train)
+    return Picture(
+        groups_scene(study),
+        "groups",
+        " ".join(sentences).strip(),
+        partial(groups_table, study),
+        notes,
+        f"The dots are {MOST_DOTS} of the {rows:,} rows." * (rows > MOST_DOTS),
+        study.script and _code(study.script.branch(), study.seed),
+    )
+
+
+def _verdict(study: GroupStudy) -> str:
+    k, chosen = study.model.k, study.model.tuning is not None
+    if k == 1:
+        return "No: 1 group does as well as more." if chosen else "With 1 group, as asked."
+    groups = f"{k} groups, {'chosen from the rows' if chosen else 'as asked'}"
+    if study.problem.test is None:
+        return f"{groups}."
+    if study.beats_one_forest:
+        return f"Yes: {groups}."
+    if study.scores.mean() > study.forest_scores.mean():
+        return f"Perhaps: {groups}, beat one forest, but within noise."
+    return f"No sign of it: {groups}, do no better than one forest."
+
+
+def _agreement(problem: GroupProblem, model: GroupMixture) -> str:
+    assert problem.kinds is not None
+    table = problem.crossed(model)
+    index = f"{adjusted_rand_index(table):.2f}".replace("-", "−")
+    if problem.truth:
+        best = adjusted_rand_index(problem.crossed(problem.truth))
+        return f"Match to the true groups (adjusted Rand index): {index}; the truth's: {best:.2f}."
+    alone = purity(table.sum(axis=1, keepdims=True))
+    return (
+        f"A row's group tells its {problem.kinds.name} {purity(table):.0%} of the time, against "
+        f"{alone:.0%} by guessing (adjusted Rand index {index})."
+    )
+
+
+def _code(script: Script, seed: int) -> Script:
+    script.add("model = run.last()  # try model.memberships(train) and model.traits()")
+    script.print("model.k", "d")
+    script.print("-model.log_prob(test).mean()", ".4g")
+    script.add(f"forest = learn_network(train, seed={seed})")
+    script.print("-forest.log_prob(test).mean()", ".4g")
+    script.add("# learn_network(train, Groups()) averages more chains, and predicts better still.")
+    return script
+
+
+def choice_picture(study: GroupStudy) -> Picture:
+    tuning, truth = study.tuning, study.problem.truth
+    fewest, most = tuning["k"][plausible(tuning)].iloc[0], tuning["k"].max()
+    answer = (
+        f"Of 1 to {most}, the fewest that come within two standard errors of the best: "
+        f"{counted(fewest, 'group')}."
+    )
+    return Picture(choice_scene(tuning, truth and truth.k), "number-of-groups", answer, tuning.copy)
+
+
+def forests_picture(study: GroupStudy) -> Picture:
+    answer = "An edge is as thick as its share of the last few sweeps' forests."
+    return Picture(forests_scene(study), "forests", answer)
+
+
+@shows(GroupRun)
+def _show_run(run: GroupRun, truth: Any, data: Any) -> Picture | None:
+    """`data` is rows held out."""
+    train = run.schema.decode(run.codes)
+    return _shown(run.last(), run, train, truth, test=data)
+
+
+@shows(GroupMixture)
+def _show_model(model: GroupMixture, truth: Any, data: Any) -> Picture | None:
+    """`data` is the rows to place; by default they are drawn from the model."""
+    if data is None:
+        return _shown(model, None, model.sample(MOST_DOTS), truth, "Rows drawn from the model.")
+    return _shown(model, None, as_frame(data), truth)
+
+
+def _shown(
+    model: GroupMixture,
+    run: GroupRun | None,
+    rows: pd.DataFrame,
+    truth: Any,
+    about: str = "",
+    test: Any = None,
+) -> Picture | None:
+    if len(model.schema.columns) > MOST_COLUMNS_IN_CARDS:
+        return None
+    truth = checked_truth(truth, GroupMixture)
+    kinds = true_groups(truth, rows, 0) if truth else None
+    problem = GroupProblem(rows, test, rows, kinds, truth, about)
+    return groups_picture(GroupStudy(problem, model, run))
