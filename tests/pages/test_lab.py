@@ -64,6 +64,7 @@ def test_no_theory_is_quoted_where_it_does_not_hold():
         ({"learner": "coins", "vary": "k"}, "tran", ".2g"),
         ({"learner": "dags", "variables": 10, "rounds_values": "100, 500"}, "kl", ".4g"),
         ({"learner": "dags", "data": "example", "example": "titanic"}, "loss", ".4g"),
+        ({"learner": "groups", "k_values": "1, 3", "rounds": 200}, "loss", ".4g"),
         ({"learner": "topics", "vary": "method", "letters": 30}, "tran", ".3f"),
         ({"learner": "slice", "vary": "length", "length_values": "5, 20"}, "tran", ".3f"),
         ({"learner": "experts"}, "ewa_kl", ".4g"),

@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 
 from hedgerow.core.networks.folds import CLEAR
-from hedgerow.viz.groups.cards import FAINTEST_EDGE, MOST_CARDS, cards_panel, pixel_positions
+from hedgerow.viz.groups.cards import cards_panel
+from hedgerow.viz.groups.forests import FAINTEST_EDGE, pixel_positions
+from hedgerow.viz.groups.layout import MOST_CARDS
 from hedgerow.viz.groups.study import GroupStudy
 from hedgerow.viz.marks import Dots, Labels, Segments
 from hedgerow.viz.networks.graphs import edge_marks, graph_panel, graph_positions

@@ -12,8 +12,8 @@ from hedgerow.core.networks.groups import GroupMixture
 from hedgerow.core.networks.groups.agreement import adjusted_rand_index, purity
 from hedgerow.core.networks.groups.sweeps import MOST_READABLE, GroupRun
 from hedgerow.core.words import counted
-from hedgerow.viz.groups.cards import MOST_CARDS
 from hedgerow.viz.groups.figures import choice_scene, forests_scene, groups_scene, plausible
+from hedgerow.viz.groups.layout import MOST_CARDS
 from hedgerow.viz.groups.study import MOST_DOTS, GroupStudy, groups_table
 from hedgerow.viz.picture import Picture
 from hedgerow.viz.showing import checked_truth, shows

@@ -1,0 +1,92 @@
+"""Each group's forest in its card; and where the columns are pixels, its mean image."""
+
+import re
+from collections.abc import Hashable, Sequence
+from typing import Final
+
+import numpy as np
+
+from hedgerow.core.arrays import Floats, places_within
+from hedgerow.core.networks.groups.traits import group_marginals
+from hedgerow.core.structures.prim import prim
+from hedgerow.core.words import shortened
+from hedgerow.viz.groups.layout import LETTER, LINE, MARGIN, Cards
+from hedgerow.viz.groups.study import GroupStudy
+from hedgerow.viz.marks import Boxes, Dots, Labels, Mark, Segments
+from hedgerow.viz.networks.graphs import edge_key
+from hedgerow.viz.theme import INK, MUTED
+
+FAINTEST_EDGE = 0.3
+MOST_NAMED = 16
+START: Final = "start"
+END: Final = "end"
+
+
+def pixel_positions(names: Sequence[Hashable]) -> Floats | None:
+    """The columns' places in an image, if all are named as its pixels are: r0c0, r0c1, …"""
+    found = [re.fullmatch(r"r(\d{1,2})c(\d{1,2})", str(name)) for name in names]
+    if not all(found):
+        return None
+    places = np.array([(int(each[2]), -int(each[1])) for each in found if each])
+    return (places - places.min(axis=0)) / np.maximum(np.ptp(places, axis=0), 1)
+
+
+def _ring(edges: Floats) -> Floats:
+    """Places on a circle, where no edge hides another, with often joined columns side by side."""
+    joined = (edges + edges.swapaxes(1, 2)).sum(axis=0)
+    turns = 2 * np.pi * (prim(joined)[0].argsort() + 0.5) / len(joined)
+    return (np.column_stack([np.sin(turns), np.cos(turns)]) + 1) / 2
+
+
+def forest_marks(study: GroupStudy, cards: Cards) -> list[Mark]:
+    """The columns have the same places in every card, so that the forests can be compared."""
+    names, edges = list(map(str, study.model.schema.columns)), study.edges[:, : cards.count]
+    room, height = cards.width - 2 * MARGIN, cards.band - 1.5 * MARGIN
+    named = cards.rows == 1 and len(names) <= MOST_NAMED
+    marks: list[Mark] = []
+    if (places := pixel_positions(names)) is None:
+        places = _ring(edges[-1])
+        name_width = min(LETTER * max(map(len, names)) + MARGIN, room / 3) if named else 0
+        x, y = cards.place(places, 0.5, min(room - 2 * name_width - MARGIN, 1.5 * height), height)
+    else:
+        width, named = min(0.4 * room, height), False
+        marks.append(_image(study, cards, *cards.place(places, 0.26, width, height)))
+        x, y = cards.place(places, 0.74, width, height)
+
+    group, u, v = np.nonzero(edges.max(axis=0) > FAINTEST_EDGE)
+    shares, crowded = edges[:, group, u, v], cards.rows > 1 or len(names) > MOST_NAMED
+    lines = Segments(
+        *(x[group, u], y[group, u], x[group, v], y[group, v]),
+        width=(0.5 + 2.5 * shares) / (1 + crowded),
+        opacity=shares**2,
+        color=INK,
+        keys=list(map(edge_key, u, v)),
+        tips=[f"{names[a]} – {names[b]}" for a, b in zip(u, v, strict=True)],
+    )
+    keys, tips = [f"node {node}" for node in range(len(names))] * cards.count, names * cards.count
+    size = 2.5 if marks else 4 if crowded else 7
+    marks += [lines, Dots(x.ravel(), y.ravel(), size, color=MUTED, keys=keys, tips=tips)]
+    return marks + (_names(names, places, x, y, int(room / 3 / LETTER)) if named else [])
+
+
+def _names(names: list[str], places: Floats, x: Floats, y: Floats, letters: int) -> list[Mark]:
+    """Outside the ring, to its right and its left."""
+    texts, right = np.array([shortened(name, letters) for name in names]), places[:, 0] >= 0.5
+    return [
+        Labels(
+            x[:, own].ravel(), y[:, own].ravel(), texts[own].tolist() * len(x), 10, dx, 0, anchor
+        )
+        for own, dx, anchor in ((right, 6, START), (~right, -6, END))
+        if own.any()
+    ]
+
+
+def _image(study: GroupStudy, cards: Cards, x: Floats, y: Floats) -> Mark:
+    """Each group's mean image, in which a pixel's first state is blank and its last is ink."""
+    sizes, stacks = study.model.schema.sizes, study.run.stacks if study.run else ()
+    levels = places_within(sizes) / np.maximum(sizes - 1, 1).repeat(sizes)
+    marginals = np.array([*map(group_marginals, [*stacks[:1], *stacks, study.model.grouping])])
+    ink = np.add.reduceat(marginals[:, : cards.count] * levels, sizes.cumsum() - sizes, axis=-1)
+    across, down = (np.diff(np.unique(each[0])).min(initial=LINE) / 2 for each in (x, y))
+    corners = (x - across, y - down, x + across, y + down)
+    return Boxes(*map(np.ravel, corners), color=INK, opacity=ink.reshape(len(ink), -1))
