@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable, Sequence
-from typing import Final
+from typing import Literal
 
 import numpy as np
 
@@ -18,8 +18,6 @@ from hedgerow.viz.theme import INK, MUTED
 
 FAINTEST_EDGE = 0.3
 MOST_NAMED = 16
-START: Final = "start"
-END: Final = "end"
 
 
 def pixel_positions(names: Sequence[Hashable]) -> Floats | None:
@@ -42,7 +40,7 @@ def forest_marks(study: GroupStudy, cards: Cards) -> list[Mark]:
     """The columns have the same places in every card, so that the forests can be compared."""
     names, edges = list(map(str, study.model.schema.columns)), study.edges[:, : cards.count]
     room, height = cards.width - 2 * MARGIN, cards.band - 1.5 * MARGIN
-    named = cards.rows == 1 and len(names) <= MOST_NAMED
+    named = cards.rows == 1 and 1 < len(names) <= MOST_NAMED
     marks: list[Mark] = []
     if (places := pixel_positions(names)) is None:
         places = _ring(edges[-1])
@@ -72,13 +70,12 @@ def forest_marks(study: GroupStudy, cards: Cards) -> list[Mark]:
 def _names(names: list[str], places: Floats, x: Floats, y: Floats, letters: int) -> list[Mark]:
     """Outside the ring, to its right and its left."""
     texts, right = np.array([shortened(name, letters) for name in names]), places[:, 0] >= 0.5
-    return [
-        Labels(
-            x[:, own].ravel(), y[:, own].ravel(), texts[own].tolist() * len(x), 10, dx, 0, anchor
-        )
-        for own, dx, anchor in ((right, 6, START), (~right, -6, END))
-        if own.any()
-    ]
+
+    def side(own: np.ndarray, dx: float, anchor: Literal["start", "end"]) -> Labels:
+        shown = texts[own].tolist() * len(x)
+        return Labels(x[:, own].ravel(), y[:, own].ravel(), shown, 10, dx, anchor=anchor)
+
+    return [side(right, 6, "start"), side(~right, -6, "end")]
 
 
 def _image(study: GroupStudy, cards: Cards, x: Floats, y: Floats) -> Mark:
