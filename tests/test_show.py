@@ -59,6 +59,8 @@ CASES = {
     "orientations with a truth": lambda: (orientations(), CHORDAL, "KL to the truth"),
     "a network": lambda: (CHORDAL, "7"),
     "a mixture of networks": lambda: (core.learn_network(TREE.sample(500)), TREE, "edges"),
+    "groups": lambda: (core.learn_network(TREE.sample(60), core.Groups(2, chains=1)), "2 groups"),
+    "sweeps of groups": lambda: (core.play_sweeps(TREE.sample(60), k=1, sweeps=1), "1 group"),
     "coins": lambda: (core.learn_coins(*core.toss_coins(COINS, 8, 300)), "300 coins"),
     "spikes with a truth": lambda: (
         core.learn_coins(*core.toss_coins(COINS, 8, 300), method="spikes", k=2),

@@ -30,7 +30,7 @@ def show(result: Any, truth: Any = None, data: Any = None) -> "Picture":
     Parameters
     ----------
     result
-        A run of experts or of rounds, a network or a mixture of them, a fit of coins or topics,
+        A run of experts, rounds or sweeps, any network model, a fit of coins or topics,
         a transport plan, or a sweep's results.
     truth : optional
         What generated the data: a `BayesNet`, a `Mixture`, or the outcomes' chances.

@@ -13,7 +13,7 @@ from hedgerow.viz.groups.study import GroupStudy
 from hedgerow.viz.marks import Dots, Labels, Segments
 from hedgerow.viz.networks.graphs import edge_marks, graph_panel, graph_positions
 from hedgerow.viz.scene import Axis, Panel, Scene
-from hedgerow.viz.theme import BASELINE, DRAWN, LEARNED, MUTED, TRUTH
+from hedgerow.viz.theme import BASELINE, INK, LEARNED, MUTED, TRUTH
 
 FORESTS_ACROSS = 2
 
@@ -66,8 +66,10 @@ def choice_scene(tuning: pd.DataFrame, true_k: int | None) -> Scene:
     panel.add(
         Segments(k, losses - noise, k, losses + noise, color=MUTED, name="2 standard errors"),
         Dots(k, losses, 11, color=np.where(good, LEARNED, MUTED).tolist(), tips=tips, value=losses),
-        Dots(k[chosen], losses[chosen], 22, hollow=True, color=DRAWN),
-        Labels(k[chosen], losses[chosen], ["chosen"], dx=15, dy=15, anchor="start"),
+        Dots(k[chosen], losses[chosen], 22, hollow=True, color=INK),
+        Labels(
+            k[chosen], losses[chosen], ["the fewest that do as well"], dx=15, dy=15, anchor="start"
+        ),
     )
     return Scene({"choice": panel})
 
