@@ -33,9 +33,10 @@ def show(result: Any, truth: Any = None, data: Any = None) -> "Picture":
         A run of experts, rounds or sweeps, any network model, a fit of coins or topics,
         a transport plan, or a sweep's results.
     truth : optional
-        What generated the data: a `BayesNet`, a `Mixture`, or the outcomes' chances.
+        What generated the data: a network, groups, a `Mixture`, or the outcomes' chances.
     data : optional
         For a network, held-out rows to judge it by. For topics, the counts that were fitted.
+        For fitted groups, the rows to place in them.
 
     Returns
     -------
