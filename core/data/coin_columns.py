@@ -13,6 +13,7 @@ from ..words import listing
 from .amounts import is_numeric, read_amounts
 from .columns import KEY_NAME
 from .files.grid import Grid
+from .files.headers import YEARS
 from .reading import Doubt
 from .states import name_key
 
@@ -26,7 +27,7 @@ HEADINGS = {
     "count": "counts?|freq(uency)?",
     "coin": "coin( id)?|id",
 }
-MOST_CHOICES = 6
+MOST_CHOICES, MOST_TRIED = 4, 48
 
 
 def add_named_roles(grid: Grid, roles: Roles) -> None:
@@ -89,7 +90,7 @@ def _add_by_order(grid: Grid, roles: Roles, spare: dict[str, Floats]) -> None:
 
 def _the_one_reading(grid: Grid, roles: Roles, spare: dict[str, Floats]) -> Roles:
     choices = {}
-    for reading in islice(_readings(grid, roles, spare), 8 * MOST_CHOICES):
+    for reading in islice(_readings(grid, roles, spare), MOST_TRIED):
         with suppress(InputError):
             whole = roles | reading
             heads, tosses = heads_and_tosses(grid, whole)
@@ -107,7 +108,11 @@ def _the_one_reading(grid: Grid, roles: Roles, spare: dict[str, Floats]) -> Role
             f"The columns {listing([*grid.columns])} don't give both heads and tosses. Head them "
             "'heads' and 'tosses', or choose them, or write the tosses out as H and T."
         )
-    lacking = "how often each coin was tossed" if "heads" in roles else "which are the heads"
+    lacking = (
+        "how often each coin was tossed"
+        if "heads" in roles
+        else "which are the heads and the tosses"
+    )
     question = f"The headings don't say {lacking}."
     raise Doubt(question, dict(islice(choices.items(), MOST_CHOICES)))
 
@@ -128,6 +133,9 @@ def _readings(grid: Grid, roles: Roles, spare: dict[str, Floats]) -> list[Roles]
         first = {"heads": next(iter(spare), None)}
         heads = spare.get(first["heads"] or "", np.empty(0))
     histogram = heads.any() and ("count" in roles or _counts_up(heads))
+    # A column of years may yet be the tosses, but it comes last.
+    years = {name for name, each in spare.items() if np.isin(each[:100], YEARS).all()}
+    pairs.sort(key=lambda pair: not years.isdisjoint(pair.values()))
     return [first | {"tosses": int(heads.max())}, *pairs] if histogram else pairs
 
 

@@ -3,9 +3,11 @@ import re
 
 import pandas as pd
 import pytest
+from driving import open_page, problems
 from streamlit.testing.v1 import AppTest
 
 from hedgerow import core
+from hedgerow.ui.uploads import slot
 
 TABLE = b"who,smokes,age\n" + b"".join(
     b"p%d,%s,%d.5\n" % (i, [b"Yes", b"yes", b"no"][i % 3], i) for i in range(40)
@@ -136,6 +138,26 @@ def test_the_uploaders_cross_removes_the_file(corrected):
     app.file_uploader[0].set_value(None).run()
     assert app.session_state["picked"] is None
     assert not [*app.button, *app.caption, *app.error]
+
+
+@pytest.mark.parametrize(("seconds", "stays"), [(float("inf"), True), (0, False)])
+def test_a_replaced_file_stays_until_the_next_is_read_but_a_removed_one_does_not(
+    monkeypatch, seconds, stays
+):
+    monkeypatch.setattr(slot, "REPLACING_SECONDS", seconds)
+    app = session()
+    good = upload(app, TABLE)
+    app.file_uploader[0].set_value(None).run()
+    assert upload(app, b"", "empty.csv") == (good if stays else None)
+
+
+@pytest.mark.slow
+def test_a_page_says_that_a_file_waits_for_an_answer():
+    app = open_page("coins", data="upload")
+    app.file_uploader[0].set_value(("a.csv", b"passed,failed\n3,7\n1,4\n", "text/csv")).run()
+    assert "not read yet" in shown(app.info)
+    app.button(key="answer:coins:sidebar:1").click().run()
+    assert (problems(app), list(app.info)) == ([], [])
 
 
 def test_a_file_can_be_removed_on_another_page():

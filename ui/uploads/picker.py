@@ -68,7 +68,8 @@ def _pick(page: Page, kind: str, generate: str) -> Dataset | None:
     source = page.buttons("data", "Data", list(sources), format_func=sources.get)
     picked = pick_upload(kind) if source == "upload" else None
     linked = page.arrived or st.session_state.get("upload linked", False)
-    st.session_state["upload linked"] = linked and source == "upload" and not picked
+    waiting = source == "upload" and st.session_state[f"slot:{kind}"].latest
+    st.session_state["upload linked"] = linked and source == "upload" and not waiting
     if picked or source == "generate":
         return picked
     label, examples = "Until then, an example" if source == "upload" else "Example", EXAMPLES[kind]
@@ -76,6 +77,7 @@ def _pick(page: Page, kind: str, generate: str) -> Dataset | None:
     if source == "upload":
         gone = "Your file is gone, as a link or a reload doesn't keep it. Upload it again."
         lead = gone if st.session_state["upload linked"] else "No file is uploaded yet."
+        lead = "Your file is not read yet: the sidebar says why." if waiting else lead
         page.notice(f"{lead} Until then, this is an example: {examples[name]}.")
     if column := TEXT_COLUMNS.get(name):
         code = f"read_text(example_path({name!r}), {column=})"
@@ -101,7 +103,7 @@ def pick_upload(kind: str, label: str = "Your file", name: str = "") -> Dataset 
     slot = st.session_state.setdefault(f"slot:{name}", Slot(kind))
     key = f"upload:{name}"
     file = st.file_uploader(
-        label, key=key, help=HINTS[kind], on_change=lambda: st.session_state[key] or slot.remove()
+        label, key=key, help=HINTS[kind], on_change=lambda: st.session_state[key] or slot.empty()
     )
     if file and file.file_id != slot.file_id:
         slot.receive(file.file_id, file.name, file.getvalue())

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import time
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -16,6 +17,9 @@ from hedgerow.core.errors import InputError
 from hedgerow.core.saving.networks import reader_of
 from hedgerow.core.words import shortened
 
+# A browser replaces a file by emptying the uploader first, just as its × does. Nobody clicks × and
+# chooses another file this quickly.
+REPLACING_SECONDS = 2.0
 COLUMN_OPTIONS = {"leave_out", "keep", "bins", "label", "column"}
 COLUMN_OPTIONS |= {"heads", "tosses", "tails", "count", "coin"}
 
@@ -74,6 +78,7 @@ class Slot:
     sheets: tuple[str, ...] = ()
     tried: Upload | None = None
     reviewing: bool = False
+    emptied: tuple[float, tuple[Upload, Reading[Any]]] | None = None
 
     @property
     def complaint(self) -> str:
@@ -84,6 +89,9 @@ class Slot:
         return f"{name}: {self.fault} {stays}".strip()
 
     def receive(self, file_id: str, name: str, content: bytes) -> None:
+        if self.emptied and time.monotonic() - self.emptied[0] < REPLACING_SECONDS:
+            self.good = self.emptied[1]  # It stays in use if the new file is refused.
+        self.emptied = None
         is_text = self.kind == "counts" and name.lower().endswith((".txt", ".md"))
         digest = hashlib.sha256(content).hexdigest()
         self.file_id, self.columns, self.sheets, self.set_aside = file_id, (), (), {}
@@ -92,6 +100,8 @@ class Slot:
             self.latest = replace(self.latest, kind="text", options={"column": column})
 
     def read(self) -> None:
+        if self.emptied and time.monotonic() - self.emptied[0] >= REPLACING_SECONDS:
+            self.emptied = None
         upload = self.latest
         if upload is None or upload is self.tried:
             return
@@ -139,6 +149,11 @@ class Slot:
 
     def end_review(self) -> None:
         self.reviewing = False
+
+    def empty(self) -> None:
+        """The uploader has lost its file: to its ×, or to another that is on its way."""
+        self.emptied = (time.monotonic(), self.good) if self.good else None
+        self.remove()
 
     def remove(self) -> None:
         """Forget the latest file. If it was never read, the one before it is in use again."""
