@@ -102,6 +102,8 @@ def fit_network(
     progress: Progress | None = None,
 ) -> Any:
     """`learn_network` on rows that are coded already."""
+    if structures is Groups:
+        raise InputError("structures must be Groups(), with its brackets.")
     if isinstance(structures, Groups | str):
         if not isinstance(structures, Groups) and structures != "auto":
             raise InputError(f'The only word for structures is "auto", not {structures!r}.')

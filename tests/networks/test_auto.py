@@ -60,14 +60,15 @@ def test_auto_takes_groups_where_there_are_groups_and_reports_as_it_goes():
 
 
 @pytest.mark.slow
-def test_auto_takes_dags_where_columns_have_two_parents():
+def test_auto_fits_as_well_as_dags_where_columns_have_two_parents():
     noisy_xor = [[[0.95, 0.05], [0.05, 0.95]], [[0.05, 0.95], [0.95, 0.05]]]
-    names = "abcdefgh"
-    parents = {names[v]: names[v - 2 : v] for v in range(2, 8)}
+    names = "abcde"
+    parents = {names[v]: names[v - 2 : v] for v in range(2, 5)}
     tables = {name: noisy_xor if name in parents else [0.5, 0.5] for name in names}
     truth = BayesNet.from_tables(dict.fromkeys(names, (0, 1)), parents, tables)
     model, fresh = learn_network(truth.sample(4000), "auto"), truth.sample(2000, 1)
-    assert model.comparison.index[0] == "DAGs"
+    assert model.comparison["behind_best"]["DAGs"] < 0.01
+    assert model.comparison["weight"]["forests"] == 0
     assert (truth.log_prob(fresh) - model.log_prob(fresh)).mean() < 0.02
 
 

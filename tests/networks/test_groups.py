@@ -212,6 +212,13 @@ def test_any_executor_gives_the_same_model_and_progress_only_rises(found):
     assert done == [0, 0.5, 1]
 
 
+def test_a_column_of_many_rare_states_is_smoothed_about_as_well_as_can_be():
+    cells = pd.Categorical(np.random.default_rng(0).integers(120, size=2160))
+    table = pd.DataFrame({"rare": cells})
+    model = learn_network(table.head(160), Groups(k=1, chains=1))
+    assert -model.log_prob(table.tail(2000)).mean() < np.log(120) + 0.3
+
+
 TABLE = generate_network(variables=3).sample(20)
 WIDE = pd.DataFrame({c: pd.Categorical(range(20), range(200)) for c in range(16)})
 
@@ -225,6 +232,7 @@ WIDE = pd.DataFrame({c: pd.Categorical(range(20), range(200)) for c in range(16)
         (lambda: learn_network(TABLE.head(3), Groups()), "at least 5 rows"),
         (lambda: learn_network(TABLE, Groups(), eta=1), "Leave out tables and eta"),
         (lambda: learn_network(TABLE, Groups(), seed=-1), "seed must be"),
+        (lambda: learn_network(TABLE, Groups), "its brackets"),
         (lambda: learn_network(TABLE, "best"), "only word for structures"),
         (lambda: learn_network(WIDE, Groups()), "3,200 states"),
         (lambda: generate_groups(separation=1), "separation must be"),

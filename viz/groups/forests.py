@@ -58,7 +58,7 @@ def forest_marks(study: GroupStudy, cards: Cards) -> list[Mark]:
         width=(0.5 + 2.5 * shares) / (1 + crowded),
         opacity=shares**2,
         color=INK,
-        keys=list(map(edge_key, u, v)),
+        keys=list(map(edge_key, u.tolist(), v.tolist())),
         tips=[f"{names[a]} – {names[b]}" for a, b in zip(u, v, strict=True)],
     )
     keys, tips = [f"node {node}" for node in range(len(names))] * cards.count, names * cards.count
@@ -85,5 +85,5 @@ def _image(study: GroupStudy, cards: Cards, x: Floats, y: Floats) -> Mark:
     marginals = np.array([*map(group_marginals, [*stacks[:1], *stacks, study.model.grouping])])
     ink = np.add.reduceat(marginals[:, : cards.count] * levels, sizes.cumsum() - sizes, axis=-1)
     across, down = (np.diff(np.unique(each[0])).min(initial=LINE) / 2 for each in (x, y))
-    corners = (x - across, y - down, x + across, y + down)
-    return Boxes(*map(np.ravel, corners), color=INK, opacity=ink.reshape(len(ink), -1))
+    x, y, ink = x.ravel(), y.ravel(), ink.reshape(len(ink), -1)
+    return Boxes(x - across, y - down, x + across, y + down, color=INK, opacity=ink)

@@ -91,7 +91,9 @@ def choice_picture(study: GroupStudy) -> Picture:
         f"Of 1 to {most}, the fewest that come within two standard errors of the best: "
         f"{counted(fewest, 'group')}."
     )
-    return Picture(choice_scene(tuning, truth and truth.k), "number-of-groups", answer, tuning.copy)
+    return Picture(
+        choice_scene(tuning, truth.k if truth else None), "number-of-groups", answer, tuning.copy
+    )
 
 
 def forests_picture(study: GroupStudy) -> Picture:

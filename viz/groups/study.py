@@ -43,13 +43,13 @@ class GroupStudy:
     @cached_property
     def labels(self) -> Ints:
         """(frames, dots)."""
-        past = self.run.labels[:, :MOST_DOTS] if self.run else []
+        past = list(self.run.labels[:, :MOST_DOTS]) if self.run else []
         return np.array([*past, self.groups], dtype=int)
 
     @cached_property
     def shares(self) -> Floats:
         """(frames, groups)."""
-        past = self.run.labels if self.run else []
+        past = list(self.run.labels) if self.run else []
         sizes = [np.bincount(labels, minlength=self.model.k) / len(labels) for labels in past]
         return np.array([*sizes, self.model.grouping.weights])
 

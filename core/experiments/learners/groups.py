@@ -65,7 +65,7 @@ class GroupSettings(NetworkSettings):
     most_columns, most_states, most_cells = 100, 600, 120_000
 
     rounds: int = ROUNDS.field(
-        label="Rows", symbol="", options=ROUNDS.options[:-1], swept=(200, 1000, 5000)
+        label="Rows", symbol="", options=[*ROUNDS.options][:-1], swept=(200, 1000, 5000)
     )
     true_k: int = Setting("True groups", 3, range(1, 9), (1, 2, 4, 8), on="generated").field()
     separation: float = Setting(

@@ -54,7 +54,7 @@ class Chain:
         self._blank = blank_cells(self.sizes, codes)
         self.codes = fill_from_marginals(schema, codes, rng)
         self.priors = Priors()
-        self.labels: Ints = rng.integers(k, size=codes.shape[1])
+        self.labels: Ints = rng.integers(0, k, codes.shape[1:], dtype=np.intp)
         self._scores = np.zeros((k, codes.shape[1]))  # ln P(group, row)
 
     def sweep(self) -> Stack:

@@ -51,6 +51,11 @@ class GroupCounts:
         self._observed = self.pairs.sum(axis=0) + 1
         self._expected = (self.frequencies.T * self.rows @ self.frequencies + 1).astype(np.float32)
 
+    def unseen(self) -> Floats:
+        """Each column's chance of a state that no row has yet: Good and Turing's estimate."""
+        once = self.singles.sum(axis=0) == 1
+        return np.add.reduceat(once, self.first, dtype=float) / (self.rows.sum() + 1)
+
     def shares(self, group: Ints, parent: Ints, child: Ints) -> Floats:
         """The prior's share for these pairs of states, each in its group."""
         independent = self.frequencies[group, parent] * self.frequencies[group, child]

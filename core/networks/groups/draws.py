@@ -63,6 +63,8 @@ class GroupTables:
         priors = counts.priors
         prior = np.where(self._rooted, priors.columns, priors.pairs) * self._shares
         self._posterior = self._seen + prior
+        # The priors come from these same rows, so they leave too little for states not yet seen.
+        self._unseen = counts.unseen()[node[row]]
         self._members: Floats = counts.rows.astype(float) + 1
 
     def predictive(self) -> Stack:
@@ -76,7 +78,8 @@ class GroupTables:
 
     def _stack(self, weights: Floats, cells: Floats) -> Stack:
         totals = np.add.reduceat(cells, self._widths.cumsum() - self._widths)
-        cells = cells / totals.repeat(self._widths)
+        uniform = (1 / self._widths).repeat(self._widths)
+        cells = (1 - self._unseen) * cells / totals.repeat(self._widths) + self._unseen * uniform
         return Stack.of_forests(self.counts.sizes, self.parents, cells, weights)
 
     def next_priors(self) -> Priors:

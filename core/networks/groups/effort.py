@@ -12,11 +12,12 @@ MAX_STATES = 3000
 LADDER = (*range(1, 13), 14, 16, 20, 24, 32, 48, 64, 96)
 # Work is counted in look-ups of one cell under one group. A pair of states costs this many.
 PAIR_WORK = 20
+LEAST_ROW_WORK = 16  # drawing a row's group, however few its cells
 SWEEP_WORK = 150_000_000
 # However wide the table, the search starts from at least this many groups.
 FEWEST_TRIED = 4
-# A chain learns from a random part of a table that has more cells than this.
-MOST_CELLS = 5_000_000
+# A chain learns from a random part of a table that has more rows or cells than this.
+MOST_ROWS, MOST_CELLS = 100_000, 5_000_000
 GROUPS_PER_ROOT_ROW = 0.8
 MOST_AT_START = 32
 # Below this much work a sweep, the chains are done before other processes have started.
@@ -36,8 +37,8 @@ class Effort:
                 f"The columns have {states:,} states in all, and groups take at most "
                 f"{MAX_STATES:,}. Leave out or bin the columns with most states."
             )
-        rows = min(rows, MOST_CELLS // max(len(sizes), states // 4))
-        return cls(rows, rows * len(sizes) + PAIR_WORK * states**2)
+        rows = min(rows, MOST_ROWS, MOST_CELLS // max(len(sizes), states // 4))
+        return cls(rows, rows * max(len(sizes), LEAST_ROW_WORK) + PAIR_WORK * states**2)
 
     def ladder(self) -> list[int]:
         """The numbers of groups to try, from the most that the rows and the work allow down."""

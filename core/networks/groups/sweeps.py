@@ -79,7 +79,7 @@ def play_sweeps(table: Rows, k: int | None = None, sweeps: int = 30, seed: int =
     Parameters
     ----------
     table
-        The rows. Of a table with millions of cells, the first are taken.
+        The rows. Past 100,000 of them, or five million cells, a random part is taken.
     k
         The number of groups. By default, the fewest up to 12 that predict held-out rows as well
         as any.
@@ -101,12 +101,13 @@ def play_sweeps(table: Rows, k: int | None = None, sweeps: int = 30, seed: int =
     """
     schema, codes = encode_table(table)
     effort, seed = Effort.of(schema.sizes, codes.shape[1]), whole_number("seed", seed)
-    codes, sweeps = codes[:, : effort.rows], whole_number("sweeps", sweeps, 1, MAX_SWEEPS)
+    rng, sweeps = seeded([seed, 2]), whole_number("sweeps", sweeps, 1, MAX_SWEEPS)
+    codes = effort.part_of(codes, rng)
     tuning = None
     if k is None:
         choice = readable_choice(schema, codes, seed)
         k, tuning = choice.fewest, choice.report()
-    k, rng = checked_k(k, codes.shape[1]), seeded([seed, 2])
+    k = checked_k(k, codes.shape[1])
 
     starts = PLAIN_STARTS[: STARTS_IF_LONG if effort.is_long(k) else None] if k > 1 else [False]
     trial = max(sweeps // 2, 1)
