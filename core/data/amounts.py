@@ -5,6 +5,7 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import InputError
 from ..words import listing
+from .columns import KEY_NAME
 from .export import clean
 from .files.grid import Grid
 from .files.headers import NUMERAL
@@ -17,6 +18,14 @@ def is_numeric(grid: Grid, name: str) -> bool:
     """Whether at least half of the column's first filled cells are numbers."""
     cells = list(filter(None, map(clean, grid.columns[name][:50].to_pylist())))
     return 2 * sum(map(bool, map(NUMERAL.fullmatch, cells))) >= len(cells)
+
+
+def holds_amounts(grid: Grid, name: str) -> bool:
+    """Numbers, unless they rise under a key's heading: "number" and "no" may head counts too."""
+    if not KEY_NAME.search(name):
+        return is_numeric(grid, name)
+    index = grid.index([name])
+    return is_numeric(grid, name) and not (index.name == name and index.is_monotonic_increasing)
 
 
 def read_amounts(grid: Grid, name: str, whole: bool = True, blank: float = np.nan) -> Floats:

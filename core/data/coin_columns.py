@@ -10,8 +10,7 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import InputError
 from ..words import listing
-from .amounts import is_numeric, read_amounts
-from .columns import KEY_NAME
+from .amounts import holds_amounts, is_numeric, read_amounts
 from .files.grid import Grid
 from .files.headers import YEARS
 from .reading import Doubt
@@ -69,7 +68,7 @@ def _spare_counts(grid: Grid, roles: Roles) -> dict[str, Floats]:
     """The columns of whole numbers that have no role yet."""
     spare = {}
     for name in islice(grid.columns, 50):
-        if name not in roles.values() and not KEY_NAME.search(name) and is_numeric(grid, name):
+        if name not in roles.values() and holds_amounts(grid, name):
             try:
                 spare[name] = read_amounts(grid, name)
             except InputError as error:

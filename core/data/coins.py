@@ -9,9 +9,8 @@ import pyarrow.compute as pc
 from ..arrays import Floats
 from ..errors import InputError, whole_number
 from ..words import counted, listing
-from .amounts import MAX_COUNT, is_numeric
+from .amounts import MAX_COUNT, holds_amounts
 from .coin_columns import Roles, add_named_roles, heads_and_tosses, numbers_for, settle_roles
-from .columns import KEY_NAME
 from .files.content import Layout
 from .files.delimited import first_lines
 from .files.grid import Grid, as_index, load_content, read_grid
@@ -86,7 +85,7 @@ def inspect_coins(
     if written_out := [] if tosses or tails else _toss_columns(grid, roles):
         roles = {role: name for role, name in roles.items() if role in ("count", "coin")}
     texts = [name for name in grid.columns if name not in [*written_out, *roles.values()]]
-    texts = [name for name in texts if KEY_NAME.search(name) or not is_numeric(grid, name)]
+    texts = [name for name in texts if not holds_amounts(grid, name)]
     index = grid.index([roles["coin"]] if "coin" in roles else texts)
     if written_out:
         successes, trials = _count_tosses(grid, written_out)
@@ -123,7 +122,7 @@ def _toss_columns(grid: Grid, roles: Roles) -> list[str]:
         for name, head in heads.items()
         if 2 * matches(head, rf"^\s*{TOSSES.pattern}$").sum() > matches(head, r"\S").sum()
     ]
-    numbers = [name for name in names if not KEY_NAME.search(name) and is_numeric(grid, name)]
+    numbers = [name for name in names if holds_amounts(grid, name)]
     pattern = r"^[01\s]*$" if len(numbers) == 1 else r"^\s*[01]?\s*$"
     bits = [name for name in numbers if matches(grid.columns[name], pattern).all()]
     coins = grid.columns.get(roles.get("coin", ""))

@@ -161,14 +161,14 @@ def _recode(name: Hashable, states: tuple[Any, ...], cells: pd.Series) -> Ints:
     blank = blank_code(states)
     exact = {None: blank, BLANK: blank} | {state: code for code, state in enumerate(states)}
     found = [exact.get(value, -1) for value in values]
-    if min(found) < 0:
+    if unmatched := [place for place, code in enumerate(found) if code < 0]:
         keys = [key_of(state_of(state)) for state in states]
         # Where two states are spelled alike, only the exact spelling tells which is meant.
         shared = Counter(keys)
         alike = {key: code for code, key in enumerate(keys) if shared[key] == 1}
-        sizes, are_dates = sizes_of(name, as_text(values), Style())
-        for place in (place for place, code in enumerate(found) if code < 0):
-            value, size = values[place], float(sizes[place])
+        sizes, are_dates = sizes_of(name, as_text([values[at] for at in unmatched]), Style())
+        for place, size in zip(unmatched, sizes.tolist(), strict=True):
+            value = values[place]
             state = spelled(value, size, are_dates) if isinstance(value, str) else state_of(value)
             if edges and are_dates == dated and not np.isnan(size):
                 state = labels[np.searchsorted(edges, size, "right")]
