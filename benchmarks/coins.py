@@ -113,7 +113,7 @@ def accuracy() -> Table:
             runs.append(
                 [kind, error, *(error / transport_distance(truth, fit) for fit in rivals), took]
             )
-    header = ["truth", "auto's Tran", "÷ NPMLE's", "÷ EM's", "÷ plug-in's", "auto, s"]
+    header = ["truth", "auto's distance", "÷ NPMLE's", "÷ EM's", "÷ plug-in's", "auto, s"]
     table = pd.DataFrame(runs, columns=header).set_index("truth")
     groups = [*table.groupby("truth", sort=False), ("all", table)]
     return Table(
@@ -230,7 +230,7 @@ def coverage(runs: int = 40) -> Table:
             rows.append(
                 [name, tosses, coins, f"{held} of {runs}", *np.median(bounds, axis=0).tolist()]
             )
-    header = ["truth", "K", "N", "covered", "median bound on Tran", "the NPMLE's median Tran"]
+    header = ["truth", "K", "N", "covered", "median bound", "the NPMLE's median distance"]
     return Table("Coins: the 95% band", "A run is covered if the whole CDF is.", header, rows)
 
 

@@ -5,12 +5,8 @@ import streamlit as st
 from hedgerow.core.experiments.learners.coins import CoinSettings
 from hedgerow.ui.shell.page import Page
 from hedgerow.ui.sidebar import sidebar
-from hedgerow.viz.coins.picture import (
-    coins_picture,
-    each_coin_picture,
-    methods_picture,
-    rates_picture,
-)
+from hedgerow.viz.coins.each_coin import coin_table, each_coin_picture, matching, read_bias
+from hedgerow.viz.coins.picture import coins_picture, methods_picture, rates_picture
 from hedgerow.viz.coins.study import coin_study
 
 RATES = "Tran by N and K"  # as links name it
@@ -30,4 +26,18 @@ elif view == RATES:
     with st.spinner("Running five methods on many samples"):
         page.show(rates_picture(settings, across), height=400)
 elif view == "Each coin":
-    page.show(each_coin_picture(study), height=400)
+    left, right, _ = st.columns([1, 1, 2])
+    with left:
+        search = page.text("find", "Find by name", "")
+    with right:
+        above = read_bias(
+            page.text("above", "Chance of a bias above", "", placeholder="such as 0.3")
+        )
+    page.show(each_coin_picture(study, search, above), height=470)
+    table = matching(coin_table(study, above), search)
+    rounded = st.column_config.NumberColumn(format="%.4g")
+    biases = table.select_dtypes(float).columns.difference(["count", "rank"])
+    formats = dict.fromkeys(biases, rounded) | {
+        "rank": st.column_config.NumberColumn(format="%.1f")
+    }
+    st.dataframe(table, hide_index=table.index.name is None, column_config=formats)

@@ -1,10 +1,13 @@
 import base64
+import io
 
 import numpy as np
+import pandas as pd
 import pytest
-from driving import answer, open_page, problems, scenes
+from driving import answer, notes, open_page, problems, scenes, upload
 
-from hedgerow.core import coin_truth, learn_coins, toss_coins, transport_distance
+from benchmarks import rates
+from hedgerow.core import coin_truth, learn_coins, posterior_bias, toss_coins, transport_distance
 from hedgerow.viz.coins.heights import POSITIONS, heights_of
 
 
@@ -77,3 +80,80 @@ def test_the_corners_draw(settings):
 def test_a_mistyped_truth_is_named():
     (message,) = problems(open_page("coins", truth="your own", spikes="0.2; 7"))
     assert "Line 2 of Spikes" in message
+
+
+def coins_file(heads, tosses):
+    names = [f"<b>Müller & Söhne</b> no. {number}" for number in range(len(heads))]
+    return pd.DataFrame({"maker": names, "heads": heads, "tosses": tosses}).to_csv(index=False)
+
+
+def uploaded(heads, tosses, **settings):
+    app = upload(open_page("coins", data="upload", **settings), coins_file(heads, tosses), "coins")
+    assert problems(app) == []
+    return app
+
+
+def ranked_names(app):
+    return scenes(app)[1]["panels"][1]["figure"]["layout"]["yaxis"]["ticktext"]
+
+
+@pytest.mark.slow
+def test_each_coin_has_the_users_rows_and_can_be_searched():
+    heads = np.random.default_rng(0).binomial(20, np.linspace(0.2, 0.6, 300))
+    app = uploaded(heads, 20, view="Each coin", above="50%")
+    table = app.dataframe[0].value
+    assert table.index.tolist() == pd.read_csv(io.StringIO(coins_file(heads, 20))).maker.tolist()
+    expected = posterior_bias(learn_coins(heads, 20), heads, 20, above=0.5)
+    np.testing.assert_allclose(table[["mean", "P(bias > 0.5)"]], expected[["mean", "p_above"]])
+    assert ranked_names(app)[0].endswith(f"no. {heads.argmax()}")
+
+    app.text_input(key="coins:find").set_value("</B> NO. 299").run()
+    assert len(app.dataframe[0].value) == len(ranked_names(app)) == 1
+    app.text_input(key="coins:find").set_value("(nobody").run()
+    assert "No name holds" in app.info[-1].value
+    app.text_input(key="coins:above").set_value("30").run()
+    assert "is no bias" in problems(app)[0]
+
+
+def test_shrunk_batting_averages_predict_the_season_better():
+    app = open_page("coins", data="example", example="batting_1970", view="Each coin")
+    table = app.dataframe[0].value
+    raw, shrunk = (
+        ((table[name] - table["rest of season"]) ** 2).sum() for name in ("rate", "mean")
+    )
+    assert shrunk < 0.35 * raw
+    assert any(
+        f"{shrunk / raw:.0%} of the squared" in text.value.replace("\\", "")
+        for text in app.markdown
+    )
+    assert ranked_names(app)[0] == "1. Roberto Clemente"
+    legend = [trace["name"] for trace in scenes(app)[0]["panels"][1]["figure"]["data"]]
+    assert {"95% guaranteed", "95% credible"} <= set(legend)
+
+
+@pytest.mark.slow
+def test_the_axes_follow_rare_rates():
+    def bias_axis(truth):
+        app = uploaded(*rates.Case("", truth, 500, 10_000).draw(0)[:2])
+        return scenes(app)[0]["panels"][0]["figure"]["layout"]["xaxis"]
+
+    narrow, wide = bias_axis(rates.log_normal(1e-3, 0.3)), bias_axis(rates.log_uniform(1e-5, 0.5))
+    assert (narrow["type"], wide["type"]) == ("linear", "log")
+    assert 0.002 < narrow["range"][1] < 0.005
+
+
+@pytest.mark.slow
+def test_a_large_upload_says_what_it_leaves_out_and_what_depends_on_tosses():
+    heads, tosses, _ = rates.RISING._replace(coins=10_000, tosses=(2, 10**5)).draw(0)
+    app = uploaded(heads, tosses, view="All methods")
+    assert "The NPMLE is left out" in notes(app)
+    assert "depend on the number of tosses" in notes(app)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("heads", "tosses"),
+    [([0, 0, 0], 3), ([7], 7), ([3, 0, 31 * 10**6], [100, 0, 10**9]), ([0, 1, 1, 0], 1)],
+)
+def test_the_least_uploads_draw(heads, tosses):
+    assert len(uploaded(heads, tosses, view="Each coin").dataframe[0].value) == len(heads)

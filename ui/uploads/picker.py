@@ -23,8 +23,12 @@ EXAMPLES = {
         "penguins": "Penguins",
         "digit_pixels": "Digits in black and white",
     },
-    "coins": {"saxony12": "Boys in Saxon families", "weldon": "Weldon's dice"},
     "counts": {"digits": "Handwritten digits", "tate_media": "Tate's artworks, by medium"},
+    "coins": {
+        "saxony12": "Boys in Saxon families",
+        "weldon": "Weldon's dice",
+        "batting_1970": "Batting in 1970",
+    },
 }
 TEXT_COLUMNS = {"tate_media": "medium"}
 HINTS = {

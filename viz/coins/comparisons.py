@@ -1,4 +1,4 @@
-"""The Coins page's secondary scenes: methods against each other, and coins against the rest."""
+"""The Coins page's secondary scenes: the methods against each other."""
 
 from collections.abc import Mapping
 
@@ -7,29 +7,21 @@ import pandas as pd
 from hedgerow.core import Mixture, transport_distance
 from hedgerow.core.experiments.learners.coins import METHODS
 from hedgerow.core.mixtures.coins.learn import CoinFit
-from hedgerow.viz.coins.figures import (
-    CDF_AXIS,
-    LEAST_DISTANCE,
-    Window,
-    against_truth,
-    bias_axis,
-    cdf_curves,
-    window_of,
-)
-from hedgerow.viz.marks import Curves, Dots, Segments
+from hedgerow.viz.coins.figures import CDF_AXIS, LEAST_DISTANCE, against_truth, cdf_curves
+from hedgerow.viz.coins.window import Window
+from hedgerow.viz.marks import Curves
 from hedgerow.viz.scene import Axis, Panel, Scene
 from hedgerow.viz.theme import BASELINE, DRAWN, EXTRA, LEARNED, MUTED, SERIES
 
-MOST_LIKELIHOODS = 10**8  # the plug-in has a point for nearly every row
+MOST_LIKELIHOODS = 10**7  # the plug-in has a point for nearly every row
 METHOD_COLORS = dict(zip(METHODS, [LEARNED, DRAWN, EXTRA, SERIES[5], BASELINE], strict=True))
 
 
-def methods_scene(fits: Mapping[str, CoinFit], truth: Mixture | None) -> Scene:
+def methods_scene(fits: Mapping[str, CoinFit], truth: Mixture | None, window: Window) -> Scene:
     """Each method's CDF on the same sample."""
     panels = {}
     for name, fit in fits.items():
-        window = window_of(fit, truth)
-        panel = Panel(name + _score(fit, truth), bias_axis(window), Axis(range=CDF_AXIS.range))
+        panel = Panel(name + _score(fit, truth), window.axis(), Axis(range=CDF_AXIS.range))
         if truth:
             against_truth(panel, truth, [fit], "")
         curve = Curves(*cdf_curves([fit], window), color=METHOD_COLORS[fit.method])
@@ -64,20 +56,3 @@ def rates_scene(errors: pd.DataFrame, across: str, title: str) -> Scene:
         guide = middles["plugin"] * (x / x[0]) ** -power
         panel.line(x, guide, name, line={"color": MUTED, "width": 2, "dash": dash})
     return Scene({"rates": panel})
-
-
-def posterior_scene(coins: pd.DataFrame, window: Window) -> Scene:
-    """Each coin's posterior bias against its own heads / tosses."""
-    rates = (coins["heads"] / coins["tosses"]).to_numpy()
-    tips = [f"{h:,} of {n:,}" for h, n in zip(coins["heads"], coins["tosses"], strict=True)]
-    axes = bias_axis(window, "heads / tosses"), bias_axis(window, "likely bias")
-    panel = Panel("What the other coins say about each one", *axes)
-    panel.line(window, window, "its own rate", MUTED, dashed=True)
-    size = 10 if len(coins) <= 101 else 5
-    panel.add(
-        Segments(
-            rates, coins["low"], rates, coins["high"], size / 2, opacity=0.3, name="95% interval"
-        ),
-        Dots(rates, coins["mean"], size, name="posterior mean", tips=tips, value=coins["mean"]),
-    )
-    return Scene({"coins": panel})

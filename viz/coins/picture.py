@@ -6,15 +6,16 @@ from typing import Any
 
 import pandas as pd
 
-from hedgerow.core import Mixture, goodness_of_fit, posterior_bias, transport_distance
-from hedgerow.core.experiments.learners.coins import CoinProblem, CoinSettings
+from hedgerow.core import Mixture, goodness_of_fit, transport_distance
+from hedgerow.core.experiments.learners.coins import METHODS, CoinProblem, CoinSettings
 from hedgerow.core.experiments.script import Script
 from hedgerow.core.mixtures.coins.learn import CoinFit
 from hedgerow.core.words import counted
-from hedgerow.viz.coins.comparisons import methods_scene, posterior_scene, rates_scene
-from hedgerow.viz.coins.figures import coins_scene, window_of
+from hedgerow.viz.coins.comparisons import methods_scene, rates_scene
+from hedgerow.viz.coins.figures import coins_scene
 from hedgerow.viz.coins.study import (
     SEEDS,
+    TOO_SLOW,
     CoinStudy,
     Method,
     coin_study,
@@ -22,10 +23,11 @@ from hedgerow.viz.coins.study import (
     fits_by_method,
     study_of,
 )
+from hedgerow.viz.coins.window import weighted_quantiles, window_of
 from hedgerow.viz.picture import Picture
 from hedgerow.viz.showing import checked_truth, shows
 
-MOST_COINS_DRAWN = 300
+ENDS = 0.1, 0.9  # the coins with few and with many tosses
 
 
 def coins_picture(study: CoinStudy) -> Picture:
@@ -66,19 +68,32 @@ def _answer(study: CoinStudy) -> str:
 
 
 def _notes(study: CoinStudy) -> list[str]:
-    band, notes = study.final.band, []
+    band, notes = study.final.band, [*study.notes]
+    if study.final.fit.depends_on_tosses:
+        notes.append(_dependence(study.final.fit))
     k = study.method.k or (study.rival and study.rival.k)
     if k and study.problem.train.most_tosses < 2 * k - 1:
         notes.append(f"{k} spikes take {2 * k - 1} tosses to pin down: other fits are as good.")
     if band and not band.plausible:
-        notes.append("No mixture of coins explains these data, so the band promises nothing.")
+        notes.append(
+            "No mixture of coins explains these data, so the guaranteed band promises nothing."
+        )
     return notes
+
+
+def _dependence(fit: CoinFit) -> str:
+    pooled, tosses = fit.draws.pooled, weighted_quantiles(fit.data.tosses, fit.data.counts, ENDS)
+    few, many = (fit.draws.masses.mean(axis=0) @ pooled.grid.biases)[pooled.level_of(tosses)]
+    return (
+        f"The biases depend on the number of tosses: they average {few:.2g} at {tosses[0]:,.0f} "
+        f"and {many:.2g} at {tosses[1]:,.0f}. Each coin is shrunk towards those with about as many."
+    )
 
 
 def _footnote(study: CoinStudy) -> str:
     data, said = study.problem.train, []
     if study.final.band and len(study.sizes) > 1 and not study.banded_early:
-        said.append("The band is drawn for the whole sample only.")
+        said.append("The bands are drawn for the whole sample only.")
     if data.tosses[0] < data.most_tosses:
         said.append("Frequencies are for the largest group of like toss counts, cut to one count.")
     return " ".join(said)
@@ -95,11 +110,14 @@ def _code(study: CoinStudy) -> Script:
         script.print("goodness_of_fit(fit).p_value", ".2g")
     if (band := study.final.band) and band.plausible:
         script.print("confidence_band(fit).distance_bound(fit)", ".2g")
+    script.add("each_coin = posterior_bias(fit, heads, tosses, counts)")
     return script
 
 
 def methods_picture(settings: CoinSettings) -> Picture:
-    return Picture(methods_scene(fits_by_method(settings), coin_study(settings).truth), "methods")
+    study, fits = coin_study(settings), fits_by_method(settings)
+    scene = methods_scene(fits, study.truth, window_of(study.final.fit, study.truth))
+    return Picture(scene, "methods", footnote=TOO_SLOW * (len(fits) < len(METHODS)))
 
 
 def rates_picture(settings: CoinSettings, across: str) -> Picture:
@@ -110,17 +128,4 @@ def rates_picture(settings: CoinSettings, across: str) -> Picture:
         "rates",
         numbers=lambda: errors.drop(columns="name"),
         footnote="Auto can pass the limit that K sets only by assuming a truth of simple shape.",
-    )
-
-
-def each_coin_picture(study: CoinStudy) -> Picture:
-    fit = study.final.fit
-    rows = slice(None, None, 1 + len(fit.data.heads) // MOST_COINS_DRAWN)
-    drawn = posterior_bias(fit, fit.data.heads[rows], fit.data.tosses[rows])
-    thinned = f"One in {rows.step:,} of the distinct results is drawn; the CSV has them all."
-    return Picture(
-        posterior_scene(drawn, window_of(fit, study.truth)),
-        "biases",
-        numbers=lambda: posterior_bias(fit, fit.data.heads, fit.data.tosses),
-        footnote=thinned * (rows.step > 1),
     )

@@ -16,6 +16,7 @@ from hedgerow.core.experiments.learners.coins import (
 )
 from hedgerow.core.mixtures.coins.band import Band
 from hedgerow.core.mixtures.coins.learn import CoinFit
+from hedgerow.core.mixtures.coins.npmle import can_certify, is_quick
 from hedgerow.core.mixtures.coins.snapshots import Snapshots, check_snapshots
 from hedgerow.core.words import counted
 from hedgerow.viz.cache import cached, once
@@ -23,6 +24,8 @@ from hedgerow.viz.cache import cached, once
 # Past this many distinct rows of data, or tosses, each frame takes too long for several.
 ANIMATED_ROWS, BANDED_TOSSES = 1001, 20
 FINELY_GROWN = 1000  # coins; each frame costs a fit
+PATIENCE = 4
+TOO_SLOW = "The NPMLE is left out, as it would take too long on so many different coins."
 SEEDS, SWEPT_TOSSES = 5, (1, 3, 5, 10, 20, 50)
 
 
@@ -45,6 +48,9 @@ class Method:
         return learn(coins, self.key, self.k)
 
 
+NPMLE = Method("npmle")
+
+
 @dataclass(frozen=True, eq=False)
 class Stage:
     """What is learned from one sample."""
@@ -63,6 +69,7 @@ class CoinStudy:
     sizes: list[float]  # of a growing sample
     stages: Callable[[], list[Stage]]  # one for each size, learned when first asked for
     banded_early: bool
+    notes: tuple[str, ...] = ()
 
     @property
     def truth(self) -> Mixture | None:
@@ -75,7 +82,17 @@ def coin_study(settings: CoinSettings) -> CoinStudy:
     if settings.rival not in ("none", settings.method):
         rival = Method.of(settings.rival, settings.k)
     problem = _problem(replace(settings.only(), band=False))
-    return study_of(problem, method, rival, settings.band or bool(settings.data), settings.seed)
+    notes: tuple[str, ...] = ()
+    if NPMLE in (method, rival) and _too_slow(NPMLE, problem.train):
+        method, rival = Method("auto") if method == NPMLE else method, None
+        notes = (TOO_SLOW,)
+    study = study_of(problem, method, rival, settings.band or bool(settings.data), settings.seed)
+    return replace(study, notes=notes)
+
+
+def _too_slow(method: Method, coins: Snapshots) -> bool:
+    """An NPMLE that is past certifying is quick again, as it is found on a grid."""
+    return method == NPMLE and can_certify(coins) and not is_quick(coins, PATIENCE)
 
 
 @cached
@@ -111,10 +128,16 @@ def _fits(
     return sizes, once(lambda frame: method.learn(samples[frame]))
 
 
+def _final_fit(problem: CoinProblem, method: Method, seed: int) -> CoinFit:
+    sizes, fit_of = _fits(problem, method, seed)
+    return fit_of(len(sizes) - 1)
+
+
 def _growing(data: Snapshots, seed: int) -> list[Snapshots]:
     """Nested samples of 10, 30, 100, … coins, or of 10, 100, …, ending with all of the data."""
     coins, counts = data.counts.sum(), data.counts.astype(np.int64)
-    if len(counts) > ANIMATED_ROWS or (counts != data.counts).any():
+    unequal = data.tosses[0] < data.most_tosses
+    if len(counts) > ANIMATED_ROWS or unequal or (counts != data.counts).any():
         return [data]
     rng, samples = np.random.default_rng(seed), [data]
     leads = (3, 1) if coins <= FINELY_GROWN else (1,)
@@ -141,8 +164,10 @@ def _every_method(settings: CoinSettings) -> list[Method]:
 
 @cached
 def fits_by_method(settings: CoinSettings) -> dict[str, CoinFit]:
-    coins = coin_study(settings).problem.train
-    return {method.name: method.learn(coins) for method in _every_method(settings)}
+    problem = coin_study(settings).problem
+    coins = problem.train
+    methods = (method for method in _every_method(settings) if not _too_slow(method, coins))
+    return {method.name: _final_fit(problem, method, settings.seed) for method in methods}
 
 
 @cached

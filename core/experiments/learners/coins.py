@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...arrays import seeded
+from ...arrays import Floats, seeded
+from ...data.examples import example_path
 from ...errors import InputError, check_choice
 from ...mixtures import Mixture, transport_distance
 from ...mixtures.coins import coin_truth, learn_coins, toss_coins
@@ -42,6 +43,7 @@ METHODS = {
 TOSSES = 1, 2, 3, 4, 5, 7, 9, 10, 15, 20, 30, 50, 100, 300, 1000
 COINS = tuple(10**power for power in range(1, 10))
 HELD_OUT = 0.2
+BATTING = "batting_1970"
 DESIGNED: dict[str, Any] = {"on": "generated", "offered": "page", "needs": {"truth": [OWN]}}
 SIZE: dict[str, Any] = {"on": "generated", "log": True, "size": True}
 DISTANCE = Measure(
@@ -59,10 +61,20 @@ class CoinProblem:
     test: Snapshots | None
     about: str  # a sentence that names the data
     script: Script  # defines `heads`, `tosses` and `counts`, and any `truth`
+    given: pd.DataFrame | None = None  # the user's rows, on their names
+    later: Floats | None = None  # each of those coins' rate afterwards, where that is known
 
-    def held_out_loss(self, fit: Mixture) -> float:
+    @property
+    def rows(self) -> pd.DataFrame:
+        """Heads, tosses and count: the user's rows, or else the distinct results."""
+        if self.given is not None:
+            return self.given
+        heads, tosses = self.train.heads.astype(int), self.train.tosses.astype(int)
+        return pd.DataFrame({"heads": heads, "tosses": tosses, "count": self.train.counts})
+
+    def held_out_loss(self, fit: CoinFit) -> float:
         assert self.test
-        return -self.test.log_likelihood(fit) / self.test.counts.sum()
+        return float(-fit.log_prob(self.test.heads, self.test.tosses) @ self.test.shares)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,7 +102,7 @@ class CoinSettings(Settings):
     k: int = Setting("Spikes", 2, range(1, 11), range(1, 6), "k").field(
         needs={"method": ["spikes"]}, on_page=3, in_lab=3
     )
-    band: bool = Setting("95% band", False, on="generated", offered="page").field()
+    band: bool = Setting("95% bands", False, on="generated", offered="page").field()
     holdout: bool = HOLD_OUT.field()
 
     def describe(self, name: str) -> Setting:
@@ -129,8 +141,9 @@ class CoinSettings(Settings):
         code = 'coins["heads"], coins["tosses"], coins["count"]'
         heads, tosses, counts = script.define("heads, tosses, counts", columns, code)
         seen = check_snapshots(heads, tosses, counts)
+        rows = table[["heads", "tosses"]].assign(count=counts), _later_rates(data)
         if not self.holdout:
-            return CoinProblem(seen, None, None, f"{data.name}.", script)
+            return CoinProblem(seen, None, None, f"{data.name}.", script, *rows)
         held = seeded(self.seed).binomial(counts.astype(np.int64), HELD_OUT)
         if not 0 < held.sum() < counts.sum():
             raise InputError("There are too few whole coins to hold a fifth out.")
@@ -140,7 +153,7 @@ class CoinSettings(Settings):
             heads, tosses, script.define("counts", counts - held, "counts - held")
         )
         about = f"{data.name}, with {counted(held.sum(), 'coin')} held out."
-        return CoinProblem(train, None, check_snapshots(heads, tosses, held), about, script)
+        return CoinProblem(train, None, check_snapshots(heads, tosses, held), about, script, *rows)
 
     def trial(self) -> dict[str, float]:
         problem = self.problem()
@@ -161,6 +174,13 @@ class CoinSettings(Settings):
 
 def learn(coins: Snapshots, method: str, k: int | None) -> CoinFit:
     return learn_coins(coins.heads, coins.tosses, coins.counts, method, k)
+
+
+def _later_rates(data: Dataset) -> Floats | None:
+    """The batting example goes on to say how each player did for the rest of the season."""
+    if data.code != f"read_coins(example_path({BATTING!r}))":
+        return None
+    return pd.read_csv(example_path(BATTING))["rest_of_season"].to_numpy()
 
 
 def _typed(name: str, text: str, total: float) -> Parts:

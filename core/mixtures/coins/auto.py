@@ -72,7 +72,19 @@ def posterior_median(data: Snapshots) -> Mixture:
     weights = _reconcile(median.weights, values, counts, min(2 * atoms, len(counts)))
     if weights is None:
         return npmle(data)[0]
-    return Mixture((low + (high - low) * median.points).clip(0, 1), weights)
+    return _half_step(Mixture((low + (high - low) * median.points).clip(0, 1), weights), data)
+
+
+def _half_step(fit: Mixture, data: Snapshots) -> Mixture:
+    """Half a step of EM, which matters where each coin nearly shows its bias.
+
+    The coins' own biases are then a safe estimate, and half way there a wrong model costs little.
+    """
+    gains = np.zeros(len(fit.points))
+    for rows in chunks(len(data.heads), len(gains)):
+        kernel = data.take(rows).kernel(fit.points)
+        gains += kernel @ (data.shares[rows] / (fit.weights @ kernel))
+    return Mixture(fit.points, fit.weights * (1 + gains))
 
 
 def _pool(

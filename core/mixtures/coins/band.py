@@ -45,12 +45,29 @@ class Band:
     plausible: bool
 
     def at(self, biases: Floats) -> tuple[Floats, Floats]:
-        """The lower and upper bounds at any biases from 0 to 1."""
+        """The arrays of lower and of upper bounds at any `biases` from 0 to 1."""
         below, above = self.biases.searchsorted(biases, "right"), self.biases.searchsorted(biases)
         return self.lower[below - 1], self.upper[above]
 
     def distance_bound(self, mixture: Mixture) -> float:
-        """A bound on the Wasserstein distance to the truth, which holds whenever the band does."""
+        """A bound on the Wasserstein distance to the truth, which holds whenever the band does.
+
+        Parameters
+        ----------
+        mixture
+            Any mixture of biases, such as the fit.
+
+        Returns
+        -------
+        float
+            The area between its CDF and the band's further edge.
+
+        Examples
+        --------
+        >>> band = Band(np.array([0, 0.5, 1]), np.array([0, 0, 1]), np.array([0, 0, 1]), 0.95, True)
+        >>> band.distance_bound(Mixture([0.5], [1]))
+        0.5
+        """
         knots = np.union1d(self.biases, mixture.points)
         left = self.biases.searchsorted(knots[:-1], "right") - 1
         cdf = mixture.cdf(knots[:-1])

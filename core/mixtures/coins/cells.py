@@ -55,8 +55,7 @@ class Cells:
 def by_tosses(data: Snapshots) -> list[Snapshots]:
     """The coins in groups whose toss counts are within a factor of two."""
     octave = np.log2(data.tosses / data.tosses[0]).astype(int)
-    groups = (octave == value for value in np.unique(octave))
-    return [Snapshots(data.heads[rows], data.tosses[rows], data.counts[rows]) for rows in groups]
+    return [data.take(octave == value) for value in np.unique(octave)]
 
 
 def histograms(

@@ -16,7 +16,7 @@ from .grid import cell_kernel, logit_and_noise, pool
 from .snapshots import Snapshots, to_angle, to_bias
 
 MAX_CELLS, MAX_TOSSES = 10**8, 10**6  # for a certificate
-QUICK_WORK = 6e7
+WORK_A_SECOND = 6e7
 GRID_STEPS, LEAST_WEIGHT = 2000, 1e-12
 MAX_STEPS = 100
 OVERSAMPLING = 8
@@ -27,11 +27,14 @@ def can_certify(data: Snapshots) -> bool:
     return data.most_tosses <= MAX_TOSSES and _degree(data) * len(data.heads) <= MAX_CELLS
 
 
-def is_quick(data: Snapshots) -> bool:
-    """Whether `npmle` takes well under a second. A step costs rows × atoms², and D its nodes."""
+def is_quick(data: Snapshots, seconds: float = 1) -> bool:
+    """Whether `npmle` takes well under so long. A step costs rows × atoms², and D its nodes."""
     places = to_angle(data.heads / data.tosses) * np.sqrt(data.most_tosses) / 2
     atoms = len(np.unique(places.round()))
-    return can_certify(data) and len(places) * (atoms**2 + 5 * _degree(data)) <= QUICK_WORK
+    return (
+        can_certify(data)
+        and len(places) * (atoms**2 + 5 * _degree(data)) <= seconds * WORK_A_SECOND
+    )
 
 
 def grid_npmle(data: Snapshots) -> Mixture:

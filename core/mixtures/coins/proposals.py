@@ -11,15 +11,15 @@ from ...arrays import Floats
 from ..mixture import Mixture
 from .laplace import Part
 from .shapes import (
-    BELL,
     BETA,
-    BOX,
-    DOME,
     HEADS,
+    INTERVAL,
     MIDDLES,
+    NORMAL,
     SPIKE,
+    SYMMETRIC_BETA,
     TAILS,
-    TENT,
+    TRIANGULAR,
     UNIFORM,
     WIDTHS,
     Kernel,
@@ -31,20 +31,26 @@ MAX_SPIKES = 8
 # Shapes from left to right, each starting on one cluster of the data.
 ROWS = dict.fromkeys(
     [
-        *(row for k in (1, 2) for row in product([SPIKE, BETA, BELL, BOX, TENT, DOME], repeat=k)),
-        *(row for shape in (BETA, BOX) for row in product([SPIKE, shape], repeat=3)),
+        *(
+            row
+            for k in (1, 2)
+            for row in product(
+                [SPIKE, BETA, NORMAL, INTERVAL, TRIANGULAR, SYMMETRIC_BETA], repeat=k
+            )
+        ),
+        *(row for shape in (BETA, INTERVAL) for row in product([SPIKE, shape], repeat=3)),
         *product([SPIKE, BETA], repeat=4),
-        *((shape,) * 3 for shape in (BELL, TENT, DOME)),
-        *((shape,) * 4 for shape in (BELL, BOX)),
+        *((shape,) * 3 for shape in (NORMAL, TRIANGULAR, SYMMETRIC_BETA)),
+        *((shape,) * 4 for shape in (NORMAL, INTERVAL)),
         *((SPIKE,) * k for k in range(4, MAX_SPIKES + 1)),
-        (BELL,) * 5,
+        (NORMAL,) * 5,
     ]
 )
 # A wide background, and the shape of one, two or three narrow parts on top of it.
-SPIKES_ON = [(UNIFORM, SPIKE), (BETA, SPIKE), (BOX, SPIKE)]
+SPIKES_ON = [(UNIFORM, SPIKE), (BETA, SPIKE), (INTERVAL, SPIKE)]
 LAYERS = {
-    1: [*SPIKES_ON, (UNIFORM, BELL), (UNIFORM, BOX), (BELL, BELL), (BOX, BOX)],
-    2: [*SPIKES_ON, (UNIFORM, BELL), (UNIFORM, BOX)],
+    1: [*SPIKES_ON, (UNIFORM, NORMAL), (UNIFORM, INTERVAL), (NORMAL, NORMAL), (INTERVAL, INTERVAL)],
+    2: [*SPIKES_ON, (UNIFORM, NORMAL), (UNIFORM, INTERVAL)],
     3: SPIKES_ON[:2],
 }
 

@@ -105,21 +105,21 @@ def _beta_start(mean: float, spread: float) -> list[float]:
     return [logit(mean) / 1.1, (np.log(max(mean * (1 - mean) / spread**2 - 1, 1)) - 2.2) / 1.2]
 
 
-def _bell(values: Floats) -> Floats:
+def _normal(values: Floats) -> Floats:
     spread = 0.012 + 0.07 * np.exp(0.8 * values[:, 1:])
     return _exp(-0.5 * ((MIDDLES - 0.5 - 0.3 * values[:, :1]) / spread) ** 2)
 
 
-def _bell_start(mean: float, spread: float) -> list[float]:
+def _normal_start(mean: float, spread: float) -> list[float]:
     return [(mean - 0.5) / 0.3, np.log(spread / 0.08) / 0.8]
 
 
-def _box_likelihoods(values: Floats, kernel: Kernel) -> Floats:
+def _interval_likelihoods(values: Floats, kernel: Kernel) -> Floats:
     low, high = np.clip(_ends(values, 1e-3), 0, 1)
     return (kernel.integral(high[:, 0]) - kernel.integral(low[:, 0])) / (high - low)
 
 
-def _box_cdf(values: Floats, at: Floats) -> Floats:
+def _interval_cdf(values: Floats, at: Floats) -> Floats:
     low, high = np.clip(_ends(values, 1e-3), 0, 1)
     return ((at - low) / (high - low)).clip(0, 1)
 
@@ -130,12 +130,12 @@ def _along(values: Floats) -> Floats:
     return ((MIDDLES + 0.05) / 1.1 - low) / (high - low)
 
 
-def _tent(values: Floats) -> Floats:
+def _triangular(values: Floats) -> Floats:
     along, top = _along(values), expit(values[:, 2:])
     return np.maximum(np.minimum(along / top, (1 - along) / (1 - top)), 0)
 
 
-def _dome(values: Floats) -> Floats:
+def _symmetric_beta(values: Floats) -> Floats:
     along = _along(values)
     logs = np.log(np.maximum(along * (1 - along), 1e-12))
     return _exp(logs * np.exp(0.3 + 0.6 * values[:, 2:]))
@@ -166,7 +166,8 @@ TAILS = _atom(1.5, 0, lambda *_: [], lambda values: np.zeros(len(values)))
 HEADS = _atom(1.5, 0, lambda *_: [], lambda values: np.ones(len(values)))
 UNIFORM = _density(0.5, 0, lambda *_: [], lambda values: np.ones((len(values), CELLS)))
 BETA = _density(0, 2, _beta_start, _beta)
-BELL = _density(-0.5, 2, _bell_start, _bell)
-TENT = _density(0, 3, _ends_start(2.2, 0), _tent)
-DOME = _density(0, 3, _ends_start(2.2, 0), _dome)
-BOX = Shape(0, 2, _ends_start(1.7), _box_likelihoods, _box_cdf)
+NORMAL = _density(-0.5, 2, _normal_start, _normal)
+TRIANGULAR = _density(0, 3, _ends_start(2.2, 0), _triangular)
+SYMMETRIC_BETA = _density(0, 3, _ends_start(2.2, 0), _symmetric_beta)
+# Uniform on an interval. The two before it also have ends of their own.
+INTERVAL = Shape(0, 2, _ends_start(1.7), _interval_likelihoods, _interval_cdf)

@@ -38,6 +38,9 @@ class Snapshots:
     def most_tosses(self) -> int:
         return int(self.tosses[-1])
 
+    def take(self, rows: slice | np.ndarray) -> "Snapshots":
+        return Snapshots(self.heads[rows], self.tosses[rows], self.counts[rows])
+
     def as_coins(self) -> "Snapshots":
         """Bare frequencies are taken to be nearly exact."""
         if self.counts.sum() >= FREQUENCIES or (self.counts == 1).all():
@@ -172,10 +175,26 @@ def _column(name: str, values: ArrayLike, rows: int | None = None) -> Floats:
 def toss_coins(
     truth: Mixture, tosses: int, coins: int, seed: Seed = 0
 ) -> tuple[np.ndarray, int, np.ndarray]:
-    """Draw coins from the truth and toss each; return `learn_coins`'s heads, tosses and counts.
+    """Draw coins from the truth and toss each.
 
     The histogram is drawn directly, so the cost does not depend on the number of coins.
 
+    Parameters
+    ----------
+    truth
+        A mixture of biases.
+    tosses, coins
+        How often each coin is tossed, up to 100,000, and how many coins there are.
+    seed
+        A whole number or a NumPy generator.
+
+    Returns
+    -------
+    heads, tosses, counts
+        As `learn_coins` takes them: 0, 1, …, `tosses`, and how many coins showed each.
+
+    Examples
+    --------
     >>> toss_coins(Mixture([1.0], [1]), tosses=2, coins=10**9)
     (array([0, 1, 2]), 2, array([         0,          0, 1000000000]))
     """

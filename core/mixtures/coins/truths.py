@@ -15,10 +15,22 @@ DENSITY_CELLS = 4000
 def coin_truth(
     spikes: Sequence[tuple[float, float]] = (), betas: Sequence[tuple[float, float, float]] = ()
 ) -> Mixture:
-    """A mixture of spikes (bias, weight) and Beta densities (a, b, weight); Beta(1, 1) is uniform.
+    """A known mixture of coins, made of spikes and Beta distributions.
 
-    A density becomes 4,000 points, each at the mean of its cell, within 1e-4 of it in Tran.
+    Parameters
+    ----------
+    spikes
+        Each one's (bias, weight).
+    betas
+        Each one's (a, b, weight); Beta(1, 1) is uniform.
 
+    Returns
+    -------
+    Mixture
+        The Betas become 4,000 points, within 1e-4 of them in Wasserstein distance.
+
+    Examples
+    --------
     >>> coin_truth(spikes=[(0.9, 1)], betas=[(1, 1, 1)]).cdf([0.5, 0.9])
     array([0.25, 0.95])
     """
