@@ -21,6 +21,7 @@ from hedgerow.viz.scene import Axis, Later, Panel, Scene
 from hedgerow.viz.theme import BASELINE, ERROR, LEARNED, MUTED, TRUTH
 
 CURVE_POINTS = 501
+SPIKY = "moments", "spikes", "npmle"
 CDF_AXIS = Axis("share of coins up to this bias", range=(-0.02, 1.02))
 # Log axes cannot show a distance of zero.
 LEAST_DISTANCE = 1e-6
@@ -78,8 +79,9 @@ def _mixture_panel(study: CoinStudy, window: Window, stages: Sequence[Stage]) ->
 
 def _heights(mixture: Mixture, window: Window) -> Heights:
     positions = window.position(mixture.points)
+    spiky = isinstance(mixture, CoinFit) and mixture.method in SPIKY
     inside = (positions >= 0) & (positions <= 1)
-    return heights_of(positions[inside], mixture.weights[inside])
+    return heights_of(positions[inside], mixture.weights[inside], hills=not spiky)
 
 
 def _hills(biases: Floats, curves: Floats, top: float, color: str, width: float) -> Curves:
@@ -147,7 +149,7 @@ def _cdf_panel(study: CoinStudy, window: Window, stages: Sequence[Stage]) -> Pan
             end[-1] = np.interp(at, credible.biases, values, left=0).clip(lower[-1], upper[-1])
         panel.add(_between(at, likely[0], likely[1], LEARNED, 0.3, "95% credible"))
     if study.truth:
-        against_truth(panel, study.truth, fits, "Wasserstein distance")
+        against_truth(panel, study.truth, fits, "" if study.final.band else "Wasserstein distance")
         errors = [[f"area = {transport_distance(study.truth, fit):.2g}"] for fit in fits]
         panel.add(Labels(0.98, 0.04, errors if errors[1:] else errors[0], anchor="end"))
     if study.rival:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from hedgerow.core import goodness_of_fit
 from hedgerow.core.arrays import Floats
 from hedgerow.core.mixtures.coins.learn import CoinFit
 from hedgerow.core.words import counted
 from hedgerow.viz.coins.padding import cut_marks, padded
+from hedgerow.viz.coins.study import goodness_of
 from hedgerow.viz.marks import Boxes, Dots
 from hedgerow.viz.numerals import round_number
 from hedgerow.viz.scene import Axis, Panel
@@ -21,7 +21,7 @@ GAP = 0.08  # of a bar's width, on each side
 
 def frequency_table(fit: CoinFit) -> pd.DataFrame:
     """The toss count with the most coins; among many tosses, only as far as any coin went."""
-    table = goodness_of_fit(fit).table
+    table = goodness_of(fit).table
     group = table[table.tosses == table.groupby("tosses")["observed"].sum().idxmax()]
     seen = np.flatnonzero(group.observed > 1e-6)
     return group if group.tosses.iloc[0] < FEW_CELLS else group.iloc[seen[0] : seen[-1] + 1]

@@ -10,12 +10,12 @@ from scipy.ndimage import gaussian_filter1d
 
 from hedgerow.core.arrays import Floats
 
-SPIKE_WIDTH = 0.01  # about as wide as a spike is drawn
+SPIKE_WIDTH = 0.009  # about as wide as a spike is drawn
 SURROUNDINGS = 1.5 * SPIKE_WIDTH  # on each side of a spike
 SPIKE_SHARE = 0.6  # of the weight in it and its surroundings; a hill's share is about a quarter
 LEAST_WEIGHT = 1e-3
 STRETCH = 0.1  # the curve's height is the weight in so much of the axis
-BINS, SMOOTHING_BINS = 400, 3
+BINS, SMOOTHING_BINS = 400, 4
 POSITIONS = (np.arange(BINS) + 0.5) / BINS
 
 
@@ -32,24 +32,25 @@ class Heights(NamedTuple):
     weights: Floats
 
 
-def heights_of(positions: Floats, weights: Floats) -> Heights:
+def heights_of(positions: Floats, weights: Floats, hills: bool = True) -> Heights:
+    """Without `hills`, the points are known to be spikes, however close they stand."""
     order = positions.argsort()
     positions, weights = positions[order], weights[order]
-    places, spikes, rest = _take_spikes(positions, weights)
+    places, spikes, rest = _take_spikes(positions, weights, SURROUNDINGS * hills)
     density, held = _per_stretch(positions, rest)
     curve = np.minimum(density, held)  # A narrow hill is no taller than its weight.
     bases, around = (np.interp(places, POSITIONS, each) for each in (curve, held))
     return Heights(curve, places, bases, around + spikes, spikes)
 
 
-def _take_spikes(positions: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
+def _take_spikes(positions: Floats, weights: Floats, reach: float) -> tuple[Floats, Floats, Floats]:
     """The spikes' places and weights, and what is left of each point's weight."""
     totals = np.append(0, weights.cumsum())
     ends = positions.searchsorted(positions + SPIKE_WIDTH, "right")
     inside = totals[ends] - totals[:-1]
     around = (
-        totals[positions.searchsorted(positions + SPIKE_WIDTH + SURROUNDINGS, "right")]
-        - totals[positions.searchsorted(positions - SURROUNDINGS)]
+        totals[positions.searchsorted(positions + SPIKE_WIDTH + reach, "right")]
+        - totals[positions.searchsorted(positions - reach)]
     )
     # What a hill under the spike would put there stays with the hill.
     excess = inside - (around - inside) * SPIKE_WIDTH / (2 * SURROUNDINGS)

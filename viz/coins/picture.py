@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from hedgerow.core import Mixture, goodness_of_fit, transport_distance
+from hedgerow.core import Mixture, transport_distance
 from hedgerow.core.experiments.learners.coins import METHODS, CoinProblem, CoinSettings
 from hedgerow.core.experiments.script import Script
 from hedgerow.core.mixtures.coins.learn import CoinFit
@@ -21,6 +21,7 @@ from hedgerow.viz.coins.study import (
     coin_study,
     errors_by_size,
     fits_by_method,
+    goodness_of,
     study_of,
 )
 from hedgerow.viz.coins.window import weighted_quantiles, window_of
@@ -59,7 +60,7 @@ def _answer(study: CoinStudy) -> str:
         mean = fit.weights @ fit.points
         spread = (fit.weights @ (fit.points - mean) ** 2) ** 0.5
         text += f"{name} finds biases of {mean:.3g} ± {spread:.2g}"
-        text += f" (goodness of fit: p = {goodness_of_fit(fit).p_value:.2g})"
+        text += f" (goodness of fit: p = {goodness_of(fit).p_value:.2g})"
     if problem.test:
         text += f". Held-out loss: {problem.held_out_loss(fit):.4g}"
     if band and band.plausible:

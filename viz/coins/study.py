@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from hedgerow.core import Mixture, confidence_band, transport_distance
+from hedgerow.core import Mixture, confidence_band, goodness_of_fit, transport_distance
 from hedgerow.core.experiments.learners.coins import (
     COINS,
     METHODS,
@@ -24,7 +24,7 @@ from hedgerow.viz.cache import cached, once
 # Past this many distinct rows of data, or tosses, each frame takes too long for several.
 ANIMATED_ROWS, BANDED_TOSSES = 1001, 20
 FINELY_GROWN = 1000  # coins; each frame costs a fit
-PATIENCE = 4
+PATIENCE = 5  # seconds for an NPMLE that is asked for; as a rival it gets one
 TOO_SLOW = "The NPMLE is left out, as it would take too long on so many different coins."
 SEEDS, SWEPT_TOSSES = 5, (1, 3, 5, 10, 20, 50)
 
@@ -46,9 +46,6 @@ class Method:
 
     def learn(self, coins: Snapshots) -> CoinFit:
         return learn(coins, self.key, self.k)
-
-
-NPMLE = Method("npmle")
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,16 +80,20 @@ def coin_study(settings: CoinSettings) -> CoinStudy:
         rival = Method.of(settings.rival, settings.k)
     problem = _problem(replace(settings.only(), band=False))
     notes: tuple[str, ...] = ()
-    if NPMLE in (method, rival) and _too_slow(NPMLE, problem.train):
-        method, rival = Method("auto") if method == NPMLE else method, None
-        notes = (TOO_SLOW,)
+    if _too_slow(method, problem.train, PATIENCE):
+        method, notes = Method("auto"), (TOO_SLOW,)
+    if rival and _too_slow(rival, problem.train, 1):
+        rival, notes = None, (TOO_SLOW,)
     study = study_of(problem, method, rival, settings.band or bool(settings.data), settings.seed)
     return replace(study, notes=notes)
 
 
-def _too_slow(method: Method, coins: Snapshots) -> bool:
+def _too_slow(method: Method, coins: Snapshots, seconds: float) -> bool:
     """An NPMLE that is past certifying is quick again, as it is found on a grid."""
-    return method == NPMLE and can_certify(coins) and not is_quick(coins, PATIENCE)
+    return method.key == "npmle" and can_certify(coins) and not is_quick(coins, seconds)
+
+
+goodness_of = cached(goodness_of_fit)
 
 
 @cached
@@ -166,7 +167,9 @@ def _every_method(settings: CoinSettings) -> list[Method]:
 def fits_by_method(settings: CoinSettings) -> dict[str, CoinFit]:
     problem = coin_study(settings).problem
     coins = problem.train
-    methods = (method for method in _every_method(settings) if not _too_slow(method, coins))
+    methods = (
+        method for method in _every_method(settings) if not _too_slow(method, coins, PATIENCE)
+    )
     return {method.name: _final_fit(problem, method, settings.seed) for method in methods}
 
 

@@ -108,7 +108,7 @@ def confidence_band(fit: CoinFit, level: float = 0.95) -> Band:
         telling = sorted(parts, key=_information)[-MOST_GROUPS:]
         groups = [histogram(part, MAX_CELLS // len(telling), fit.seed) for part in telling]
         risks = [risk / 2] + [risk / 2 / len(groups)] * len(groups)
-        if (band := _band(data, [everyone, *groups], risks, level, PROGRAMS)).plausible:
+        if (band := _band(data, [everyone, *groups], risks, level, PROGRAMS // 2)).plausible:
             return band
 
     # Coins that are tossed more have other biases, as good batters bat more: bound each group.

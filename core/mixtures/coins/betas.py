@@ -7,7 +7,7 @@ from ...arrays import Floats, Ints
 from .grid import Pooled
 
 SPREADS, WIDEST = 40, 12.0
-LEAST_LOG = -60.0
+LEAST_LOG, LEAST_LIKELIHOOD = -60.0, 1e-10
 
 
 class BetaTable:
@@ -18,7 +18,7 @@ class BetaTable:
     """
 
     def __init__(self, data: Pooled) -> None:
-        grid, self.level = data.grid, data.level
+        grid = data.grid
         self.means = grid.middles
         self.log_spreads = np.linspace(np.log(grid.widths.min() / 3), np.log(WIDEST), SPREADS)
         shapes = 1 + np.exp(self.means[:, None, None] * [1, -1])
@@ -27,14 +27,16 @@ class BetaTable:
         masses = np.exp(np.maximum(logs, LEAST_LOG, out=logs), out=logs) * grid.widths
         self.table = masses / masses.sum(axis=1, keepdims=True)
         # A level's likelihoods are rows of their own, so that one lookup serves all its groups.
+        # They are in single precision, as lookups wait on memory.
         self.by_level = [
-            self.table @ data.kernel[:, data.level == level]
+            (self.table @ data.kernel[:, data.level == level] + LEAST_LIKELIHOOD).astype(np.float32)
             for level in range(len(data.level_shares))
         ]
 
     def likelihoods(self, means: Floats, log_spreads: Floats, weights: Floats) -> Floats:
         """Each group's likelihood times the weight at its level, of shape (Betas, groups)."""
         rows, shares = self._corners(means, log_spreads, weights)
+        shares = shares.astype(np.float32)
         parts = (
             shares[:, level, None] @ table[rows[:, level]]
             for level, table in enumerate(self.by_level)

@@ -10,7 +10,7 @@ from ...arrays import Floats
 from .cells import by_tosses, histogram
 from .learn import CoinFit, data_of
 
-MAX_CELLS = 101
+MAX_CELLS, FEWEST_CELLS = 101, 16
 LEAST_EXPECTED = 5
 
 
@@ -53,7 +53,7 @@ def goodness_of_fit(fit: CoinFit) -> Goodness:
     by_part = fit.method == "auto" and fit.depends_on_tosses
     tables, chi_square, freedom = [], 0.0, 0
     for part in parts:
-        group = histogram(part, MAX_CELLS // len(parts), fit.seed)
+        group = histogram(part, max(MAX_CELLS // len(parts), FEWEST_CELLS), fit.seed)
         mixture = fit.draws.average_posterior(part) if by_part else fit
         expected = group.counts.sum() * group.frequencies(mixture)
         columns = {

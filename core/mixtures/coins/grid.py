@@ -5,7 +5,7 @@ Whatever the number of coins or tosses, what is left is a few hundred cells by a
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy import sparse
@@ -130,6 +130,7 @@ def level_cuts(data: Snapshots) -> Floats:
     return np.geomspace(data.tosses[0], data.tosses[-1], levels + 1)[1:-1]
 
 
+@lru_cache(maxsize=4)
 def pool(data: Snapshots) -> Pooled:
     """A group's likelihood is the mean of its rows', each relative to a good fit's.
 

@@ -24,8 +24,9 @@ DRIFT_FROM, DRIFT_SCALES = 1.0, np.array([1.5, 0.5, 0.6])
 MOST_COINS = 1e5
 WARMING_MOVES, GROWTH = 700, 1.4
 RECORDS, MOVES_APART = 6, 40
+TINY = 1e-30
 JUMP_EVERY, NUDGED = 5, 0.5
-LEAST_LIKELIHOOD = 1e-10
+MOST_LOG_WEIGHT = 25  # so that no product leaves single precision
 
 # A part's parameters: these three, then a drift for each.
 LOG_WEIGHT, MEAN, LOG_SPREAD = range(3)
@@ -115,7 +116,7 @@ class _Particles:
         everyone = np.arange(PARTICLES)
         means, log_spreads, weights = self._by_level(parts, present)
         terms = self.betas.likelihoods(means, log_spreads, weights)
-        others = self.present.astype(float)
+        others = self.present.astype(np.float32)
         others[everyone, slots] = 0
         total_weight = (others[:, None] @ self.weights)[:, 0] + weights
         fit = self._fit((others[:, None] @ self.terms)[:, 0] + terms, total_weight)
@@ -130,15 +131,15 @@ class _Particles:
 
     def _fit(self, terms: Floats, weights: Floats) -> Floats:
         """The mean log-likelihood of a coin."""
-        likelihoods = terms / (weights + 1e-300)[:, self.data.level]
-        return np.log(likelihoods + LEAST_LIKELIHOOD) @ self.shares
+        return np.log(terms + TINY) @ self.shares - np.log(weights + TINY) @ self.data.level_shares
 
     def _by_level(self, parts: Floats, present: np.ndarray) -> tuple[Floats, Floats, Floats]:
         """Each part's mean, log-spread and weight at each level."""
         drifts = parts[..., 3:]
         slopes = DRIFT_SCALES * np.sinh(drifts - drifts.clip(-DRIFT_FROM, DRIFT_FROM))
         values = parts[..., :3, None] + slopes[..., None] * self.levels
-        weights = np.exp(values[..., LOG_WEIGHT, :].clip(-100, 100)) * present[..., None]
+        weights = np.exp(values[..., LOG_WEIGHT, :].clip(-MOST_LOG_WEIGHT, MOST_LOG_WEIGHT))
+        weights = (weights * present[..., None]).astype(np.float32)
         return values[..., MEAN, :], values[..., LOG_SPREAD, :], weights
 
     def _from_prior(self, count: int) -> Floats:
