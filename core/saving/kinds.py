@@ -141,7 +141,7 @@ NETWORK_KINDS = (
 MIXTURE_KINDS = (
     _mixture("mixture", Mixture),
     record("tosses", Snapshots, heads="heads", tosses="tosses", counts="counts"),
-    _mixture("fitted coins", CoinFit, method="method", data="data", gap="gap"),
+    _mixture("fitted coins", CoinFit, method="method", data="data", gap="gap", seed="seed"),
     _mixture(
         "fitted topics",
         SimplexFit,

@@ -1,5 +1,7 @@
 """Each of the user's coins: how far its rate is shrunk, and where it ranks."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -124,7 +126,7 @@ def _shrinkage(ranked: pd.DataFrame, others: pd.DataFrame, scale: Window) -> Pan
                 faded = opacity / row**2
                 panel.add(Segments(*ends, width, color=color, opacity=faded, keys=keys))
             values, tips = coins[list(stops)[row]], list(coins["name"])
-            style = {"color": color, "opacity": opacity, "keys": keys, "tips": tips}
+            style: dict[str, Any] = {"color": color, "opacity": opacity, "keys": keys, "tips": tips}
             panel.add(Dots(places[row], row, 4.5 * width, value=values, **style))
     return panel
 
@@ -145,7 +147,7 @@ def _ranking(coins: pd.DataFrame, scale: Window, both_ends: bool) -> Panel:
         panel.line([window.low, window.high], [RANKED - LAST - 0.5] * 2, color=MUTED, dashed=True)
     dots = [("rate", "heads / tosses", MUTED), ("mean", "likely bias", LEARNED)]
     for column, name, color in dots + [(LATER, LATER, TRUTH)] * len(later):
-        about = {"name": name, "keys": keys, "tips": tips, "value": coins[column]}
+        about: dict[str, Any] = {"name": name, "keys": keys, "tips": tips, "value": coins[column]}
         panel.add(
             Dots(window.clip(coins[column]), rows, 9, hollow=color == MUTED, color=color, **about)
         )

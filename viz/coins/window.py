@@ -59,7 +59,7 @@ def window_of(fit: CoinFit, truth: Mixture | None) -> Window:
     ends = np.array([_quantiles(each, shares) for each in (fit, likely)])
     low, middle, high = ends[:, 0].min(), ends[1, 1], ends[:, 2].max()
     # Most coins can't tell a bias that is under this from 0.
-    least = max(low, 0.1 / weighted_quantiles(fit.data.tosses, fit.data.counts, 0.75))
+    least = max(low, 0.1 / float(weighted_quantiles(fit.data.tosses, fit.data.counts, 0.75)))
     if high > LOG_SPAN * least and high > LOG_SKEW * max(middle, least):
         return Window(least / 2, min(2 * high, 1), log=True)
     room = PADDING * (high - low)

@@ -84,7 +84,9 @@ def posterior_bias(
     index = heads.index if isinstance(heads, pd.Series) else None
     heads, tosses, counts = check_rows(heads, tosses, counts)
     distinct_heads, distinct_tosses, row = distinct_pairs(heads, tosses)
-    coins = Snapshots(distinct_heads, distinct_tosses, np.bincount(row, counts) + 1e-300)
+    coins = Snapshots(
+        distinct_heads, distinct_tosses, np.bincount(row, counts + 1e-300).astype(float)
+    )
     if isinstance(mixture, CoinFit):
         summary = _under_draws(mixture.draws, coins, tail, above or 0)
     else:
