@@ -135,14 +135,20 @@ def all_dags() -> Table:
     for variables in (6, 8, 10, 12):
         table = generate_chordal_network(variables=variables).sample(1000)
         jobs = [
-            lambda table=table: learn_network(table, Dags(), BALANCED, 1.0).edge_probabilities(),
+            lambda table=table: learn_network(table, Dags(2), BALANCED, 1.0).edge_probabilities(),
             partial(learn_network, table, Dags()),
             partial(play_rounds, table[:100], Dags()),
         ]
         count = float(Dags().over(range(variables)).count())
         rows.append([variables, f"{count:.1e}", *(seconds(job, budget=0.3) for job in jobs)])
     header = ["variables", "DAGs", "fit, given η and α", "default fit", "100 rounds"]
-    return Table("All DAGs", "At most two parents, 1,000 rows; seconds.", header, rows)
+    return Table(
+        "All DAGs on few columns",
+        "1,000 rows; seconds. The first fit and the rounds are exact, "
+        "with at most two parents. The default fit chooses its own limit, and samples past 8 columns.",
+        header,
+        rows,
+    )
 
 
 def standard_networks(folder: Path) -> Table:

@@ -113,7 +113,8 @@ def _comparison(title: str, truths: dict[str, Callable[[int], BayesNet]], apart:
         f"`learn_network(rows, Dags())` on {ROWS:,} rows and {len(SEEDS)} seeds, beside the best "
         "for each figure of pyAgrum's hill climbing and tabu search (BDeu) and MIIC, with add-½ "
         "tables. KL is a mean, and its ratios are joined by their geometric mean. Structure "
-        f"distance is a total. Edges and forced arrows are those above {SURE}. Times are CPU's.",
+        f"distance is a total. Edges and forced arrows are those above {SURE}. "
+        "Times are CPU times.",
         [
             *("network", "KL", "hill climbing's", "best peer's", "ratio", "distance / best peer's"),
             *("true edges", "true arrows", "s", "× MIIC's time", "chains agree"),

@@ -39,8 +39,8 @@ def propose_skeleton(table: pd.DataFrame, max_parents: int = 2) -> nx.Graph:
     """A chordal skeleton that `Orientations(skeleton, max_parents)` can learn on quickly.
 
     It starts from the best forest. Each sweep finds the best orientation so far, then adds, drops
-    or replaces the parents that lower the loss most while the skeleton stays chordal. An edge needs
-    odds of 20 to 1 under the prior of `Forests`, so unrelated columns stay apart.
+    or replaces the parents that lower the loss most while the skeleton stays chordal. The forest's
+    edges need odds of 20 to 1 under the prior of `Forests`, so unrelated columns stay apart.
 
     Parameters
     ----------
@@ -88,11 +88,12 @@ class _Search:
         self.codes, self.sizes, self.limit = codes, sizes, limit
         self.known: dict[Family, float] = {}
         self.skeleton, self.loss, self.busiest = nx.empty_graph(len(sizes)), np.inf, 0
-        self.price = edge_cost(len(sizes)) + log(_LEAST_ODDS)
+        # Each parent is the pick of all the columns, and the luckiest would pass for a finding.
+        self.price = log(len(sizes))
         self.marginals = smoothed_marginals(codes, sizes)
         alpha, gains = best_pair_gains(pair_counts(codes, sizes), sizes, self.marginals, _ALPHAS)
         self.tables = BDe(alpha)
-        first, second = np.nonzero(np.triu(gains > self.price, 1))
+        first, second = np.nonzero(np.triu(gains > edge_cost(len(sizes)) + log(_LEAST_ODDS), 1))
         order = np.argsort(-gains[first, second], kind="stable")
         self.pairs = list(zip(first[order].tolist(), second[order].tolist(), strict=True))
         self.partners = np.argsort(-gains, axis=1, kind="stable")[:, :_PARTNERS].tolist()

@@ -26,7 +26,9 @@ def _regret_panel(study: RoundsStudy) -> Panel:
     panel.line(rounds, past.ewa_regret[1:], "EWA", LEARNED)
     panel.line(rounds, past.rwm_regret[1:], "RWM", DRAWN)
     if np.isfinite(past.ewa_bound).all():
-        panel.line(rounds, past.ewa_bound[1:], "ln N / η", LEARNED, dashed=True)
+        uniform = not study.run.experts.space.log_prior.any()
+        name = "ln N / η" if uniform else "EWA's bound"
+        panel.line(rounds, past.ewa_bound[1:], name, LEARNED, dashed=True)
     # RWM's bound is of the picture's size only near the theory's rate.
     if study.run.rwm_eta != study.run.eta:
         panel.line(rounds, past.rwm_bound[1:], "RWM's bound", DRAWN, dashed=True)
