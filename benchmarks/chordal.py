@@ -145,7 +145,8 @@ def all_dags() -> Table:
     return Table(
         "All DAGs on few columns",
         "1,000 rows; seconds. The first fit and the rounds are exact, "
-        "with at most two parents. The default fit chooses its own limit, and samples past 8 columns.",
+        "with at most two parents. "
+        "The default fit chooses its own limit, and samples past 8 columns.",
         header,
         rows,
     )

@@ -15,8 +15,8 @@ from ..structures.space import Structures
 from ..workers import Progress
 from .auto import fit_auto
 from .dag_learner import sample_dags
-from .dag_limits import exact_dags, limit_binds
 from .experts import checked_rate
+from .few_dags import exact_dags
 from .groups import Groups
 from .tables import Tables
 from .tuning import fit_exact
@@ -97,8 +97,6 @@ def fit_network(
     rate = None if eta is None else checked_rate("eta", eta)
     if not isinstance(structures, Dags):
         return fit_exact(schema, codes, structures, tables, rate, seed)
-    if limited := exact_dags(structures, schema.sizes, tables is not None):
-        mixture = fit_exact(schema, codes, limited, tables, rate, seed)
-        if structures.max_parents is not None or tables is not None or not limit_binds(mixture):
-            return mixture
+    if mixture := exact_dags(schema, codes, structures, tables, rate, seed):
+        return mixture
     return sample_dags(schema, codes, structures, tables, rate, seed, executor, progress)

@@ -112,11 +112,15 @@ class BDe(AddAlpha):
     ----------
     alpha
         The prior's weight, in rows.
+    smoothing
+        Further rows, spread evenly over the child's states, that each prediction adds. The prior
+        alone all but rules out whatever a rare parent state has not yet been seen with. They play
+        no part in weighing structures.
 
     Examples
     --------
     >>> BDe(4)
-    BDe(alpha=4.0)
+    BDe(alpha=4.0, smoothing=0.0)
 
     References
     ----------
@@ -125,3 +129,12 @@ class BDe(AddAlpha):
     """
 
     balanced: bool = field(default=True, init=False, repr=False)
+    smoothing: float = 0.0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        rows = 0.0 if self.smoothing == 0 else positive_number("smoothing", self.smoothing)
+        object.__setattr__(self, "smoothing", rows)
+
+    def predict(self, counts: Floats, shares: Floats, eta: float) -> Floats:
+        return super().predict(counts + self.smoothing / len(counts), shares, eta)

@@ -22,7 +22,7 @@ from .tables import AddAlpha, BDe, Tables
 FOLDS = 5
 # The search starts where η × rows is this, and moves in powers of two.
 FIRST_EVIDENCE = 256
-FIRST_TABLES = BDe(4.0)
+FIRST_TABLES = BDe(4.0, smoothing=1.0)
 ALPHA_POWERS = range(-4, 15)
 # Scoring a row costs the cube of the columns, and a part of a wide table says as much of α and η.
 MOST_TUNED_COLUMNS = 200
