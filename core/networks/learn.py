@@ -88,7 +88,10 @@ def fit_network(
         raise InputError("structures must be Groups(), with its brackets.")
     if isinstance(structures, Groups | str):
         if not isinstance(structures, Groups) and structures != "auto":
-            raise InputError(f'The only word for structures is "auto", not {structures!r}.')
+            raise InputError(
+                f'The only word for structures is "auto", not {structures!r}. '
+                "Otherwise give a class: Forests(), Trees(), Dags() or Groups()."
+            )
         if tables is not None or eta is not None:
             raise InputError(f"{structures!r} chooses its own smoothing. Leave out tables and eta.")
         if isinstance(structures, Groups):

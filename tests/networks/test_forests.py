@@ -82,6 +82,16 @@ def test_forests_equal_enumeration(tables, rows, eta):
     assert not table["directed"].any()
 
 
+def test_a_rare_parent_state_rules_out_nothing_by_default():
+    rows = pd.DataFrame({"a": [1] * 6 + [0] * 3000, "b": [1] * 6 + [0] * 3000})
+    unseen = pd.DataFrame({"a": [1, 1], "b": [0, 1]})
+    plain, smooth = (learn_network(rows, tables=BDe(4, rows_added), eta=1) for rows_added in (0, 1))
+    assert smooth.edge_table().equals(plain.edge_table())
+    assert softmax(plain.log_prob(unseen))[0] < 0.002
+    assert softmax(smooth.log_prob(unseen))[0] == pytest.approx(0.5 / 7, rel=0.1)
+    assert learn_network(rows).tables.smoothing == 1
+
+
 def test_forests_are_drawn_by_weight():
     space, rng = Forests().over("abc"), np.random.default_rng(0)
     weights = rng.normal(size=len(space.families))
