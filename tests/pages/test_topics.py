@@ -105,6 +105,8 @@ def test_digits_are_drawn_as_pictures(model):
 )
 def test_small_uploads_get_an_answer(name, content, method):
     app = upload(name, content, method=method, view="Documents")
+    if name == "one.csv":  # a column with all the tokens is asked about
+        next(each for each in app.button if "is a word" in each.label.lower()).click().run()
     assert problems(app) == []
     assert "mixture of 3 topics" in answer(app)
 
