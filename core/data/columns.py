@@ -179,7 +179,7 @@ def _is_serial(name: Hashable, numbers: Floats) -> bool:
     if len(numbers) == 0 or (numbers != np.floor(numbers)).any():
         return False
     dense = len(numbers) >= IDENTIFIER_ROWS and np.ptp(numbers) < 1.5 * len(numbers)
-    return bool(dense or KEY_NAME.search(str(name))) and len(pd.unique(numbers)) == len(numbers)
+    return bool(dense or KEY_NAME.search(str(name))) and pd.Index(numbers).is_unique
 
 
 def _few_states(name: Hashable, places: Ints, cells: list[Any], rules: Rules) -> Column:

@@ -7,7 +7,7 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
-from driving import answer, open_page, problems, scenes
+from driving import answer, notes, open_page, problems, scenes
 from scipy.stats import chi2_contingency
 
 from hedgerow.core import chow_liu, csv_bytes, generate_network, learn_network, read_table
@@ -65,9 +65,9 @@ def test_each_table_gets_an_answer_on_the_page(page):
 
 @pytest.mark.parametrize(("name", "said"), [("independent", True), ("identical", False)])
 def test_trees_says_when_a_sure_edge_is_no_dependence(name, said):
-    app = open_page("trees", data="upload")
+    app = open_page("trees", data="upload", graphs="trees")
     app.file_uploader[0].set_value(("rows.csv", csv_bytes(TABLES[name]), "text/csv")).run()
-    assert any("no dependence" in note.value for note in app.main.caption) == said
+    assert ("no dependence" in notes(app)) == said
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -83,5 +83,5 @@ def test_a_page_leaves_out_the_columns_with_most_states_and_says_so():
     table = pd.DataFrame(codes).map("state {}".format).add_prefix("c")
     app = open_page("trees", data="upload")
     app.file_uploader[0].set_value(("rows.csv", csv_bytes(table), "text/csv")).run()
-    assert "a tree's 6 edges" in answer(app)
-    assert any("many states" in note.value for note in app.main.caption)
+    assert f"over {8**6:,} forests" in answer(app)  # those on 7 columns
+    assert "many states" in notes(app)

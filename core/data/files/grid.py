@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -15,7 +16,7 @@ from ...arrays import Ints
 from ...errors import InputError, whole_number
 from ...words import listing
 from ..export import clean
-from ..numerals import Style, matches, shown_decimal, text_of
+from ..numerals import CODE, Style, matches, shown_decimal, text_of
 from ..reading import Doubt, Reading
 from ..states import distinct_names, name_key
 from .content import SAVE_AS, Content, Layout
@@ -95,8 +96,13 @@ def _all_differ(cells: pa.Array) -> bool:
 
 def as_index(cells: pa.Array, name: str | None) -> pd.Index:
     """Whole numbers stay numbers, as in a frame that the user reads from the same file."""
-    whole = all(matches(part, r"^(0|[1-9]\d{0,17})$").all() for part in (cells[:1], cells))
-    return pd.Index((cells.cast(pa.int64()) if whole else cells).to_pandas(), name=name)
+    if (
+        text_of(cells).isdigit()
+        and not matches(cells.filter(pc.starts_with(cells, "0")), CODE).any()
+    ):
+        with suppress(pa.ArrowInvalid):
+            cells = cells.cast(pa.int64())
+    return pd.Index(cells.to_pandas(), name=name)
 
 
 def load_content(source: Source, layout: Layout) -> Content:
