@@ -130,7 +130,7 @@ class Player {
 
   // Whether the control in focus keeps a key. Hardly any keeps a clicker's.
   neededBy(target, key) {
-    if (target.closest('[role="dialog"], [role="listbox"], [role="combobox"][aria-expanded="true"], canvas')) return true;
+    if (target.closest('[role="dialog"], [role="menu"], [role="listbox"], [role="combobox"][aria-expanded="true"], canvas')) return true;
     if (key.startsWith("Page")) return false;
     if (target === this.timeline.speed) return this.tabbing && key === " ";
     if (target.closest('input:not([type="checkbox"], [type="range"]), textarea')) return true;

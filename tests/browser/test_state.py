@@ -13,10 +13,12 @@ def link(tab):
 
 
 def go_to(tab, name):
+    header, role = tab.get_by_test_id("stHeader"), "link"
     for talk, pages in TALKS.items():
         if name in pages:
-            tab.get_by_test_id("stHeader").get_by_text(talk.title()).locator("visible=true").click()
-    tab.get_by_role("link", name=name, exact=True).locator("visible=true").first.click()
+            header.get_by_text(talk.title()).locator("visible=true").click()
+            role = "menuitem"
+    tab.get_by_role(role, name=name, exact=True).locator("visible=true").first.click()
     expect(tab).to_have_title(f"{name} · Hedgerow")
     settle(tab)
 
