@@ -65,8 +65,9 @@ def test_each_table_gets_an_answer_on_the_page(page):
 
 @pytest.mark.parametrize(("name", "said"), [("independent", True), ("identical", False)])
 def test_trees_says_when_a_sure_edge_is_no_dependence(name, said):
-    app = open_page("trees", data="upload", graphs="trees")
+    app = open_page("trees", data="upload")
     app.file_uploader[0].set_value(("rows.csv", csv_bytes(TABLES[name]), "text/csv")).run()
+    app.button_group(key="trees:graphs").set_value("trees").run()
     assert ("no dependence" in notes(app)) == said
 
 
