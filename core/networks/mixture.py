@@ -77,7 +77,17 @@ class NetworkMixture(Distribution):
 
     def networks_for(self, rows: int, rng: np.random.Generator) -> Stack:
         forests = self.experts.cells.families.parents.shape[1] == 1
-        return self.draw_stack(affordable_draws(rows * len(self.schema.columns), forests), rng)
+        count = affordable_draws(rows * len(self.schema.columns), forests)
+        key = count, int(rng.integers(2**32))
+        if (stack := self._last_drawn.get(key)) is None:
+            self._last_drawn.clear()
+            stack = self._last_drawn[key] = self.draw_stack(count, seeded(key[1]))
+        return stack
+
+    @cached_property
+    def _last_drawn(self) -> dict[tuple[int, int], Stack]:
+        """One question after another, with the same seed, is put to the same networks."""
+        return {}
 
     def draw_stack(self, count: int, rng: np.random.Generator) -> Stack:
         """Structures drawn by weight, with their predictive tables: in the mean, this mixture."""

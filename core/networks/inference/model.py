@@ -1,6 +1,7 @@
 """Inference for any model that can score whole rows and offer its networks."""
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,15 +10,16 @@ from ...arrays import Floats, Ints, Seed, seeded
 from ...data.schema import Schema
 from ..stack import Stack
 from . import stacks
-from .enumeration import count_completions, draw_completions, sum_completions
+from .enumeration import LogProb, count_completions, draw_completions, sum_completions
 from .posterior import Posterior
 
 # Passing messages at a node costs about as much as scoring it in this many whole rows.
 MESSAGE_COST = 12
+LARGEST_JOINT = 2**17
 # A mixture over all structures sums over the blanks while completions × families stay below this.
 ENUMERATION_WORK = 2**25
 # Beyond that, its drawn networks × rows × columns come to about this, within the limits on draws.
-DRAWING_WORK, FEWEST_DRAWS, MOST_FORESTS, MOST_DAGS = 2**25, 128, 2048, 512
+DRAWING_WORK, FEWEST_DRAWS, MOST_FORESTS, MOST_DAGS = 2**25, 128, 1024, 512
 
 
 class Model(ABC):
@@ -43,7 +45,7 @@ class Model(ABC):
         codes, which, few = self._sorted_out(codes)
         posterior = Posterior.zeros(sizes[nodes].sum(), codes.shape[1])
         if few.any():
-            summed = sum_completions(self.log_prob_of_codes, sizes, codes[:, few], nodes)
+            summed = sum_completions(self._scorer(codes[:, few]), sizes, codes[:, few], nodes)
             posterior.put(np.flatnonzero(few), summed)
         if not few.all():
             stack = self.networks_for(int((~few).sum()), rng)
@@ -64,7 +66,7 @@ class Model(ABC):
         if few.any():
             places = few.cumsum()[which[listed]] - 1
             filled[:, listed] = draw_completions(
-                self.log_prob_of_codes, self.schema.sizes, codes[:, few], places, rng
+                self._scorer(codes[:, few]), self.schema.sizes, codes[:, few], places, rng
             )
         if not few.all():
             stack, places = self.networks_for(int((~few).sum()), rng), (~few).cumsum() - 1
@@ -83,6 +85,23 @@ class Model(ABC):
         distinct = np.ascontiguousarray(rows[firsts].T, np.min_scalar_type(sizes.max()))
         most = max(self._most_completions(distinct == sizes[:, None]), 1)
         return distinct, which, count_completions(sizes, distinct) <= most
+
+    def _scorer(self, codes: Ints) -> LogProb:
+        """A small domain is scored once and kept, as soon as these rows need most of it."""
+        sizes = self.schema.sizes
+        domain = count_completions(sizes, sizes[:, None])[0]
+        needed = "_log_joint" in vars(self) or 2 * count_completions(sizes, codes).sum() > domain
+        if domain > LARGEST_JOINT or not needed:
+            return self.log_prob_of_codes
+        strides = sizes.cumprod() // sizes
+        return lambda filled: self._log_joint[strides @ filled]
+
+    @cached_property
+    def _log_joint(self) -> Floats:
+        """Of every whole row, with the first column changing fastest."""
+        sizes = self.schema.sizes[:, None]
+        places = np.arange(sizes.prod()) // (sizes.cumprod(axis=0) // sizes) % sizes
+        return self.log_prob_of_codes(places.astype(np.min_scalar_type(sizes.max())))
 
     def _most_completions(self, blank: np.ndarray) -> float:
         """Messages pass only at columns with blanks, and at their two neighbours or so."""
