@@ -20,6 +20,7 @@ NAMES = [
     "reading",
     "sweeps",
     "pages",
+    "clicks",
     "classroom",
 ]
 

@@ -51,7 +51,7 @@ FRAME_RATE = f"""async () => {{
 }}"""
 
 
-def _wait_after_change(tab: Page, picture: str, change: int) -> float:
+def wait_after_change(tab: Page, picture: str, change: int) -> float:
     """The time from the key that sends a new value to the frame that shows it."""
     if (seed := tab.locator("input[aria-label=Seed]")).count():
         if (folded := tab.locator("details:not([open])").filter(has=seed)).count():
@@ -78,7 +78,7 @@ def _launch(
         return time.perf_counter() - start
 
 
-def _medians(pairs: Iterable[tuple[float, float]]) -> list[float]:
+def medians(pairs: Iterable[tuple[float, float]]) -> list[float]:
     """Ours, the bare app's and their ratio. The two take turns, so a slow spell hits both."""
     ours, bare = map(statistics.median, zip(*pairs, strict=True))
     return [ours, bare, ours / bare]
@@ -97,10 +97,10 @@ def _pages(browser: Browser, folder: Path) -> list[list[object]]:
             bare.wait_for_function(f"document.querySelectorAll('.js-line').length == {charts}")
             waits, wholes = [], []
             for change in range(1, CHANGES + 1):
-                wait = _wait_after_change(tab, OUR_PICTURE, change)
+                wait = wait_after_change(tab, OUR_PICTURE, change)
                 wholes.append(max(wait, tab.evaluate("(lastDrawn - pressed) / 1000")))
-                waits.append((wait, _wait_after_change(bare, BARE_PICTURE, change)))
-            rows.append([page, charts, *_medians(waits), statistics.median(wholes), rate])
+                waits.append((wait, wait_after_change(bare, BARE_PICTURE, change)))
+            rows.append([page, charts, *medians(waits), statistics.median(wholes), rate])
         visit(tab, ours, "trees", variables=12, rounds=2000)
         rows.append(["trees, 12 variables, 2,000 rounds", 5, *[""] * 4, tab.evaluate(FRAME_RATE)])
         tab.close()
@@ -139,7 +139,7 @@ def report(data: Path | None) -> Iterator[Table]:
                 )
                 for _ in range(LAUNCHES)
             )
-            launches.append([page or "home", *_medians(times)])
+            launches.append([page or "home", *medians(times)])
         yield Table(
             "Launch",
             f"From starting the server to the first picture, in a new tab; median of {LAUNCHES}.",
