@@ -26,11 +26,12 @@ CHARTS = 3
 
 
 def _wait_after_click(tab: Page, change: int) -> float:
-    """Fix a state, or on the next turn free it. A key presses it, as it sends the bare change."""
-    if change % 2:
-        tab.get_by_role("button", name="Click to fix it").nth(-1 - change // 2 % 3).focus()
-    tab.evaluate(STOPWATCH.format(picture=OUR_PICTURE))
-    tab.keyboard.press("Enter")
+    """Fix one of the last few states, or on the next turn free it."""
+    place = -1 - (change - 1) // 2 % 3
+    bar = tab.locator(".clickable[data-key^=state]:visible").nth(place)
+    bar.hover()
+    tab.evaluate(STOPWATCH.format(picture=OUR_PICTURE).replace("keydown", "pointerup"))
+    bar.click()
     wait = tab.wait_for_function("wait").json_value()
     settle(tab)
     return wait
@@ -43,7 +44,7 @@ def report(data: Path | None) -> Iterator[Table]:
         copytree(ROOT / ".streamlit", folder / ".streamlit")
         with serving() as (ours, _), serving(*BARE, folder=folder) as (theirs, _):
             tab, bare = browser.new_page(viewport=SCREEN), browser.new_page(viewport=SCREEN)
-            tab.set_default_timeout(300_000)
+            tab.set_default_timeout(120_000)
             bare.goto(f"{theirs}/?charts={CHARTS}")
             bare.wait_for_function(f"document.querySelectorAll('.js-line').length == {CHARTS}")
             for number, preset in enumerate(presets_of("ask")):
@@ -55,7 +56,7 @@ def report(data: Path | None) -> Iterator[Table]:
                 rows.append([preset.name, *medians(waits)])
     yield Table(
         "A click on Ask",
-        f"From pressing a state to the redrawn bars: the median of {CHANGES}, none of them cached, "
+        f"From clicking a state to the redrawn bars: the median of {CHANGES}, none of them cached, "
         f"in turn with a change on a bare page of {CHARTS} charts.",
         ["preset", "wait, s", "bare page, s", "ratio"],
         rows,

@@ -83,8 +83,7 @@ class Asking:
             for code, state in enumerate(self.schema.states[node])
         }
         labels = {clue: label for label, clue in clues.items()}
-        # A click in the picture changes the key, and so makes a new widget that agrees with it.
-        key = f"known:{hash((self.schema, evidence.clues))}"
+        key = "ask:known"
 
         def changed() -> None:
             chosen = Evidence(self.schema)
@@ -93,8 +92,10 @@ class Asking:
             self.page.change({"given": str(chosen)})
 
         known = [labels[clue] for clue in evidence.clues]
+        if st.session_state.get(key) != known:
+            st.session_state[key] = known
         options: dict[str, Any] = {"placeholder": "Nothing yet", "select_all": False}
-        st.multiselect("What is known", list(clues), known, key=key, on_change=changed, **options)
+        st.multiselect("What is known", list(clues), key=key, on_change=changed, **options)
 
     def clicked(self, key: str) -> None:
         """From the link as it stands, which a second quick click may already have changed."""
