@@ -6,6 +6,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from ..arrays import Ints
+from ..data.blanks import Blanks
 from ..data.encoding import encode_table
 from ..data.schema import Schema
 from ..errors import InputError
@@ -30,6 +31,7 @@ def learn_network(
     seed: int = 0,
     executor: Executor | None = None,
     progress: Progress | None = None,
+    blanks: Blanks = "missing",
 ) -> Any:
     """EWA's prediction after all the rows of `table`, over every structure and table at once.
 
@@ -51,6 +53,8 @@ def learn_network(
         Runs the chains; by default, all cores do. The result is the same.
     progress
         Called with the share of the work done and what is under way; `print` will do.
+    blanks
+        "state" takes a blank for an answer of its own, `(blank)`.
 
     Returns
     -------
@@ -70,7 +74,8 @@ def learn_network(
     Bhattacharyya, Gayen, John, Sen and Vinodchandran, "Distribution Learning Meets Graph Structure
     Sampling".
     """
-    return fit_network(*encode_table(table), structures, tables, eta, seed, executor, progress)
+    schema, codes = encode_table(table, blanks)
+    return fit_network(schema, codes, structures, tables, eta, seed, executor, progress)
 
 
 def fit_network(

@@ -8,6 +8,7 @@ import pytest
 from hedgerow.core import (
     Dags,
     Forests,
+    InputError,
     Orientations,
     Trees,
     chow_liu,
@@ -80,6 +81,13 @@ def test_rounds_play_on_one_draw_and_say_so():
     assert run.codes.max() == 2
     assert (run.codes == play_rounds(rows, Forests()).codes).all()
     assert (run.codes != play_rounds(rows, Forests(), seed=1).codes).any()
+
+
+def test_a_blank_can_still_be_an_answer():
+    rows = pd.DataFrame({"a": ["x", None] * 20, "b": ["y", "z"] * 20})
+    assert learn_network(rows, blanks="state").query("a", {"b": "z"}).idxmax() == "(blank)"
+    with pytest.raises(InputError, match="blanks must be"):
+        learn_network(rows, blanks="drop")
 
 
 def test_a_stream_passes_over_blanks():

@@ -15,11 +15,18 @@ from hedgerow.viz.theme import INK, LEARNED, MUTED, PAPER
 PANEL_WIDTH, PANEL_HEIGHT = 700, 390  # in pixels, on a small screen
 WIDEST_CARD, TALLEST_LINE, LETTER_WIDTH = 180, 25, 0.48
 GHOST = 0.2  # of a bar's height
+VISIBLE_ERROR = 0.0005
 REST = -1  # stands for the states that have no bar of their own
 
 
 def percent(chance: float) -> str:
     return format(chance, percent_format(chance))
+
+
+def sampling_note(error: float) -> str:
+    """Nothing, if the chances are exact or their error would not show."""
+    note = f"The chances are sampled, with standard errors of up to {error:.1%}."
+    return note if error >= VISIBLE_ERROR else ""
 
 
 def percent_format(chance: float) -> str:
@@ -101,7 +108,7 @@ class Cards:
             ),
             Boxes(left, top, right, bottom, True, color=colors, opacity=np.where(asked, 1, 0.4)),
             Boxes(left, top, right, top + self.line, color=colors, opacity=0.16 + 0.24 * asked),
-            Labels(centres[:, 0], top + self.line / 2, titles, self.font),
+            Labels(centres[:, 0], top + self.line / 2, titles, self.font, halo=False),
         ]
 
     def _bars_of(self, node: int) -> list[_Bar]:
@@ -129,7 +136,8 @@ class Cards:
             for bar, value in zip(bars, values, strict=True)
         ]
         filled, ghost = left + belief * self.width, left + prior * self.width
-        now, known = (np.where(fixed == each, left, np.nan) for each in (False, True))
+        corners = np.array([left, upper, filled, lower])
+        now, known = corners[:, ~fixed], corners[:, fixed & (belief > 0.5)]
         return [
             # Underneath, as what is hovered over turns opaque.
             Boxes(
@@ -140,11 +148,11 @@ class Cards:
                 tips=list(map(self._tip, bars)),
                 clickable=True,
             ),
-            Boxes(now, upper, filled, lower, opacity=0.5, name="given what is known"),
+            Boxes(*now, opacity=0.5, name="given what is known"),
             Boxes(left, lower, ghost, lower + GHOST * self.line, color=MUTED, name="before"),
-            Boxes(known, upper, filled, lower, color=INK, opacity=0.25),
-            Labels(left, middle, names, self.font, dx=4, anchor="start"),
-            Labels(right, middle, values, self.font, dx=-4, anchor="end"),
+            Boxes(*known, color=INK, opacity=0.25),
+            Labels(left, middle, names, self.font, dx=4, anchor="start", halo=False),
+            Labels(right, middle, values, self.font, dx=-4, anchor="end", halo=False),
         ]
 
     def _value(self, bar: _Bar) -> str:

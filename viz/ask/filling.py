@@ -1,12 +1,14 @@
 """The user's rows with their blanks filled."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from hedgerow.core.arrays import seeded
-from hedgerow.core.networks.filling import fill_blanks
+from hedgerow.core.networks.filling import Filling, fill_blanks
 from hedgerow.core.words import counted
-from hedgerow.viz.ask.cards import percent
+from hedgerow.viz.ask.cards import percent, sampling_note
 from hedgerow.viz.ask.sheets import SHOWN_ROWS, Sheet, Shown, as_text
 from hedgerow.viz.ask.study import Subject, trial_of
 from hedgerow.viz.cache import cached
@@ -15,26 +17,27 @@ from hedgerow.viz.theme import LEARNED, faded
 HIDDEN_SHARE = 0.1
 
 
-def _filled(sheet: Sheet) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _filled(sheet: Sheet) -> Filling:
     """The rows as written with their blanks filled, and the confidences under the same names."""
     filling, written = fill_blanks(sheet.model, sheet.rows), sheet.written.astype(object)
     for name, confidence in filling.confidence.items():
         blank = confidence.notna().to_numpy()
         written.loc[blank, name] = filling.rows[name].astype(object).map(str).to_numpy()[blank]
-    return written, filling.confidence
+    return replace(filling, rows=written)
 
 
 def filled_rows(sheet: Sheet) -> pd.DataFrame:
-    written, confidence = _filled(sheet)
-    filled = Sheet(sheet.model, sheet.rows, written, sheet.name)
-    return filled.beside(confidence.rename(columns=lambda name: f"{name}: confidence"))
+    filling = _filled(sheet)
+    confidence = filling.confidence.rename(columns=lambda name: f"{name}: confidence")
+    return replace(sheet, written=filling.rows).beside(confidence)
 
 
 @cached
 def shown_filling(sheet: Sheet) -> Shown:
     blank = sheet.blank
     holed = np.flatnonzero(blank.any(axis=1))
-    written, confidence = _filled(sheet.part(holed[:SHOWN_ROWS]))
+    filling = _filled(sheet.part(holed[:SHOWN_ROWS]))
+    written, confidence = filling.rows, filling.confidence
     shades = pd.DataFrame("", written.index, written.columns, dtype=object)
     for name, chances in confidence.items():
         for row in np.flatnonzero(chances.notna()):
@@ -45,7 +48,7 @@ def shown_filling(sheet: Sheet) -> Shown:
     answer = (
         f"{counted(blank.sum(), 'blank')}, in {len(holed):,} of the {len(blank):,} rows. {shown} "
         "are below, each blank with its likeliest state and the chance that this is right: "
-        f"{np.nanmean(confidence):.0%} on average."
+        f"{np.nanmean(confidence):.0%} on average. {sampling_note(filling.error)}"
     )
     return Shown(answer, written, shades)
 

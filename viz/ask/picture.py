@@ -11,7 +11,7 @@ from hedgerow.core import InputError
 from hedgerow.core.experiments.script import Script
 from hedgerow.core.networks.explanations import Explanation, explain
 from hedgerow.core.words import counted, shortened
-from hedgerow.viz.ask.cards import Cards, percent, percent_format
+from hedgerow.viz.ask.cards import Cards, percent, percent_format, sampling_note
 from hedgerow.viz.ask.evidence import Evidence, statement
 from hedgerow.viz.ask.layout import layout_for
 from hedgerow.viz.ask.study import Subject
@@ -23,7 +23,6 @@ from hedgerow.viz.theme import ERROR, LEARNED, MUTED
 LISTED, NAMED_CLUES, LONGEST_NAME = 4, 3, 30
 # Changes of probability below this are rounding, and so are shares of doubt below it.
 NOTHING = 1e-9
-VISIBLE_ERROR = 0.0005
 EDGES = "Lines are likely edges. An arrow is drawn only where the data force its direction."
 
 
@@ -93,8 +92,7 @@ def ask_picture(question: Question) -> Picture:
             f"Of {len(found.beliefs):,} variables, these {len(layout.centres)} are known or say "
             "most about the target; the sidebar can fix any other."
         )
-    if found.error >= VISIBLE_ERROR:
-        notes.append(f"The bars are sampled, with standard errors of up to {found.error:.1%}.")
+    notes += filter(None, [sampling_note(found.error)])
     return Picture(
         Scene(panels, ["cards moves", "cards telling"], [3, 1]),
         "ask",

@@ -1,7 +1,10 @@
-"""Exact inference in one network, for a batch of rows (Lauritzen and Spiegelhalter, 1988).
+"""Exact inference in a network, for a batch of rows (Lauritzen and Spiegelhalter, 1988).
 
 Columns that every row holds are looked up in the tables, which cuts the graph. Eliminating each
 of the others leaves a clique, and the cliques form a junction tree. The last axis is the rows'.
+
+Networks that differ little can share one tree, made for all their families. Each row then names its
+network, and a family that is not in it counts as 1.
 """
 
 from collections import defaultdict
@@ -30,32 +33,37 @@ class JunctionTree:
     stack: Stack
     scopes: dict[int, Scope]  # of the families that matter
     cliques: dict[int, Scope]
+    shared: set[int]  # the families that every network has
     cells: int  # in all the cliques, for one row
 
     @classmethod
     def plan(
-        cls, stack: Stack, network: int, blank: np.ndarray, targets: Ints, most_cells: int
+        cls, stack: Stack, networks: Ints, blank: np.ndarray, targets: Ints, most_cells: int
     ) -> "JunctionTree | None":
         """The tree for rows with these blanks, or None if it has more than `most_cells`."""
+        families, holders = np.unique(stack.members[networks], return_counts=True)
+        by_child: dict[int, dict[int, Scope]] = defaultdict(dict)
+        for family, nodes in zip(families.tolist(), stack.scopes[families].tolist(), strict=True):
+            by_child[nodes[-1]][family] = tuple(node for node in nodes if node != NO_PARENT)
+        # A node with no evidence or target at or below it sums to 1.
         needed = {*targets.tolist(), *np.flatnonzero(~blank.all(axis=1)).tolist()}
-        families = stack.members[network, stack.orders[network, ::-1]]
-        scopes = {}
-        for family, padded in zip(families.tolist(), stack.scopes[families].tolist(), strict=True):
-            # A node with no evidence or target at or below it sums to 1.
-            if padded[-1] in needed:
-                scopes[family] = tuple(node for node in padded if node != NO_PARENT)
-                needed.update(scopes[family])
+        scopes, waiting = {}, sorted(needed)
+        while waiting:
+            scopes.update(own := by_child[waiting.pop()])
+            waiting += (parents := sorted(set().union(*own.values()) - needed))
+            needed.update(parents)
         unknown = needed.intersection(np.flatnonzero(blank.any(axis=1)).tolist())
         graph: dict[int, set[int]] = {node: set() for node in sorted(unknown)}
         for scope in scopes.values():
             for node in (members := unknown.intersection(scope)):
                 graph[node] |= members - {node}
         cliques, cells = _eliminate(graph, stack.sizes.tolist(), most_cells)
-        return cls(stack, scopes, cliques, cells) if cells <= most_cells else None
+        shared = set(families[holders == len(networks)].tolist())
+        return cls(stack, scopes, cliques, shared, cells) if cells <= most_cells else None
 
-    def answer(self, codes: Ints, targets: Ints) -> tuple[Floats, Floats]:
+    def answer(self, networks: Ints, codes: Ints, targets: Ints) -> tuple[Floats, Floats]:
         """Each row's log-probability, and its beliefs about the targets."""
-        log_evidence, tables = self._collect(codes)
+        log_evidence, tables = self._collect(networks, codes)
         sizes, wanted = self.stack.sizes, set(targets.tolist())
         for clique in self.cliques.values():
             if clique[0] in wanted:
@@ -72,17 +80,17 @@ class JunctionTree:
                 beliefs[end - sizes[node] : end] = joint.sum(axis=1)
         return log_evidence, beliefs
 
-    def draw(self, codes: Ints, rng: np.random.Generator) -> Ints:
-        """The rows, with every target's blanks filled by one exact draw."""
-        tables, filled = self._collect(codes)[1], codes.copy()
+    def draw(self, networks: Ints, codes: Ints, rng: np.random.Generator) -> Ints:
+        """The rows, with the blanks at the tree's nodes filled by one exact draw."""
+        tables, filled = self._collect(networks, codes)[1], codes.copy()
         for node, clique in reversed(self.cliques.items()):
             rows = np.arange(codes.shape[1]) % tables[node].shape[-1]
             filled[node] = pick(tables[node][:, *filled[list(clique[1:])], rows], rng)
         return filled
 
-    def _collect(self, codes: Ints) -> tuple[Floats, dict[int, Floats]]:
+    def _collect(self, networks: Ints, codes: Ints) -> tuple[Floats, dict[int, Floats]]:
         """The rows' log-probabilities, and P(node | the rest of its clique, the evidence)."""
-        log_evidence, buckets = self._factors(codes)
+        log_evidence, buckets = self._factors(networks, codes)
         sizes, tables = self.stack.sizes.tolist(), {}
         for node, clique in self.cliques.items():
             product = np.ones(())
@@ -99,7 +107,9 @@ class JunctionTree:
                 buckets[clique[1]].append((clique[1:], message))
         return log_evidence, tables
 
-    def _factors(self, codes: Ints) -> tuple[Floats, dict[int, list[tuple[Scope, Floats]]]]:
+    def _factors(
+        self, networks: Ints, codes: Ints
+    ) -> tuple[Floats, dict[int, list[tuple[Scope, Floats]]]]:
         """The log of the tables with no unknown, and the others under their first unknown."""
         stack, rank = self.stack, {node: place for place, node in enumerate(self.cliques)}
         buckets, settled = defaultdict(list), []
@@ -111,13 +121,16 @@ class JunctionTree:
             fixed = [node for node in scope if node not in rank]
             table = stack.table(family).transpose([*map(scope.index, (*free, *fixed))])
             values = table[..., *codes[fixed]] if fixed else table[..., None]
+            if family not in self.shared:
+                values = np.where(stack.members[networks, scope[-1]] == family, values, 1.0)
             buckets[free[0]].append((free, np.ascontiguousarray(values)))
         for node in rank:
             if (known := codes[node] < stack.sizes[node]).any():
                 evidence = (codes[node] == np.arange(stack.sizes[node])[:, None]) | ~known
                 buckets[node].append(((node,), evidence.astype(float)))
-        cells = stack.locate(np.array(settled, dtype=int), codes)
-        return stack.log_cells.take(cells).sum(axis=0), buckets
+        whole = np.array(settled, dtype=int)
+        held = stack.members[networks, stack.scopes[whole, -1:]] == whole[:, None]
+        return stack.log_cells.take(stack.locate(whole, codes)).sum(axis=0, where=held), buckets
 
 
 def _rescale(values: Floats) -> Floats:

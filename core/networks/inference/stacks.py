@@ -20,6 +20,7 @@ NODE_COST, SAMPLING_COST = 6000, 12_000
 # An average of networks is sampled if that is quicker, and exact answers cost more than this.
 EXACT_WORK = 2**29
 SPLIT = 4
+NO_TARGETS = np.arange(0)
 # With fewer forests than this, junction trees are as quick.
 FEWEST_FORESTS = 4
 
@@ -41,7 +42,7 @@ def infer(stack: Stack, codes: Ints, targets: Ints, rng: np.random.Generator) ->
 def draw_blanks(stack: Stack, codes: Ints, which: Ints, rng: np.random.Generator) -> Ints:
     """One draw for each entry of `which`, a place among the rows: a network, then the blanks."""
     networks, too_wide = _draw_networks(stack, codes, which, rng)
-    filled, everything = codes[:, which], np.arange(len(stack.sizes))
+    filled = codes[:, which]
     in_forest = _forests(stack)[networks] & ~too_wide
     if in_forest.any():
         filled[:, in_forest] = draw_in_forests(
@@ -50,12 +51,15 @@ def draw_blanks(stack: Stack, codes: Ints, which: Ints, rng: np.random.Generator
     blank = filled == stack.sizes[:, None]
     for network in np.unique(networks[~in_forest & ~too_wide]).tolist():
         own = np.flatnonzero((networks == network) & ~too_wide)
-        for rows, tree in _batches(stack, network, blank, own, everything):
+        for rows, tree in _batches(stack, network, blank, own, NO_TARGETS):
             if tree is None:
                 too_wide[rows] = True
                 continue
-            for part in chunks(len(rows), tree.cells, CELLS_AT_ONCE):
-                filled[:, rows[part]] = tree.draw(filled[:, rows[part]], rng)
+            for part in chunks(len(rows), tree.cells + len(codes), CELLS_AT_ONCE):
+                some = rows[part]
+                filled[:, some] = tree.draw(networks[some], filled[:, some], rng)
+    # What is left has no evidence below it, and follows from its parents.
+    stack.draw_nodes(networks, filled, (filled == stack.sizes[:, None]) & ~too_wide, rng)
     filled[:, too_wide] = draw_by_annealing(stack, filled[:, too_wide], rng)
     return filled
 
@@ -67,7 +71,7 @@ def _draw_networks(
     networks, too_wide = np.zeros(len(which), dtype=int), np.zeros(codes.shape[1], dtype=bool)
     for part in chunks(codes.shape[1] if len(stack) > 1 else 0, len(stack), cells=2**23):
         log_joint: Floats = np.zeros((len(stack), part.stop - part.start))
-        for answer in _answers(stack, codes[:, part], np.arange(0), too_wide[part]):
+        for answer in _answers(stack, codes[:, part], NO_TARGETS, too_wide[part]):
             log_joint[np.ix_(answer.networks, answer.rows)] = answer.log_evidence
         log_joint = np.maximum(log_joint + stack.log_weights[:, None], LOWEST)
         entries = np.flatnonzero((which >= part.start) & (which < part.stop))
@@ -87,24 +91,46 @@ def _answers(stack: Stack, codes: Ints, targets: Ints, too_wide: np.ndarray) -> 
     """Each network's exact answers. Rows that some network gives up on are marked in `too_wide`."""
     is_forest, blank = _forests(stack), codes == stack.sizes[:, None]
     forests, others = np.flatnonzero(is_forest), np.flatnonzero(~is_forest)
+    # For a few rows, planning is most of the cost, and one larger tree for all networks is quicker.
+    planning = NODE_COST * blank.any(axis=1).sum() // codes.shape[1]
+    if len(others) > 1 and (tree := JunctionTree.plan(stack, others, blank, targets, planning)):
+        yield from _by_tree(tree, others, np.arange(codes.shape[1]), codes, targets)
+    else:
+        yield from _one_by_one(stack, others, codes, targets, too_wide)
+    if len(forests) and not too_wide.all():
+        alone = stack if stack.is_forests else stack.take(forests)
+        for answer in forest_answers(alone, codes, targets):
+            yield Answer(forests[answer.networks], answer.rows, answer.log_evidence, answer.beliefs)
+
+
+def _one_by_one(
+    stack: Stack, networks: Ints, codes: Ints, targets: Ints, too_wide: np.ndarray
+) -> Iterator[Answer]:
+    blank = codes == stack.sizes[:, None]
     budget = max(EXACT_WORK, SAMPLING_COST * blank.sum()) if len(stack) > 1 else np.inf
-    for turn, network in enumerate(others.tolist()):
+    for turn, network in enumerate(networks.tolist()):
         work = 0
         for rows, tree in _batches(stack, network, blank, np.flatnonzero(~too_wide), targets):
             if tree is None:
                 too_wide[rows] = True
                 continue
             work += len(rows) * tree.cells + NODE_COST * len(tree.cliques)
-            if work * (len(others) - turn) > budget:
+            if work * (len(networks) - turn) > budget:
                 too_wide[:] = True
                 return
-            for part in chunks(len(rows), tree.cells + len(codes), CELLS_AT_ONCE):
-                log_evidence, beliefs = tree.answer(codes[:, rows[part]], targets)
-                yield Answer(np.array([network]), rows[part], log_evidence[None], beliefs[None])
-    if len(forests):
-        alone = stack if stack.is_forests else stack.take(forests)
-        for answer in forest_answers(alone, codes, targets):
-            yield Answer(forests[answer.networks], answer.rows, answer.log_evidence, answer.beliefs)
+            yield from _by_tree(tree, np.array([network]), rows, codes, targets)
+
+
+def _by_tree(
+    tree: JunctionTree, networks: Ints, rows: Ints, codes: Ints, targets: Ints
+) -> Iterator[Answer]:
+    width = tree.cells + len(tree.scopes) + len(codes)
+    for part in (rows[each] for each in chunks(len(rows), width, CELLS_AT_ONCE)):
+        for some in (networks[s] for s in chunks(len(networks), len(part) * width, CELLS_AT_ONCE)):
+            copies = np.tile(codes[:, part], len(some))
+            log_evidence, beliefs = tree.answer(some.repeat(len(part)), copies, targets)
+            by_network = beliefs.reshape(len(beliefs), len(some), len(part)).swapaxes(0, 1)
+            yield Answer(some, part, log_evidence.reshape(len(some), len(part)), by_network)
 
 
 def _batches(
@@ -118,7 +144,7 @@ def _batches(
     most_cells = np.clip(MOST_WORK // blank.shape[1], FEWEST_CELLS, MOST_CELLS)
     if len(varying):
         most_cells = min(most_cells, NODE_COST * own.sum() // len(rows))
-    tree = JunctionTree.plan(stack, network, own, targets, int(most_cells))
+    tree = JunctionTree.plan(stack, np.array([network]), own, targets, int(most_cells))
     if tree is not None or not len(varying):
         yield rows, tree
         return
