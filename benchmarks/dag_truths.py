@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyagrum as gum
 
-from hedgerow.core import BayesNet
+from hedgerow.core import BayesNet, textbook_network
 
 MakeTable = Callable[[np.random.Generator, tuple[int, ...]], np.ndarray]
 
@@ -58,6 +58,13 @@ HARD_NETWORKS: dict[str, Callable[[int], BayesNet]] = {
     "very weak edges": partial(random_network, 40, 3, 3, partial(_weak, 0.07)),
     "nearly deterministic": partial(random_network, 40, 3, 4, partial(_dirichlet, 0.1)),
     "up to eight states": partial(random_network, 20, 3, 8, partial(_dirichlet, 0.5)),
+}
+
+SMALL_NETWORKS: dict[str, Callable[[int], BayesNet]] = {
+    "asia": lambda seed: textbook_network("asia"),
+    "burglary": lambda seed: textbook_network("burglary"),
+    "random, 7 nodes": partial(random_network, 7, 3, 3, partial(_dirichlet, 1)),
+    "nearly deterministic, 7 nodes": partial(random_network, 7, 3, 4, partial(_dirichlet, 0.1)),
 }
 
 

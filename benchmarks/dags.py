@@ -1,12 +1,10 @@
 """DAGs of any width beside pyAgrum's structure learners, and how far their edges can be trusted."""
 
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -24,18 +22,26 @@ from hedgerow.core import (
     structure_distance,
 )
 
-from .dag_truths import HARD_NETWORKS, from_pyagrum, independent_columns, random_pyagrum
-from .harness import Table
+from .dag_truths import (
+    HARD_NETWORKS,
+    SMALL_NETWORKS,
+    from_pyagrum,
+    independent_columns,
+    random_pyagrum,
+)
+from .harness import Table, cpu_timed
 
-T = TypeVar("T")
 ROWS, SEEDS, NULL_RUNS = 5000, range(3), 20
 PEERS = ("hill climbing", "tabu search", "MIIC")
 SURE = 0.95
-
-
-def _cpu(job: Callable[[], T]) -> tuple[T, float]:
-    start = time.process_time()
-    return job(), time.process_time() - start
+METHOD = (
+    f"`learn_network(rows, Dags())` on {ROWS:,} rows and {len(SEEDS)} seeds, beside the best "
+    "for each figure of pyAgrum's hill climbing and tabu search (BDeu) and MIIC, with add-½ "
+    "tables. KL is a mean, and its ratios are joined by their geometric mean. Structure "
+    f"distance is a total. Edges and forced arrows are those above {SURE}. "
+    "Times are CPU times."
+)
+AS_ABOVE = "Measured in the same way."
 
 
 def _peer(rows: pd.DataFrame, method: str) -> tuple[BayesNet, float]:
@@ -54,7 +60,7 @@ def _peer(rows: pd.DataFrame, method: str) -> tuple[BayesNet, float]:
         tabu = method == "tabu search"
         (learner.useLocalSearchWithTabuList if tabu else learner.useGreedyHillClimbing)()
         learner.useScoreBDeu()
-    dag, took = _cpu(learner.learnDAG)
+    dag, took = cpu_timed(learner.learnDAG)
     fitter.useSmoothingPrior(0.5)
     states = {name: list(rows[name].cat.categories) for name in rows}
     return from_pyagrum(fitter.learnParameters(dag), states), took
@@ -62,7 +68,7 @@ def _peer(rows: pd.DataFrame, method: str) -> tuple[BayesNet, float]:
 
 def _trial(truth: BayesNet, seed: int) -> dict[str, float]:
     rows = truth.sample(ROWS, seed)
-    fits = {"ours": _cpu(partial(learn_network, rows, Dags(), seed=seed))}
+    fits = {"ours": cpu_timed(partial(learn_network, rows, Dags(), seed=seed))}
     fits |= {method: _peer(rows, method) for method in PEERS}
     result = {}
     for name, (model, took) in fits.items():
@@ -80,7 +86,9 @@ def _trial(truth: BayesNet, seed: int) -> dict[str, float]:
     }
 
 
-def _comparison(title: str, truths: dict[str, Callable[[int], BayesNet]], apart: int = 0) -> Table:
+def _comparison(
+    title: str, method: str, truths: dict[str, Callable[[int], BayesNet]], apart: int = 0
+) -> Table:
     """The last `apart` networks are reported, but left out of the summary."""
     trials = [
         pd.DataFrame([_trial(make(seed), seed) for seed in SEEDS]) for make in truths.values()
@@ -110,11 +118,7 @@ def _comparison(title: str, truths: dict[str, Callable[[int], BayesNet]], apart:
     lines.insert(len(main), [*summary, "", "", ""])
     return Table(
         title,
-        f"`learn_network(rows, Dags())` on {ROWS:,} rows and {len(SEEDS)} seeds, beside the best "
-        "for each figure of pyAgrum's hill climbing and tabu search (BDeu) and MIIC, with add-½ "
-        "tables. KL is a mean, and its ratios are joined by their geometric mean. Structure "
-        f"distance is a total. Edges and forced arrows are those above {SURE}. "
-        "Times are CPU times.",
+        method,
         [
             *("network", "KL", "hill climbing's", "best peer's", "ratio", "distance / best peer's"),
             *("true edges", "true arrows", "s", "× MIIC's time", "chains agree"),
@@ -152,8 +156,8 @@ def _growth() -> Table:
     for name, truth, rows, structures in jobs:
         with ThreadPoolExecutor(1) as here:
             job = partial(learn_network, truth.sample(rows), *structures, executor=here)
-            model, took = _cpu(job)
-        lines.append([name, len(truth.tables), rows, took, _cpu(model.edge_table)[1]])
+            model, took = cpu_timed(job)
+        lines.append([name, len(truth.tables), rows, took, cpu_timed(model.edge_table)[1]])
     return Table(
         "Wide and long tables",
         "CPU seconds on one core, with the defaults, on random networks.",
@@ -170,12 +174,13 @@ def standard_networks(data: Path) -> Table:
     truths = {name: partial(_standard, data, name) for name in ("child", "insurance", "alarm")}
     truths["random, 100 nodes"] = partial(random_pyagrum, 100)
     truths["sachs"] = partial(_standard, data, "sachs")
-    return _comparison("DAGs beside pyAgrum", truths, apart=1)
+    return _comparison("DAGs beside pyAgrum", METHOD, truths, apart=1)
 
 
 def report(data: Path | None) -> Iterator[Table]:
     if data:
         yield standard_networks(data)
-    yield _comparison("DAGs on harder networks", HARD_NETWORKS)
+    yield _comparison("DAGs on harder networks", AS_ABOVE, HARD_NETWORKS)
+    yield _comparison("DAGs on small networks", AS_ABOVE, SMALL_NETWORKS)
     yield _invented_edges()
     yield _growth()
