@@ -180,6 +180,13 @@ def test_rounds_compete_only_with_the_dags_that_obey_the_rules():
     assert run.rwm_loss == pytest.approx(run.ewa_loss, abs=1e-6)
 
 
+@pytest.mark.parametrize("columns", [5, 12])
+def test_a_derived_column_collects_no_other_parent(columns):
+    rows = generate_network("chain", columns, 4, strength=0.8).sample(3000)
+    model = learn_network(rows.assign(low=rows["C"].astype(int) < 2), Dags())
+    assert list(model.to_networkx().to_undirected()["low"]) == ["C"]
+
+
 def test_the_rows_choose_the_limit_on_parents():
     assert isinstance(
         learn_network(textbook_network("burglary").sample(300), Dags()), NetworkMixture
