@@ -13,7 +13,8 @@ const host = {
   scrolled: () => find('[data-testid="stMain"]').scrollTop,
   presenting: () => Boolean(presentSwitch()),
   turn(key) {
-    const link = find(key === "PageDown" ? ".st-key-tour-next a" : ".st-key-tour-back a");
+    // A question's answer is revealed before the next stop.
+    const link = find(key === "PageDown" ? ".st-key-tour details:not([open]) summary, .st-key-tour-next a" : ".st-key-tour-back a");
     link?.click();
     return Boolean(link);
   },

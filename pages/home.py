@@ -5,7 +5,7 @@ import base64
 import streamlit as st
 
 from hedgerow.ui.shell.navigation import TALKS, page_named
-from hedgerow.ui.shell.tours import link_to, stops_of
+from hedgerow.ui.shell.tours import link_to
 from hedgerow.viz.assets import ASSETS
 
 
@@ -22,7 +22,7 @@ def talk(tour: str, title: str, about: str) -> None:
     first, *rest = st.columns([1.15, *[1] * len(TALKS[tour])], vertical_alignment="center")
     with first, st.container(key=f"talk-{tour}", gap="xsmall"):
         st.html(f"<h4>{title}</h4><p>{about}</p>")
-        link_to(stops_of(tour)[0], "Take the tour", ":material/arrow_forward:")
+        link_to(tour, 1, "Take the tour", ":material/arrow_forward:")
     for column, (name, line) in zip(rest, TALKS[tour].items(), strict=True):
         with column:
             card(name, line)

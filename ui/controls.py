@@ -6,6 +6,7 @@ each page is the state instead: read from the URL on arrival, and written back a
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -16,6 +17,19 @@ from hedgerow.ui.shell.workarounds import starting_at
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)
 LONGEST_TEXT = 20_000
+
+
+@dataclass
+class Control:
+    """A setting as a run drew it, for a lesson's slider. Values are as a link writes them."""
+
+    text: str
+    default: str
+    label: str = ""
+    options: dict[str, str] = field(default_factory=dict)  # with their labels
+
+    def written(self, text: str) -> str:
+        return self.options.get(text) or (f"{int(text):,}" if text.isdecimal() else text or "none")
 
 
 class Controls:
@@ -48,6 +62,8 @@ class Controls:
         self.arrived: bool = session["arriving"]
         self.ignored: dict[str, str] = session["ignored"]
         self.used: list[str] = []
+        self.controls: dict[str, Control] = {}
+        session[f"controls:{name}"] = self.controls
 
     def _take_changes(self) -> None:
         """Not by the widgets' callbacks, which are lost when a newer run cuts one short."""
@@ -100,6 +116,7 @@ class Controls:
                 self.ignored[name] = self.settings[name]
             value = default
         self._store(name, value, default)
+        self.controls[name] = Control(as_text(value), as_text(default))
         return value
 
     def _store(self, name: str, value: object, default: object) -> None:
@@ -117,6 +134,11 @@ class Controls:
         **options: Any,
     ) -> T:
         key, value = f"{self.name}:{name}", self.value(name, default, read)
+        control, named = self.controls[name], options.get("format_func", str)
+        control.label = options["label"]
+        control.options = {as_text(each): named(each) for each in options.get("options", ())}
+        if isinstance(default, bool):
+            control.options = {"0": "Off", "1": "On"}
         # A value that the widget already has is never sent, as the user may have moved on from it.
         held = st.session_state.get(key, value)
         if as_text(held) != as_text(value) or name in self._moved:

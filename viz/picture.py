@@ -89,7 +89,7 @@ class Picture:
         if self.scene.frames > 1:
             buttons += f'<button name="{name}.html">Animation</button>'
         if self.numbers:
-            table = _packed(csv_bytes(self.numbers()))
+            table = packed(csv_bytes(self.numbers()))
             buttons += f'<button name="{name}.csv" value="{table}">CSV</button>'
         return f"<nav>{buttons}</nav>"
 
@@ -100,15 +100,16 @@ class Picture:
             downloads=downloads,
             style=PLAYER_STYLE,
             script=PLAYER_SCRIPT,
-            plotly=_packed_plotly(),
-            scene=_packed(scene_json(self.scene).encode()),
+            plotly=packed_plotly(),
+            scene=packed(scene_json(self.scene).encode()),
         )
 
 
-def _packed(content: bytes) -> str:
+def packed(content: bytes) -> str:
+    """As the player's `unpacked` reads it."""
     return base64.b64encode(gzip.compress(content, mtime=0)).decode()
 
 
 @cache
-def _packed_plotly() -> str:
-    return _packed(PLOTLY_JS.read_bytes())
+def packed_plotly() -> str:
+    return packed(PLOTLY_JS.read_bytes())

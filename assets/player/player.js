@@ -15,6 +15,7 @@ class Player {
     this.tip = html("div", this.element, { className: "tip", hidden: true });
     this.panels = [];
     this.timeline = new Timeline(this.element, (time) => Promise.all(this.panels.map((panel) => panel.draw(time))));
+    addRecorder(this);
     this.grid.onpointermove = this.grid.onpointerleave = (event) => this.hover(event);
     this.grid.onclick = ({ target }) => this.click(target);
     this.grid.addEventListener("focusin", ({ target }) => this.light(target.dataset.key));

@@ -3,9 +3,10 @@
 from browsing import DRAWN, PLAYER, SCREEN, settle, visit
 from playwright.sync_api import expect
 
-from hedgerow.ui.shell.tours import stops_of
+from hedgerow.ui.lessons.files import tour_named
+from hedgerow.ui.shell.tours import link_of
 
-STOPS = stops_of("networks")
+STOPS = tour_named("networks").stops
 
 
 def follows_a_clicker(tab):
@@ -47,7 +48,7 @@ def test_a_clicker_works_whichever_button_has_the_focus(tab, address):
 
 
 def test_a_clicker_turns_the_stops_of_a_tour_and_shows_their_views(tab, address):
-    visit(tab, address, STOPS[0].page, **STOPS[0].link, present="true")
+    visit(tab, address, STOPS[0].page, **link_of("networks", 1), present="true")
     tab.keyboard.press("End")
     tab.keyboard.press("PageDown")
     at_stop(tab, 2)
@@ -55,8 +56,8 @@ def test_a_clicker_turns_the_stops_of_a_tour_and_shows_their_views(tab, address)
     tab.keyboard.press("Home")
     tab.keyboard.press("PageUp")
     at_stop(tab, 1)
-    number, stop = next(each for each in enumerate(STOPS, 1) if "view" in each[1].link)
-    visit(tab, address, stop.page, **stop.link)
+    number, stop = next(each for each in enumerate(STOPS, 1) if "view" in each[1].settings)
+    visit(tab, address, stop.page, **link_of("networks", number))
     expect(tab.locator(".hedgerow-player").last).to_be_in_viewport(ratio=0.9)
     expect(tab.get_by_text(f"{number} of {len(STOPS)}.")).to_be_in_viewport()
     tab.get_by_role("link", name="Next").click()
@@ -66,13 +67,13 @@ def test_a_clicker_turns_the_stops_of_a_tour_and_shows_their_views(tab, address)
 
 def test_a_tour_ends_when_it_is_done_or_closed(tab, address):
     last = STOPS[-1]
-    visit(tab, address, last.page, **last.link, present=1)
+    visit(tab, address, last.page, **link_of("networks", len(STOPS)), present=1)
     tab.get_by_role("link", name="Done").click()
     tab.locator(f".st-key-card-{last.page} a").click()
     expect(tab.locator(".st-key-presets")).to_be_visible()
     expect(tab.get_by_test_id("stSidebar")).to_be_visible()
     expect(tab.locator(".st-key-tour")).to_have_count(0)
-    visit(tab, address, last.page, **last.link)
+    visit(tab, address, last.page, **link_of("networks", len(STOPS)))
     tab.get_by_role("button", name="✕").click()
     expect(tab.locator(".st-key-presets")).to_be_visible()
     tab.wait_for_url(lambda url: "tour" not in url and "stop" not in url)

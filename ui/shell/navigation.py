@@ -27,6 +27,7 @@ TALKS = {
 }
 TITLES = {title.lower(): title for title in ("Home", *TALKS["networks"], *TALKS["mixtures"], "Lab")}
 PAGES = list(TITLES)
+TITLES["lesson"] = "My lesson"  # It has no picture of its own.
 
 
 def page_named(name: str) -> "StreamlitPage":
@@ -35,5 +36,5 @@ def page_named(name: str) -> "StreamlitPage":
 
 def menu() -> dict[str, list["StreamlitPage"]]:
     talks = {talk.title(): [title.lower() for title in pages] for talk, pages in TALKS.items()}
-    groups = {"": ["home", "lab"], **talks}
+    groups = {"": ["home", "lab", "lesson"], **talks}
     return {group: list(map(page_named, names)) for group, names in groups.items()}

@@ -12,7 +12,7 @@ from hedgerow.ui.controls import Controls
 from hedgerow.ui.markdown import markdown_literal
 from hedgerow.ui.player import play
 from hedgerow.ui.shell.links import DISPLAY, presets_of, read_option
-from hedgerow.ui.shell.tours import TOURS, show_stop, stops_of
+from hedgerow.ui.shell.tours import banner_of, offer_to_add
 from hedgerow.viz.assets import asset_text, subject_text
 from hedgerow.viz.picture import Picture
 
@@ -32,14 +32,10 @@ class Page(Controls):
         self._about = ""
         self._script: Script | None = None
         self.notes: list[str] = []  # on the data, for beside the answer
-        if tour := self.value("tour", "", lambda text: read_option(text, TOURS)):
-            stops = range(1, len(stops_of(tour)) + 1)
-            show_stop(
-                tour,
-                self.value("stop", 0, lambda text: read_option(text, stops)) or 1,
-                self.presenting,
-            )
-        else:
+        self.pictures: list[Picture] = []  # those shown, for a lesson's export
+        offer_to_add(self, question)
+        self._banner = banner_of(self)
+        if not self._banner:
             self._presets()
         self.footer: Any = st  # `play` moves it up, beside the main picture's downloads
         self._notices = st.container(key="notices")
@@ -83,6 +79,7 @@ class Page(Controls):
     def answer(self, picture: Picture) -> None:
         """The main picture's sentence, with whatever changes its meaning."""
         self._script = picture.script
+        self.pictures = [picture]
         parts = {
             "about": self._about,
             "answer": picture.answer,
@@ -102,7 +99,9 @@ class Page(Controls):
             return
         if height is None:
             self.answer(picture)
-        elif picture.answer:
+        else:
+            self.pictures.append(picture)
+        if height and picture.answer:
             st.markdown(f"**{markdown_literal(picture.heading)}**")
         play(picture.scene, picture.name, picture.numbers, height, picture.heading, **more)
         if picture.footnote:
@@ -128,6 +127,8 @@ class Page(Controls):
         return view if view in views else None
 
     def finish(self, complete: bool) -> None:
+        if self._banner:
+            self._banner.finish()
         self.write_link(complete)
         st.session_state["preset chosen"] = False
         if self.ignored:

@@ -1,0 +1,1 @@
+"""Lessons: their file, their editor and their export."""
