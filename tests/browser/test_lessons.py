@@ -42,7 +42,7 @@ def build(tab, address):
     enter(tab, stop.get_by_label("Its answer"), "Nobody.")
     enter(tab, stop.get_by_label("Text, with"), TEXT)
     stop.get_by_label("A slider for").fill("rounds")
-    tab.get_by_role("option", name="Rounds (rounds)").click()
+    tab.get_by_role("option", name="(rounds)").click()
     expect(stop).to_contain_text("its slider needs")
     for value in "20", "50":
         settle(tab)
@@ -121,7 +121,8 @@ FIRST_AND_LAST = """async (bytes) => {
   const src = URL.createObjectURL(await (await fetch(`data:;base64,${bytes}`)).blob());
   const video = Object.assign(document.createElement("video"), { src, muted: true });
   const canvas = Object.assign(document.createElement("canvas"), { width: 960, height: 540 });
-  const still = () => (canvas.getContext("2d").drawImage(video, 0, 0, 960, 540), canvas.toDataURL());
+  const pen = canvas.getContext("2d");
+  const still = () => (pen.drawImage(video, 0, 0, 960, 540), canvas.toDataURL());
   const first = new Promise((done) => video.requestVideoFrameCallback(() => done(still())));
   await Promise.all([video.play(), new Promise((done) => (video.onended = done))]);
   return [await first, still()];

@@ -37,7 +37,7 @@ def test_the_command_writes_the_scenes_that_the_pages_show(monkeypatch, tmp_path
     assert page.count(packed_plotly()) == 1
     content = content_of(page)
     first, _, third = content["stops"]
-    assert (first["label"], first["start"]) == ("Rounds", 1)
+    assert (first["label"], first["start"]) == ("Rounds T", 1)
     for view, rounds in zip(first["views"], [20, 50, 200], strict=True):
         app = open_page("experts", rounds=rounds, bias=0.9)
         assert view["answer"].startswith(answer(app))
