@@ -17,7 +17,8 @@ def uploaded() -> None:
 stops = lesson_named(MINE).stops
 with st.sidebar:
     editor.edit_title()
-    st.file_uploader("Load a lesson, in place of this one", key="lesson:file", on_change=uploaded)
+    label = "Load a lesson, in place of this one"
+    st.file_uploader(label, key="lesson:file", on_change=uploaded, max_upload_size=1)
     st.caption("A lesson lasts until you reload. Download it to keep it.")
 
 st.subheader("My lesson", anchor=False)

@@ -9,7 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlencode
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
+
+from hedgerow.ui.shell.navigation import TALKS
 
 ROOT = Path(__file__).parent.parent
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -59,6 +61,17 @@ def settle(tab):
 def visit(tab, address, name, **settings):
     tab.goto(f"{address}/{name}?{urlencode(settings)}")
     tab.wait_for_selector(DRAWN)
+    settle(tab)
+
+
+def go_to(tab, name):
+    header, role = tab.get_by_test_id("stHeader"), "link"
+    for talk, pages in TALKS.items():
+        if name in pages:
+            header.get_by_text(talk.title()).locator("visible=true").click()
+            role = "menuitem"
+    tab.get_by_role(role, name=name, exact=True).locator("visible=true").first.click()
+    expect(tab).to_have_title(f"{name} · Hedgerow")
     settle(tab)
 
 

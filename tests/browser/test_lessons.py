@@ -2,7 +2,7 @@
 
 import base64
 
-from browsing import DRAWN, PLAYER, downloaded, serving, settle, visit
+from browsing import DRAWN, PLAYER, downloaded, go_to, serving, settle, visit
 from playwright.sync_api import expect
 
 from hedgerow.core import learn_coins
@@ -29,11 +29,9 @@ def build(tab, address):
     """Two stops, added in the wrong order. Returns their answers."""
     visit(tab, address, "transport", lesson="twins")
     second = add_view(tab, 1)
-    tab.get_by_role("button", name="Networks").click()
-    tab.get_by_role("link", name="Experts").click()
-    expect(tab.locator("p.answer")).not_to_have_text(second)
+    go_to(tab, "Experts")
     first = add_view(tab, 2)
-    tab.get_by_role("link", name="My lesson").click()
+    go_to(tab, "My lesson")
     tab.locator(".st-key-stop-2").get_by_role("button", name="Up").click()
     stop = tab.locator(".st-key-stop-1")
     expect(stop).to_contain_text("Experts")

@@ -1,26 +1,14 @@
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
-from browsing import DRAWN, downloaded, serving, settle, visit
+from browsing import DRAWN, downloaded, go_to, serving, settle, visit
 from playwright.sync_api import expect
 
 from hedgerow.core import example_path
-from hedgerow.ui.shell.navigation import TALKS
 
 
 def link(tab):
     return dict(parse_qsl(urlsplit(tab.url).query))
-
-
-def go_to(tab, name):
-    header, role = tab.get_by_test_id("stHeader"), "link"
-    for talk, pages in TALKS.items():
-        if name in pages:
-            header.get_by_text(talk.title()).locator("visible=true").click()
-            role = "menuitem"
-    tab.get_by_role(role, name=name, exact=True).locator("visible=true").first.click()
-    expect(tab).to_have_title(f"{name} · Hedgerow")
-    settle(tab)
 
 
 def test_controls_and_presets_write_a_link_that_reproduces_the_page(new_tab, address):

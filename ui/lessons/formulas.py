@@ -71,5 +71,8 @@ def _markup(element: Element) -> str:
         for name, value in element.items()
         if name not in UNSAFE_ATTRIBUTES
     )
-    inside = html.escape(html.unescape(element.text or "")) + "".join(map(_markup, element))
+    text = html.unescape(element.text or "")
+    if element.tag == "mi" and len(text) > 1:  # TeX sets ln or exp apart; MathML does not.
+        attributes += ' class="function"'
+    inside = html.escape(text) + "".join(map(_markup, element))
     return f"<{element.tag}{attributes}>{inside}</{element.tag}>"

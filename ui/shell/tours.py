@@ -80,7 +80,7 @@ class Banner:
                     with st.expander(as_markdown(stop.question), type="compact", key=fold):
                         st.markdown(as_markdown(stop.answer))
             self._slider = st.container(width=170, key="tour-slider") if stop.slider else None
-            with st.container(width=80, gap="xsmall"):
+            with st.container(width=80):
                 self._ways(tour, number, len(stops))
             st.button("✕", "tour-close", "Close the tour", self._close, type="tertiary")
 
