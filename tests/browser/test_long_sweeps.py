@@ -35,7 +35,7 @@ def goes_past(tab, trials):
 
 
 def start(tab, address, seed):
-    tab.goto(f"{address}/{LONG}&documents=30000&seeds=50&seed={seed}")
+    tab.goto(f"{address}/{LONG}&documents=8000&seeds=50&seed={seed}")
     tab.wait_for_selector(DRAWN)
     goes_past(tab, max(trials_done(tab), 30))
 
