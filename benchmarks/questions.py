@@ -149,7 +149,7 @@ def _filling(name: str, path: Path, seeds: int) -> list[object]:
 
 
 def report(data: Path | None) -> Iterator[Table]:
-    tables = [(name, example_path(name), 5) for name in ("house_votes_1984", "penguins")]
+    tables = [(name, example_path(name), 3) for name in ("house_votes_1984", "penguins")]
     if data:
         yield Table(
             "Inference",
@@ -170,7 +170,7 @@ def report(data: Path | None) -> Iterator[Table]:
     yield Table(
         "Filling blanks",
         "The share of cells filled rightly, when a random 20% are hidden from learner and filler "
-        "(the mean of five draws; one for mushroom). Measurements are binned for all. "
+        "(the mean of three draws; one for mushroom). Measurements are binned for all. "
         "scikit-learn's nearest neighbours vote on one-hot columns. Its iterative imputer runs as "
         "it comes, and with a random forest of 30 trees for each column.",
         ["table", '`"auto"`', "forests", "nearest neighbours", "iterative", "iterative, forest"],
