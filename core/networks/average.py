@@ -62,7 +62,7 @@ class AverageOfRounds(Distribution):
         return replace(Stack.of(networks), draws=count)
 
     def sample_codes(self, count: int, seed: Seed) -> Ints:
-        rng, codes = seeded(seed), self._blank_codes(whole_number("count", count))
+        rng, codes = seeded(seed), self._zero_codes(whole_number("count", count))
         picks = rng.choice(self.rounds, codes.shape[1])
         used = np.unique(picks)
         for pick, mixture in zip(used, self._mixtures(used), strict=True):

@@ -147,7 +147,7 @@ class BayesNet(Distribution):
         yield nodes, logs
 
     def sample_codes(self, count: int, seed: Seed) -> Ints:
-        rng, codes = seeded(seed), self._blank_codes(whole_number("count", count))
+        rng, codes = seeded(seed), self._zero_codes(whole_number("count", count))
         for node in TopologicalSorter(dict(enumerate(self.parent_nodes))).static_order():
             table = self.tables[node]
             rows = self._cell(codes, self.parent_nodes[node]).astype(np.intp)

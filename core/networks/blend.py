@@ -79,7 +79,7 @@ class Blend(Distribution):
 
     def sample_codes(self, count: int, seed: Seed) -> Ints:
         (models, weights), rng = self._weighted, seeded(seed)
-        codes = self._blank_codes(whole_number("count", count))
+        codes = self._zero_codes(whole_number("count", count))
         picks = rng.choice(len(models), codes.shape[1], p=weights)
         for index in np.unique(picks):
             codes[:, picks == index] = models[index].sample_codes(int((picks == index).sum()), rng)

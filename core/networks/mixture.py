@@ -99,7 +99,7 @@ class NetworkMixture(Distribution):
         return Stack(self.schema.sizes, copies / count, members, families, tables, draws=count)
 
     def sample_codes(self, count: int, seed: Seed) -> Ints:
-        rng, codes = seeded(seed), self._blank_codes(whole_number("count", count))
+        rng, codes = seeded(seed), self._zero_codes(whole_number("count", count))
         for rows in chunks(codes.shape[1], len(codes), cells=2**21):
             structures = self.experts.space.sample(self.log_weights, rows.stop - rows.start, rng)
             codes[:, rows] = self._one_row_each(structures, rng).T

@@ -75,7 +75,7 @@ class NetworkAverage(Distribution):
         return np.minimum(totals, 0)
 
     def sample_codes(self, count: int, seed: Seed) -> Ints:
-        rng, codes = seeded(seed), self._blank_codes(whole_number("count", count))
+        rng, codes = seeded(seed), self._zero_codes(whole_number("count", count))
         networks = self.stack.draw_networks(codes.shape[1], rng)
         self.stack.draw_nodes(networks, codes, np.ones(codes.shape, dtype=bool), rng)
         return codes

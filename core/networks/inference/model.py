@@ -107,7 +107,7 @@ class Model(ABC):
         """Messages pass only at columns with blanks, and at their two neighbours or so."""
         return MESSAGE_COST * min(1, 3 * blank.any(axis=1).mean())
 
-    def _blank_codes(self, count: int) -> Ints:
+    def _zero_codes(self, count: int) -> Ints:
         sizes = self.schema.sizes
         return np.zeros((len(sizes), count), dtype=np.min_scalar_type(sizes.max()))
 
