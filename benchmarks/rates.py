@@ -20,6 +20,11 @@ from hedgerow.core import (
     posterior_bias,
     transport_distance,
 )
+from hedgerow.core.experiments.dataset import Dataset
+from hedgerow.core.experiments.learners.coins import CoinSettings
+from hedgerow.viz.coins.picture import coins_picture
+from hedgerow.viz.coins.study import coin_study
+from hedgerow.viz.payload import scene_json
 
 from .harness import Table
 
@@ -205,7 +210,8 @@ def held_out(data: Path) -> Table:
         heads, tosses = table[["heads", "tosses"]].to_numpy().repeat(table["count"], axis=0).T
         gains, linked = held_out_gains(heads, tosses), learn_coins(heads, tosses).depends_on_tosses
         error = gains.std(ddof=1) / np.sqrt(len(gains))
-        rows.append([file.stem, len(gains), f"{gains.mean():+.4f}", f"{error:.4f}", linked])
+        said = "yes" if linked else "no"
+        rows.append([file.stem, len(gains), f"{gains.mean():+.4f}", f"{error:.4f}", said])
     return Table(
         "Coins: held-out log-likelihood",
         "Nats a coin gained over the most likely beta-binomial, by five-fold cross-validation.",
@@ -255,6 +261,11 @@ def sizes() -> Table:
         posterior_bias(fit, heads, tossed)
         clock.append(time.process_time())
         confidence_band(fit)
+        clock.append(time.process_time())
+        table = pd.DataFrame({"heads": heads, "tosses": tossed})
+        settings = CoinSettings(data=Dataset(table, digest=case.size), rival="npmle", holdout=False)
+        scene_json(coins_picture(coin_study(settings)).scene)
         rows.append([case.size, *np.diff([*clock, time.process_time()]).tolist()])
-    header = ["coins × tosses", "`learn_coins`", "`posterior_bias`", "`confidence_band`"]
-    return Table("Coins: large tables", "CPU seconds, one call after the other.", header, rows)
+    header = ["coins × tosses", "`learn_coins`", "`posterior_bias`", "`confidence_band`", "page"]
+    method = "CPU seconds, one call after the other. The page's picture is made from the start."
+    return Table("Coins: large tables", method, header, rows)

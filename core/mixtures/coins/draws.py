@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import product
 
 import numpy as np
 from scipy.special import betaln, expit
 
 from ...arrays import Floats, Ints, chunks, seeded
 from ..mixture import Mixture
-from .grid import END, Pooled, level_cuts, logit_and_noise, pool
+from .grid import EM_STEPS, END, Pooled, level_cuts, logit_and_noise, pool
 from .sampler import MOST_COINS, sample_masses
 from .snapshots import Snapshots
 
@@ -20,6 +21,7 @@ LOCAL_CUTS = 2 * np.sinh(np.linspace(-2, 2, 41))
 REACH, TAIL_NATS = 6, 25
 # The mixture depends on the tosses if this share of the draws has their CDFs this far apart.
 SURE, APART = 0.99, 0.03
+HINT = 2.3  # standard errors of a quick test, under which the draws are not asked
 SUBDIVISIONS, LEAST_WEIGHT = 16, 1e-9
 
 
@@ -139,5 +141,22 @@ def draw_mixtures(data: Snapshots, seed: int) -> Draws:
 
 
 def depends_on_tosses(data: Snapshots, seed: int) -> bool:
-    """Nothing need be drawn if the coins are all of one level."""
-    return len(level_cuts(data)) > 0 and draw_mixtures(data, seed).depends_on_tosses
+    """Nothing need be drawn if the coins are all of one level, or show no hint of it."""
+    if not len(level_cuts(data)) or _largest_trend(pool(data)) < HINT:
+        return False
+    return draw_mixtures(data, seed).depends_on_tosses
+
+
+def _largest_trend(pooled: Pooled) -> float:
+    """Score tests, in standard errors, of whether the biases' ranks or spread follow the level."""
+    masses = pooled.likely_masses(10 * EM_STEPS)
+    ranks = masses.cumsum() - masses / 2 - 0.5
+    levels = pooled.level - np.average(pooled.level, weights=pooled.counts)
+    scores = []
+    for feature, trend in product([ranks, ranks**2], [levels, levels**2]):
+        residuals = (masses * feature) @ pooled.kernel / (masses @ pooled.kernel) - masses @ feature
+        information = pooled.counts * residuals**2 + 1e-300
+        centred = trend - np.average(trend, weights=information)
+        error = np.sqrt(information @ centred**2) + 1e-12
+        scores.append(abs(pooled.counts @ (centred * residuals)) / error)
+    return float(max(scores))
