@@ -19,6 +19,7 @@ Pair = tuple[int, int]
 
 FAINTEST, MOST_EDGES, CROWDED = 0.2, 300, 40
 MISTAKES = {"missing": TRUTH, "extra": ERROR, "reversed": BASELINE}
+HANG = 0.5  # lines by which a name starts below its node, as arrows come in from above
 UNIT = Axis(range=(0, 1), hidden=True)
 
 
@@ -76,14 +77,14 @@ def named_panel(title: str, found: Findings, *edges: Mark) -> Panel:
     layers = found.layers
     panel = bare_panel(title, found, 9, *edges)
     node = np.repeat(np.arange(len(layers.lines)), list(map(len, layers.lines)))
-    lines = [(len(each) - 1) / 2 - at for each in layers.lines for at in range(len(each))]
+    lines = [-HANG - at for each in layers.lines for at in range(len(each))]
     panel.add(
         Labels(
             layers.positions[node, 0],
             layers.positions[node, 1],
             [line for each in layers.lines for line in each],
             size=layers.font,
-            dx=9,
+            dx=7,
             dy=LINE * layers.font * np.array(lines),
             anchor="start",
             keys=[f"node {each}" for each in node],

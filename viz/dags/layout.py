@@ -1,5 +1,6 @@
 """A graph in layers, parents above their children, with room for each whole name."""
 
+import math
 import textwrap
 from collections import defaultdict
 from collections.abc import Sequence
@@ -17,7 +18,9 @@ WIDTH, HEIGHT = 570, 340  # of the panel, in pixels, on the smallest screen that
 LETTER, LINE = 0.54, 1.12  # as shares of the font's size
 NODE_ROOM = 22  # pixels beside a name, for its dot and a gap
 FONTS, LINE_LETTERS = (14, 13, 12, 11, 10, 9, 8), (24, 18, 14, 11)
+READABLE = 5  # of those fonts: before a smaller one, long words are split
 FEWEST_SLOTS, LAYER_GAP = 3, 8
+HEADROOM = 0.02  # of the height, above a row's nodes
 DIVIDER = 0.05  # of the height, above the unrelated nodes
 CUT_NAME = 12  # letters, when no font lets the names be whole
 
@@ -25,7 +28,7 @@ CUT_NAME = 12  # letters, when no font lets the names be whole
 @dataclass(frozen=True, eq=False)
 class Layers:
     positions: Floats  # (n, 2), within the unit square
-    lines: list[list[str]]  # each name, to stand on the right of its node
+    lines: list[list[str]]  # each name, to hang to the right of its node, clear of arrowheads
     font: int
     apart: float | None  # the height under which the unrelated nodes stand, if there are any
 
@@ -38,6 +41,8 @@ def layers_of(names: Sequence[object], forced: Ints, undecided: Ints, missed: In
     for font, lines in _letterings(names):
         name_width = LETTER * font * max(len(line) for each in lines for line in each)
         slots = int(np.clip(WIDTH / (name_width + NODE_ROOM) - 0.5, 1, None))
+        if not related:
+            slots = min(slots, math.isqrt(len(names)) + 1)
         rows = _rows(related, slots)
         joined = len(rows)
         rows += [alone[start : start + slots] for start in range(0, len(alone), slots)]
@@ -53,20 +58,23 @@ def layers_of(names: Sequence[object], forced: Ints, undecided: Ints, missed: In
 
 def _heights(joined: int, alone: int, least: float) -> tuple[Floats, float | None]:
     """Each row's, and the divider's. The unrelated rows take only the room that they need."""
-    band = (1 - DIVIDER) * alone / (joined + alone)
-    if joined:
-        band = min(band, alone * least)
+    least = min(least, (1 - DIVIDER) / (joined + alone))
+    band = alone * least if joined else 1 - DIVIDER
     top = band + DIVIDER * bool(alone)
-    above = 1 - (np.arange(joined) + 0.4) / (joined - 0.2) * (1 - top)
-    below = band * (1 - (np.arange(alone) + 0.5) / max(alone, 1))
+    above = np.linspace(1 - HEADROOM, top + least - HEADROOM, joined)
+    below = np.linspace(band - HEADROOM, least - HEADROOM, alone)
     return np.append(above, below), band + DIVIDER / 2 if alone else None
 
 
 def _letterings(names: Sequence[object]) -> list[tuple[int, list[list[str]]]]:
     """Fonts, each with the names' lines, from the most readable to the most compact."""
     whole = [
-        (font, [textwrap.wrap(str(name), letters) or [""] for name in names])
-        for font, letters in product(FONTS, LINE_LETTERS)
+        (
+            font,
+            [textwrap.wrap(str(name), letters, break_long_words=splits) or [""] for name in names],
+        )
+        for fonts, splits in [(FONTS[:READABLE], False), (FONTS, True)]
+        for font, letters in product(fonts, LINE_LETTERS)
     ]
     return [*whole, (FONTS[-1], [[shortened(name, CUT_NAME)] for name in names])]
 

@@ -97,7 +97,7 @@ def _method(found: Findings) -> str:
     chains = counted(len(model.chain_arrows), "chain") + " that agree" * model.chains_agree
     return (
         f"{likely} From {len(model.weights):,} DAGs, sampled by {chains}; no edge's standard "
-        f"error is above {model.edge_error:.2f}."
+        f"error is above {max(model.edge_error, 0.01):.2f}."
     )
 
 

@@ -9,7 +9,8 @@ from hedgerow.core.arrays import Floats, Ints
 
 CLEAR = 13  # pixels round a node that other edges should keep out of
 THROUGH_NODE, THROUGH_NAME, A_PIXEL_ACROSS = 8, 1.2, 0.008  # costs, as so many crossings
-MOST_WORK, MOST_TRIES = 1_500_000, 500  # tries × edges², and tries
+MOST_WORK, MOST_TRIES = 3_000_000, 900  # tries × edges², and tries
+TRIES_A_NODE, FIRST_TEMPERATURE = 60, 1.5  # of the annealing
 STAGGER = (0.0, 0.5, 0.17, 0.36)  # of a slot, layer by layer, so that few nodes line up
 MARGIN, SWEEPS = 12, 4
 
@@ -39,13 +40,18 @@ def untangled(
     slot = _near_neighbours(slot, rows[:joined], slots, edges)
     rng, movable = np.random.default_rng(0), np.flatnonzero(layer < joined)
     cost = _cost(positions(slot), edges, name_width)
-    for _ in range(min(MOST_WORK // len(edges) ** 2, MOST_TRIES, 4 * size * slots)):
+    best, least = slot, cost
+    tries = min(MOST_WORK // len(edges) ** 2, MOST_TRIES, TRIES_A_NODE * size)
+    for temperature in np.linspace(FIRST_TEMPERATURE, 0, tries):
         node, place, tried = rng.choice(movable), rng.integers(slots), slot.copy()
         tried[(layer == layer[node]) & (slot == place)] = slot[node]
         tried[node] = place
-        if (new := _cost(positions(tried), edges, name_width)) < cost:
+        new = _cost(positions(tried), edges, name_width)
+        if new < cost + temperature * rng.standard_exponential():
             slot, cost = tried, new
-    return positions(slot)
+        if cost < least:
+            best, least = slot, cost
+    return positions(best)
 
 
 def _near_neighbours(slot: Ints, rows: list[list[int]], slots: int, edges: Ints) -> Ints:
