@@ -160,6 +160,6 @@ def test_a_measurement_counts_as_its_bins_so_a_collider_is_found():
 @pytest.mark.parametrize("seed", range(6))
 def test_the_sentence_counts_the_arrows_that_are_drawn_sure(seed):
     settings = ChordalSettings(shape="star", true_parents=3, rounds=5000, balanced=False, seed=seed)
-    study = chordal_study(settings)
-    sure = (abs(study.forward[-1] - 0.5) > 0.45)[study.decidable].sum()
-    assert f"{sure} of {sum(study.decidable)} forced" in chordal_picture(study).answer
+    picture = chordal_picture(chordal_study(settings))
+    (heads,) = [mark for mark in picture.scene.panels["graph"].marks if mark.name == "forced"]
+    assert f"{(heads.value[-1] > 0.95).sum()} of 6 arrows are forced" in picture.answer

@@ -29,7 +29,7 @@ class _Graphs(NetworkSettings):
 @dataclass(frozen=True, kw_only=True)
 class TreeSettings(OnlineSettings, _Graphs):
     name, label, page = "trees", "Trees", "trees"
-    varied_with_truth = "rounds", "states"
+    varied_with_truth, varied_on_data = ("rounds", "states"), ("eta",)
     most_columns = 150
 
     rounds: int = ROUNDS.field(default=500)
