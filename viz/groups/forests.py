@@ -18,6 +18,7 @@ from hedgerow.viz.theme import INK, MUTED
 
 FAINTEST_EDGE = 0.3
 MOST_NAMED = 16
+RING_CUT = 0.92  # of its height, to keep the two sides apart
 
 
 def pixel_positions(names: Sequence[Hashable]) -> Floats | None:
@@ -32,8 +33,12 @@ def pixel_positions(names: Sequence[Hashable]) -> Floats | None:
 def _ring(edges: Floats) -> Floats:
     """Places on a circle, where no edge hides another, with often joined columns side by side."""
     joined = (edges + edges.swapaxes(1, 2)).sum(axis=0)
-    turns = 2 * np.pi * (prim(joined)[0].argsort() + 0.5) / len(joined)
-    return (np.column_stack([np.sin(turns), np.cos(turns)]) + 1) / 2
+    place, lines = prim(joined)[0].argsort(), (len(joined) + 1) // 2
+    # Down the right and up the left, in even steps that leave a line for each name.
+    right = place < lines
+    down = np.where(right, place, 2 * lines - 1 - place) / max(lines - 1, 1)
+    bulge = np.sqrt(1 - (RING_CUT * (2 * down - 1)) ** 2)
+    return np.column_stack([0.5 + np.where(right, bulge, -bulge) / 2, 1 - down])
 
 
 def forest_marks(study: GroupStudy, cards: Cards) -> list[Mark]:

@@ -57,7 +57,7 @@ def _verdict(study: GroupStudy) -> str:
         return f"Yes: {groups}."
     if study.scores.mean() > study.forest_scores.mean():
         return f"Perhaps: {groups}, beat one forest, but within noise."
-    return f"No sign of it: {groups}, do no better than one forest."
+    return f"No sign of them: {groups}, do no better than one forest."
 
 
 def _agreement(problem: GroupProblem, model: GroupMixture) -> str:
