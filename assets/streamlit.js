@@ -60,10 +60,10 @@ function fill(name) {
   player.fill(JSON.parse(panels));
 }
 
-function play({ name, scene, checksum, height, clickable }, parent, setTriggerValue) {
+function play({ name, scene, checksum, height, live, hint }, parent, setTriggerValue) {
   if (!parent.isConnected) return;
   const player = (players[name] = parent.player ??= new Player(parent, host, mainBlock()));
-  player.onClick = clickable && ((key) => setTriggerValue("click", key));
+  player.listen(live && ((gesture) => setTriggerValue("gesture", gesture)), hint);
   if (player.scene?.checksum === checksum) return;
   player.set({ ...JSON.parse(scene), checksum, id: (player.scene?.id ?? 0) + 1 }, height);
   fill(name);

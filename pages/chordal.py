@@ -1,6 +1,7 @@
 """EWA and RWM over the acyclic orientations of a chordal skeleton."""
 
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -12,8 +13,10 @@ from hedgerow.ui.sidebar import Sidebar
 from hedgerow.ui.uploads.picker import pick_upload
 from hedgerow.viz.chordal.figures import repair_scene
 from hedgerow.viz.chordal.picture import chordal_picture, sampler_picture
-from hedgerow.viz.chordal.skeleton import as_text, fault_of, skeleton_of_page, typed_edges
+from hedgerow.viz.chordal.skeleton import as_text, fault_of, skeleton_of_page, typed_edges, read_toggled, toggled_after, untouched_positions
 from hedgerow.viz.chordal.study import chordal_study
+from hedgerow.viz.gestures import read_pairs
+from hedgerow.viz.networks.study import problem_of
 from hedgerow.viz.picture import Picture
 
 page = Page("chordal", "Which way do the arrows point?")
@@ -29,19 +32,29 @@ with sidebar.main:
         settings = replace(settings, edges=typed_edges(text))
     elif settings.skeleton == "uploaded":
         settings = replace(settings, edges=pick_upload("edges", "Your edge list"))
-    page.tie("complete", [columns, settings.skeleton, settings.edges])
+    page.tie("toggled", [columns, settings.skeleton, settings.edges, settings.seed])
+    width = len(problem_of(settings).train.columns)
+    if toggled := page.value("toggled", "", lambda text: read_toggled(text, width)):
+        settings = replace(settings, toggled=tuple(read_pairs(toggled)))
+        st.button("Undo my clicks on edges", on_click=page.change, args=({"toggled": ""},))
+    page.tie("complete", [columns, settings.skeleton, settings.edges, toggled])
     if "complete" in page.settings:
         settings = replace(settings, complete=page.toggle("complete", "Add chords"))
 
+touch: dict[str, Any] = {
+    "on_gesture": lambda gesture: page.change(toggled_after(settings, gesture)),
+    "hint": "Click two nodes of the skeleton to add or remove their edge.",
+}
 if fault := fault_of(settings):
-    scene = repair_scene(skeleton_of_page(settings)[0], fault.nodes, fault.chords)
-    page.show(Picture(scene, "repair"), height=300)
+    graph, places = skeleton_of_page(settings)[0], untouched_positions(settings)
+    scene = repair_scene(graph, places, fault.nodes, fault.chords)
+    page.show(Picture(scene, "repair"), height=300, **touch)
     if fault.remedy:
         mend = (fault.settings,)
         st.button(fault.remedy, on_click=page.change, args=mend, type="primary", key="remedy")
     raise InputError(fault.message)
 study = chordal_study(settings)
-page.show(chordal_picture(study))
+page.show(chordal_picture(study), **touch)
 
 match page.more(["Sampled DAGs", "Clique by clique"]):
     case "Sampled DAGs":

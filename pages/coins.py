@@ -6,6 +6,7 @@ from hedgerow.core.experiments.learners.coins import CoinSettings
 from hedgerow.ui.shell.page import Page
 from hedgerow.ui.sidebar import sidebar
 from hedgerow.viz.coins.each_coin import coin_table, each_coin_picture, matching, read_bias
+from hedgerow.viz.coins.editing import TruthParts, edited, with_handles
 from hedgerow.viz.coins.picture import coins_picture, methods_picture, rates_picture
 from hedgerow.viz.coins.study import coin_study
 
@@ -15,7 +16,15 @@ GROWING = {"coins": "More coins", "tosses": "More tosses"}
 page = Page("coins", "What is in the bag of coins?")
 settings = sidebar(page, CoinSettings)
 study = coin_study(settings)
-page.show(coins_picture(study))
+if settings.data:
+    page.show(coins_picture(study))
+else:
+    truth = TruthParts.of(settings)
+    page.show(
+        with_handles(coins_picture(study), truth),
+        on_gesture=lambda gesture: page.change(edited(truth, gesture)),
+        hint="Drag a green diamond to move or resize a spike or hill; double-click removes it.",
+    )
 
 views = ["All methods", *[RATES] * bool(study.truth), "Each coin"]
 view = page.more(views, labels={RATES: "Error by N and K"})

@@ -6,6 +6,7 @@ from hedgerow.core.experiments.learners.experts import ExpertSettings
 from hedgerow.core.online.lemma import Algorithm
 from hedgerow.ui.shell.page import Page
 from hedgerow.ui.sidebar import sidebar
+from hedgerow.viz.experts.adversary import outcomes_after
 from hedgerow.viz.experts.picture import experts_picture, lemma_picture
 from hedgerow.viz.experts.study import experts_study, lemma_study
 
@@ -14,7 +15,15 @@ ALGORITHMS: list[Algorithm] = ["ewa", "rwm"]
 page = Page("experts", "Can we predict almost as well as the best expert?")
 settings = sidebar(page, ExpertSettings)
 study = experts_study(settings)
-page.show(experts_picture(study))
+if study.playable:
+    page.show(
+        experts_picture(study),
+        on_click=lambda key: page.change(outcomes_after(settings, key)),
+        hint="Click the next outcome. How close to its bound can you push EWA's regret?",
+    )
+else:
+    invitation = "To choose each outcome yourself, turn on Play the adversary, in the sidebar."
+    page.show(experts_picture(study), hint="" if settings.data else invitation)
 
 if page.more(["From regret to KL"]):
     with st.container(width=180):

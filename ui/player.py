@@ -1,6 +1,7 @@
 """The one player, for still figures too. Python computes a scene once; the browser plays it."""
 
 import zlib
+from collections import Counter
 from collections.abc import Callable
 
 import pandas as pd
@@ -8,6 +9,7 @@ import streamlit as st
 
 from hedgerow.core.data import csv_bytes
 from hedgerow.ui.shell.workarounds import component
+from hedgerow.viz.gestures import Gesture
 from hedgerow.viz.payload import later_json, scene_json
 from hedgerow.viz.picture import Picture
 from hedgerow.viz.scene import Later, Scene
@@ -20,20 +22,33 @@ def play(
     height: int | None = None,
     answer: str = "",
     on_click: Callable[[str], None] | None = None,
+    on_gesture: Callable[[Gesture], None] | None = None,
+    hint: str = "",
 ) -> None:
     """Show a scene, with its downloads. With no `height` it takes the rest of the first screen.
 
     `name` is unique on the page, and names the files. `numbers` is called on download.
     `answer` heads the downloaded animation. `on_click` is called with the key of a clickable
-    mark, before the next run.
+    mark, and `on_gesture` with any other gesture, before the next run. `hint` says what to touch.
     """
     first = scene_json(scene, drafts=True)
-    address = {"name": name, "checksum": zlib.crc32(first.encode())}
-    key = f"player-{name}"
+    key, heard = f"player-{name}", st.session_state.setdefault("gestures heard", Counter())
+    # A gesture that changes nothing is answered too, so that a dragged mark goes back.
+    address = {"name": name, "checksum": zlib.crc32(first.encode(), heard[name])}
+
+    def hear() -> None:
+        gesture = Gesture(**st.session_state[key]["gesture"])
+        heard[name] += 1
+        if on_click and gesture.kind == "click":
+            on_click(gesture.key)
+        elif on_gesture:
+            on_gesture(gesture)
+
+    live = bool(on_click or on_gesture)
     component(
         key=key,
-        data={**address, "scene": first, "height": height, "clickable": bool(on_click)},
-        on_click_change=lambda: on_click and on_click(st.session_state[key]["click"]),
+        data={**address, "scene": first, "height": height, "live": live, "hint": hint},
+        on_gesture_change=hear,
     )
     with st.container(horizontal=True, horizontal_alignment="right", key=f"downloads-{name}"):
         if height is None:

@@ -21,6 +21,9 @@ class Mark:
     name: str = ""  # in the legend
     keys: Sequence[str] = ()  # hovering over an item lights all those with its key, in any panel
     clickable: bool = False  # by mouse or keyboard: `play(on_click=)` hears the item's key
+    pairable: bool = False  # choosing one item and then another is a gesture: see gestures.py
+    draggable: bool = False  # still `Dots` only; whatever ends at one goes along with it
+    live: bool = False  # only a control, so left out where no Python listens
     tips: Sequence[str] = ()  # shown on hover, followed by the item's `value`
     value: ArrayLike | None = None
     snap: bool = False  # jump from frame to frame, even in a smooth scene
@@ -33,6 +36,7 @@ class Dots(Mark):
     size: ArrayLike = 10.0
     symbol: Literal["circle", "diamond", "square"] = "circle"
     hollow: bool = False
+    stem: bool = False  # a dragged one goes alone, on a stem from y = 0
 
 
 @dataclass(frozen=True, eq=False)

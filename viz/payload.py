@@ -27,6 +27,7 @@ def scene_json(scene: Scene, drafts: bool = False) -> str:
             "seconds": scene.seconds,
             "smooth": scene.smooth,
             "start": scene.start % scene.frames,
+            "moved": dict(scene.moved),
         }
     )
 

@@ -217,6 +217,7 @@ class Scene:
     seconds: float = 12.0  # to play it all
     smooth: bool = True  # glide between frames while playing
     start: int = -1  # the frame that it opens on
+    moved: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # dragged items, by key
 
     @property
     def frames(self) -> int:

@@ -19,6 +19,12 @@ def on_triangle(points: ArrayLike) -> tuple[Floats, Floats]:
     return np.asarray(points) @ CORNERS[:, 0], np.asarray(points) @ CORNERS[:, 1]
 
 
+def from_triangle(x: float, y: float) -> Floats:
+    """The distribution at a place. One outside the triangle is brought to its edge."""
+    shares = np.linalg.solve(np.vstack([CORNERS.T, np.ones(3)]), [x, y, 1]).clip(0)
+    return shares / shares.sum()
+
+
 def triangle_panel(title: str, corners: Sequence[object]) -> Panel:
     across, up = Axis(range=(-0.06, 1.06), hidden=True), Axis(range=(-0.1, 0.96), hidden=True)
     panel = Panel(title, across, up, square=True)

@@ -36,7 +36,8 @@ const SHAPES = {
       diamond: () => `M${pixels(x - r, y, x, y - r, x + r, y, x, y + r)}z`,
       square: () => `M${pixels(x - r, y - r, x + r, y - r, x + r, y + r, x - r, y + r)}z`,
     }[mark.symbol]();
-    return { d, "stroke-width": mark.hollow ? 2.5 * view.zoom : 0 };
+    const stem = mark.stem && get.moved ? `M${pixels(x - 2, y + r, x + 2, y + r, x + 2, view.y(0), x - 2, view.y(0))}z` : "";
+    return { d: d + stem, "stroke-width": mark.hollow ? 2.5 * view.zoom : 0 };
   },
   Boxes(mark, get, view) {
     const x = view.x(get("x")), y = view.y(get("y")), x2 = view.x(get("x2")), y2 = view.y(get("y2"));
@@ -90,12 +91,15 @@ function paint(mark, color, theme) {
     "stroke-dasharray": mark.dashed ? `${6 * theme.zoom} ${5 * theme.zoom}` : "none" };
 }
 
+const TOUCHES = ["clickable", "draggable", "pairable"];
+
 // A thin line is hard to hit, so it gets a wide, unseen twin under all the marks, which is returned.
 function makeButton(element, mark, item) {
-  element.classList.add("clickable");
+  element.classList.add("touchable", ...TOUCHES.filter((touch) => mark[touch]));
+  if (mark.draggable) Object.assign(element, { home: homeOf(mark, item), stem: mark.stem, ariaRoleDescription: "draggable" });
   Object.assign(element, { tabIndex: 0, role: "button", ariaLabel: mark.tips[item] ?? mark.keys[item] });
   if (mark.kind !== "Segments") return null;
-  const reach = svg("path", element.parentNode, { class: "clickable reach", "data-key": mark.keys[item] });
+  const reach = svg("path", element.parentNode, { class: "touchable clickable reach", "data-key": mark.keys[item] });
   element.parentNode.prepend(reach);
   return Object.assign(reach, { tip: () => element.tip() });
 }
@@ -106,21 +110,22 @@ function addMark(mark, parent, theme) {
   mark.read ??= Object.fromEntries(Object.entries(mark.channels).map(([name, packed]) => [name, channel(packed)]));
   const textByFrame = Array.isArray(mark.text?.[0]);
   const moves = textByFrame || Object.values(mark.read).some((read) => read.moves);
+  const touchable = theme.live && TOUCHES.some((touch) => mark[touch]);
   const items = Array.from({ length: mark.items }, (_, item) => {
     const color = theme.recolor(Array.isArray(mark.color) ? mark.color[item] : mark.color);
     const element = svg(mark.kind === "Labels" ? "text" : "path", parent, paint(mark, color, theme));
     if (mark.keys.length) element.dataset.key = mark.keys[item];
     if (mark.keys.length || mark.tips.length) element.classList.add("hoverable");
-    return { element, drawn: {}, reach: mark.clickable && theme.clickable ? makeButton(element, mark, item) : null };
+    return { element, drawn: {}, reach: touchable ? makeButton(element, mark, item) : null };
   });
-  let lastView;
+  let lastMoved;
   return (exactTime, view) => {
-    if (!moves && view === lastView) return;
-    lastView = view;
+    if (!moves && view.moved === lastMoved) return;
+    lastMoved = view.moved;
     const time = mark.snap ? Math.floor(exactTime) : exactTime;
     const text = textByFrame ? mark.text[Math.floor(time)] : mark.text;
     items.forEach(({ element, drawn, reach }, item) => {
-      const get = (name, point) => mark.read[name](time, item, point), opacity = get("opacity");
+      const get = reader(mark, time, item, view.moved), opacity = get("opacity");
       const shape = opacity > 0.004 && SHAPES[mark.kind](mark, get, view);
       const attributes = shape ? { ...shape, opacity: opacity.toFixed(2), display: "inline" } : { display: "none" };
       for (const name in attributes) {

@@ -5,7 +5,8 @@ function html(tag, parent, properties = {}) {
 }
 
 class Panel {
-  constructor(parent) {
+  constructor(parent, places) {
+    this.places = places; // of the items that were dragged, by key
     this.element = html("figure", parent, { className: "panel" });
     this.title = html("figcaption", this.element);
     const stage = html("div", this.element, { className: "stage" });
@@ -40,12 +41,14 @@ class Panel {
       if (this.view !== view) return;
       Object.assign(view, axesOf(plot), { zoom: theme.zoom });
       this.layer.replaceChildren();
-      // Marks stay inside the axes, with a little room for a dot on the edge; labels are free.
+      // Marks stay inside the axes, with a little room for a dot on the edge; labels and handles are free.
       const room = 9 * theme.zoom, x = view.left - room, y = view.top - room;
       const width = view.right + room - x, height = view.bottom + room - y;
       const inside = svg("svg", this.layer, { x, y, width, height, viewBox: [x, y, width, height].join(" ") });
-      const free = (mark) => mark.kind === "Labels" || !view.visible;
-      view.marks = this.spec.marks.map((mark) => addMark(mark, free(mark) ? this.layer : inside, theme));
+      const free = (mark) => mark.kind === "Labels" || mark.live || !view.visible;
+      const marks = this.spec.marks.filter((mark) => theme.live || !mark.live);
+      view.marks = marks.map((mark) => addMark(mark, free(mark) ? this.layer : inside, theme));
+      view.moved = movedPlaces(marks, this.places);
       this.draw(this.time);
     });
   }
@@ -57,6 +60,16 @@ class Panel {
     if (!shown || !this.spec.figure) return;
     if (!this.view) return this.plotFigure();
     this.view.marks?.forEach((draw) => draw(time, this.view));
+  }
+
+  // Draws again if it has the item that is being dragged.
+  follow(key) {
+    const { view, spec } = this;
+    if (!view?.marks) return;
+    const moved = movedPlaces(spec.marks, this.places);
+    if (!moved.has(key)) return;
+    view.moved = moved;
+    this.draw(this.time);
   }
 
   remove() {

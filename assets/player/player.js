@@ -11,18 +11,20 @@ class Player {
     this.host = host;
     this.element = html("div", parent, { className: "hedgerow-player" });
     this.element.player = this;
+    this.hint = html("p", this.element, { className: "hint", hidden: true });
     this.grid = html("div", this.element, { className: "grid" });
     this.tip = html("div", this.element, { className: "tip", hidden: true });
     this.panels = [];
     this.timeline = new Timeline(this.element, (time) => Promise.all(this.panels.map((panel) => panel.draw(time))));
     addRecorder(this);
     this.grid.onpointermove = this.grid.onpointerleave = (event) => this.hover(event);
-    this.grid.onclick = ({ target }) => this.click(target);
+    this.grid.onclick = ({ target }) => this.gestures.dragged || this.gestures.click(target);
     this.grid.addEventListener("focusin", ({ target }) => this.light(target.dataset.key));
     this.grid.addEventListener("focusout", () => this.light());
     this.element.ontransitionend = () => this.refreshSoon();
     this.listening = new AbortController();
     const options = { capture: true, signal: this.listening.signal };
+    this.gestures = new Gestures(this, options);
     addEventListener("keydown", (event) => this.press(event), options);
     addEventListener("pointerdown", () => (this.tabbing = false), options);
     addEventListener("resize", () => this.refreshSoon(), options);
@@ -39,11 +41,12 @@ class Player {
       gridTemplateAreas: scene.areas, gridTemplateColumns: tracks(scene.columns), gridTemplateRows: tracks(scene.rows),
     });
     while (this.panels.length > scene.panels.length) this.panels.pop().remove();
-    while (this.panels.length < scene.panels.length) this.panels.push(new Panel(this.grid));
-    // The answer to a click keeps the frame, and the last frame stays the last.
+    while (this.panels.length < scene.panels.length) this.panels.push(new Panel(this.grid, this.gestures.places));
+    // The answer to a gesture keeps the frame, and the last frame stays the last.
     const { time, last } = this.timeline, frame = time < last ? Math.floor(time) : Infinity;
-    this.timeline.set(scene, this.clicked ? frame : scene.start);
-    Object.assign(this, { clicked: false, lit: undefined });
+    this.timeline.set(scene, this.touched ? frame : scene.start);
+    Object.assign(this, { touched: false, lit: undefined });
+    this.gestures.reset(scene.moved);
     this.tip.hidden = true;
     this.refresh();
   }
@@ -85,7 +88,7 @@ class Player {
     const look = JSON.stringify([theme, element.clientWidth, element.clientHeight]);
     if (look === this.look) return;
     Object.assign(this, { look, theme });
-    theme.clickable = Boolean(this.onClick);
+    theme.live = Boolean(this.onGesture);
     theme.recolor = (text) => text.replaceAll(INK, theme.ink).replaceAll(PAPER, theme.paper);
     this.panels.forEach((panel, index) => panel.set(this.scene.panels[index], theme));
     this.draw();
@@ -97,14 +100,19 @@ class Player {
     for (const item of this.grid.querySelectorAll("[data-key]")) item.classList.toggle("lit", item.dataset.key === key);
   }
 
-  click(target) {
-    if (!target.matches(".clickable")) return;
-    this.clicked = true;
-    this.onClick(target.dataset.key);
+  // `onGesture` is the way to Python. Without one, nothing can be touched.
+  listen(onGesture, hint) {
+    this.onGesture = onGesture;
+    Object.assign(this.hint, { textContent: hint, title: hint, hidden: !hint });
+  }
+
+  tell(gesture) {
+    this.touched = true;
+    this.onGesture(gesture);
   }
 
   hover({ target, clientX, clientY }) {
-    const text = target.tip?.();
+    const text = !this.gestures.moving && target.tip?.();
     this.light(target.dataset?.key);
     this.tip.hidden = !text;
     if (!text) return;
@@ -119,7 +127,9 @@ class Player {
     if (key === "Tab") this.tabbing = true;
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     const action = timeline.action(key), chooses = key === "Enter" || (key === " " && this.neededBy(target, key));
-    if (chooses && this.grid.contains(target) && target.matches(".clickable")) this.click(target);
+    const onMark = this.grid.contains(target) && target.matches(".touchable");
+    if (onMark && chooses) this.gestures.click(target);
+    else if (onMark && this.gestures.press(event)) this.tip.hidden = true;
     else if (!action || this.neededBy(target, key) || this !== Player.mostInView()) return;
     else if (timeline.goesPast(key) && host.turn(key)) timeline.setPlaying(false);
     else if (timeline.last) action();
@@ -136,7 +146,7 @@ class Player {
     if (target === this.timeline.speed) return this.tabbing && key === " ";
     if (target.closest('input:not([type="checkbox"], [type="range"]), textarea')) return true;
     if (this.host.presenting()) return false;
-    if (key === " ") return this.tabbing && target.closest('button, summary, [type="checkbox"], .clickable');
+    if (key === " ") return this.tabbing && target.closest('button, summary, [type="checkbox"], .clickable, .pairable');
     if (target.closest(".hedgerow-player")) return false;
     return target.closest('[type="range"], [role="slider"]') || (this.tabbing && target.closest('[role="radiogroup"], [role="toolbar"]'));
   }

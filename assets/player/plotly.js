@@ -5,6 +5,7 @@ function axesOf(plot) {
   const { xaxis: x, yaxis: y } = plot._fullLayout;
   return {
     x: (value) => x._offset + x.c2p(value), y: (value) => y._offset + y.c2p(value), visible: x.visible,
+    toX: (pixel) => x.p2c(pixel - x._offset), toY: (pixel) => y.p2c(pixel - y._offset),
     left: x._offset, right: x._offset + x._length, top: y._offset, bottom: y._offset + y._length,
   };
 }

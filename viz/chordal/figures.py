@@ -1,11 +1,12 @@
 """The Chordal page's main scene, and the picture of a skeleton that can't be used."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from itertools import combinations
 
 import networkx as nx
 import numpy as np
 
+from hedgerow.core.arrays import Floats
 from hedgerow.core.structures.chordal import Edge
 from hedgerow.viz.chordal.arrows import drawn_arrows, forced_arrows
 from hedgerow.viz.chordal.cliques import clique_panel
@@ -16,7 +17,6 @@ from hedgerow.viz.networks.graphs import (
     edge_key,
     edge_marks,
     graph_panel,
-    graph_positions,
     node_radius,
 )
 from hedgerow.viz.networks.study import EWA
@@ -73,6 +73,7 @@ def chordal_scene(study: ChordalStudy) -> Scene:
         ),
         *forced_arrows(names, positions, arrows, study.forced[..., kept]),
         avoid=study.arrows,
+        pairable=True,
     )
     drawn = past.drawn[:, arrows[:, 0], arrows[:, 1]]
     radius = node_radius(names, small=True)
@@ -141,17 +142,16 @@ def _arrows_panel(study: ChordalStudy) -> Panel:
     return panel.cursor(rounds)
 
 
-def repair_scene(graph: nx.Graph, fault: Sequence[Hashable], chords: Sequence[Edge]) -> Scene:
+def repair_scene(graph: nx.Graph, places: Mapping[Hashable, Floats], fault: Sequence[Hashable], chords: Sequence[Edge]) -> Scene:
     """`fault` is a chordless cycle if there are `chords`, and otherwise too large a clique."""
-    names = list(graph)
+    names, positions = list(places), np.array([*places.values()])
     number = {name: index for index, name in enumerate(names)}
     edges, added = ([(number[u], number[v]) for u, v in each] for each in (graph.edges, chords))
     wrong = [(number[u], number[v]) for u, v in combinations(fault, 2) if graph.has_edge(u, v)]
-    positions = graph_positions(names, edges)
     what = "a cycle with no chord" if chords else "too large a clique"
     marks = [
         edge_marks(names, positions, edges, color=MUTED),
         edge_marks(names, positions, wrong, color=ERROR, width=5, name=what),
         edge_marks(names, positions, added, dashed=True, name="chords to add" if added else ""),
     ]
-    return Scene({"graph": graph_panel("The skeleton", names, positions, *marks)})
+    return Scene({"graph": graph_panel("The skeleton", names, positions, *marks, pairable=True)})

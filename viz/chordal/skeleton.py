@@ -3,24 +3,27 @@
 import json
 import re
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import StringIO
 
 import networkx as nx
 
 from hedgerow.core import inspect_file
+from hedgerow.core.arrays import Floats
 from hedgerow.core.experiments.dataset import Dataset
 from hedgerow.core.experiments.learners.chordal import ChordalSettings
 from hedgerow.core.experiments.script import Script
 from hedgerow.core.structures.chordal import Edge, chordless_cycle, completion, parents_needed
 from hedgerow.core.words import counted, listing
 from hedgerow.viz.cache import cached
+from hedgerow.viz.gestures import NODE, Gesture, pairs_text, read_pairs
+from hedgerow.viz.networks.graphs import graph_positions
 from hedgerow.viz.networks.study import problem_of
 
 
 def skeleton_of_page(settings: ChordalSettings) -> tuple[nx.Graph, Script]:
     """The skeleton before any chords, which a change to the other settings leaves as it is."""
-    return _skeleton(settings.only("rounds", "skeleton", "max_parents", "edges"))
+    return _skeleton(settings.only("rounds", "skeleton", "max_parents", "edges", "toggled"))
 
 
 @cached
@@ -28,6 +31,28 @@ def _skeleton(settings: ChordalSettings) -> tuple[nx.Graph, Script]:
     problem = problem_of(settings)
     script = problem.script.branch()
     return settings.graph(problem, script), script
+
+
+def untouched_positions(settings: ChordalSettings) -> dict[Hashable, Floats]:
+    """By column, from the skeleton before any clicks, so that a click moves no node."""
+    graph = skeleton_of_page(replace(settings, toggled=()))[0]
+    names = problem_of(settings).train.columns.tolist()
+    edges = [(names.index(u), names.index(v)) for u, v in graph.edges]
+    return dict(zip(names, graph_positions(names, edges), strict=True))
+
+
+def read_toggled(text: str, columns: int) -> str:
+    """A link's pairs, tidied. Raises ValueError unless each is of two of the columns."""
+    pairs = {(min(pair), max(pair)) for pair in read_pairs(text)}
+    if not all(u < v < columns for u, v in pairs):
+        raise ValueError(text)
+    return pairs_text(sorted(pairs))
+
+
+def toggled_after(settings: ChordalSettings, gesture: Gesture) -> dict[str, str]:
+    """A second click on the same two nodes undoes the first."""
+    u, v = sorted(int(key.removeprefix(NODE)) for key in (gesture.key, gesture.other))
+    return {"toggled": pairs_text(sorted(set(settings.toggled) ^ {(u, v)}))}
 
 
 def as_text(graph: nx.Graph) -> str:

@@ -19,9 +19,9 @@ from hedgerow.core.networks.history import History, history
 from hedgerow.core.networks.mixture import NetworkMixture
 from hedgerow.core.networks.rounds import NetworkRun
 from hedgerow.core.structures.chordal import CliqueTree, clique_tree
-from hedgerow.core.words import listing
+from hedgerow.core.words import counted, listing
 from hedgerow.viz.cache import cached
-from hedgerow.viz.chordal.skeleton import skeleton_of_page
+from hedgerow.viz.chordal.skeleton import skeleton_of_page, untouched_positions
 from hedgerow.viz.networks.graphs import graph_positions
 from hedgerow.viz.networks.study import EWA, LossCurves, RoundsStudy, grid_steps, problem_of
 from hedgerow.viz.scene import frame_rounds
@@ -65,6 +65,8 @@ def chordal_study(settings: ChordalSettings) -> ChordalStudy:
     study, names = study_of_run(run, problem, script), run.experts.schema.columns
     chords = [edge for edge in structures.skeleton.edges if not graph.has_edge(*edge)]
     numbered = [(names.index(u), names.index(v)) for u, v in chords]
+    if settings.toggled:
+        study = replace(study, positions=np.array([*untouched_positions(settings).values()]))
     return replace(study, chords=numbered, notes=tuple(_notes(settings, graph, chords)))
 
 
@@ -74,6 +76,8 @@ def _notes(settings: ChordalSettings, graph: nx.Graph, chords: list[tuple[str, s
         notes.append(f"Edges at columns that are left out are left out too: {lost:,}.")
     if not settings.edges and (settings.data or settings.skeleton == "proposed"):
         notes.append("The skeleton was proposed from the training rows, so early rounds look good.")
+    if settings.toggled:
+        notes.append(f"Your clicks have changed {counted(len(settings.toggled), 'edge')}.")
     if chords:
         added = listing([f"{one} – {other}" for one, other in chords], 4)
         notes.append(f"The added chords can sway the other arrows too: {added}.")

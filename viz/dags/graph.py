@@ -102,7 +102,7 @@ def named_panel(title: str, found: Findings, *edges: Mark) -> Panel:
 def bare_panel(title: str, found: Findings, size: float, *edges: Mark) -> Panel:
     keys, tips = [f"node {node}" for node in range(len(found.names))], list(map(str, found.names))
     x, y = found.layers.positions.T
-    nodes = Dots(x, y, size, color=INK, keys=keys, tips=tips)
+    nodes = Dots(x, y, size, color=INK, keys=keys, tips=tips, draggable=True)
     return Panel(title, UNIT, UNIT).add(*edges, nodes)
 
 

@@ -1,7 +1,10 @@
 """The Experts page's main scene: the weights now and over time, and the two regrets."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from hedgerow.viz.experts.adversary import outcomes_panel
 from hedgerow.viz.experts.coin import coins_panel, history_panel
 from hedgerow.viz.experts.frames import Frames
 from hedgerow.viz.experts.regret import ewa_panel, rwm_panel
@@ -28,7 +31,16 @@ def experts_scene(study: ExpertsStudy) -> Scene:
         panels = {"now": grid_panel(frames), **panels}
         layout = ["now bars past", "now ewa rwm"]
     captions = [_caption(study, played) for played in frames.rounds]
-    return Scene(panels | regrets, layout, [1.8, 1, 1], captions=captions, seconds=25)
+    scene = Scene(panels | regrets, layout, [1.8, 1, 1], captions=captions, seconds=25)
+    if not study.playable:
+        return scene
+    return replace(
+        scene,
+        panels={"next": outcomes_panel(frames), **scene.panels},
+        layout=["next next next", *layout],
+        rows=[0.42, 1, 1],
+        seconds=min(study.rounds, scene.seconds),
+    )
 
 
 def _caption(study: ExpertsStudy, played: int) -> str:

@@ -27,6 +27,7 @@ class ExpertsStudy:
     about: str = ""
     notes: tuple[str, ...] = ()
     script: Script | None = None
+    playable: bool = False  # the user is the adversary
 
     @property
     def rounds(self) -> int:
@@ -68,6 +69,8 @@ def experts_study(settings: ExpertSettings) -> ExpertsStudy:
     run, states, script = settings.play()
     if not (data := settings.data):
         names = usual_names(len(states))
+        if settings.adversary:
+            return ExpertsStudy(run, "adversary", names, "Your outcomes.", (), script, True)
         return ExpertsStudy(run, settings.stream, names, "Generated data.", script=script)
     names, rounds, notes = tuple(map(str, states)), len(run.ewa_loss), []
     if len(names) == 1:

@@ -70,6 +70,7 @@ def graph_panel(
     *edges: Mark,
     small: bool = False,
     avoid: Ints | None = None,
+    pairable: bool = False,
 ) -> Panel:
     """Named nodes over `edges`. A small panel shows only names that fit inside their nodes.
 
@@ -82,7 +83,8 @@ def graph_panel(
     panel = Panel(
         title, Axis(range=(-room, 1 + room), hidden=True), Axis(range=(-0.08, 1.08), hidden=True)
     )
-    panel.add(*edges, Dots(x, y, 2 * radius, color=INK, keys=keys, tips=tips))
+    nodes = Dots(x, y, 2 * radius, color=INK, keys=keys, tips=tips, draggable=True, pairable=pairable)
+    panel.add(*edges, nodes)
     if radius > 5:
         panel.add(Labels(x, y, tips, size=1.2 * radius, color=PAPER, keys=keys))
     elif beside:

@@ -24,7 +24,7 @@ MOST_TWINS = 8
 MOST_PIECES = 200
 
 
-def _typed(p: str, q: str, words: int) -> tuple[Mixture, Mixture, Script]:
+def typed_pair(p: str, q: str, words: int) -> tuple[Mixture, Mixture, Script]:
     mixtures, script = (read_mixture("P", p, words), read_mixture("Q", q, words)), Script()
     for name, each in zip("pq", mixtures, strict=True):
         script.define(name, each, f"Mixture({each.points.tolist()}, {each.weights.tolist()})")
@@ -33,7 +33,7 @@ def _typed(p: str, q: str, words: int) -> tuple[Mixture, Mixture, Script]:
 
 @cached
 def plan_picture(p: str, q: str, words: int) -> Picture:
-    source, target, script = _typed(p, q, words)
+    source, target, script = typed_pair(p, q, words)
     moved = script.let("moved", optimal_transport, source, target)
     script.print("moved.distance", ".4f", "try moved.plan.toarray()")
     script.print("moved.dual", "z.4f")
@@ -93,7 +93,7 @@ def twins_picture(k: int) -> Picture:
 
 @cached
 def lemma_picture(p: str, q: str, tosses: int) -> Picture:
-    source, target, script = _typed(p, q, 1)
+    source, target, script = typed_pair(p, q, 1)
     lemmas = [approximate_witness(source, target, degree) for degree in range(1, tosses)]
     lemmas.append(last := script.let("lemma", approximate_witness, source, target, tosses=tosses))
     script.print("lemma.distance", ".3f")

@@ -77,6 +77,7 @@ class ChordalSettings(TruthSettings, OnlineSettings):
     max_parents: int = MAX_PARENTS.field()
     skeleton: Any = Setting("Skeleton", "true", SKELETONS, ("true", "proposed")).field(tied=COLUMNS)
     edges: Dataset | None = None
+    toggled: tuple[tuple[int, int], ...] = ()  # pairs of columns, by place, to join or to part
     complete: bool = False
 
     def describe(self, name: str) -> Setting:
@@ -99,6 +100,15 @@ class ChordalSettings(TruthSettings, OnlineSettings):
 
     def graph(self, problem: NetworkProblem, script: Script) -> nx.Graph:
         """The skeleton before any chords are added, as the script's `skeleton`."""
+        graph = self._untouched(problem, script)
+        if not self.toggled:
+            return graph
+        graph, columns = graph.copy(), problem.train.columns.tolist()
+        for pair in ((columns[u], columns[v]) for u, v in self.toggled):
+            (graph.remove_edge if graph.has_edge(*pair) else graph.add_edge)(*pair)
+        return script.define("skeleton", graph, repr(list(graph.edges)))
+
+    def _untouched(self, problem: NetworkProblem, script: Script) -> nx.Graph:
         if self.edges:
             return self._given(self.edges, problem, script)
         if not isinstance(self.skeleton, str):

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
 from ...arrays import Floats, Ints
@@ -30,7 +31,9 @@ STREAMS = {
 MOST_STATES = 3
 GRID = "Grid, clipping and RWM"
 CHANCE = Setting("", 0.0, (0.0, 1.0), step=0.01, on="generated")
-WITH_TRUTH = {"stream": ["iid", "switching"]}
+LETTERS = {2: "TH", 3: "ABC"}  # for the outcomes, in order
+DEALT: dict[str, Sequence[object]] = {"adversary": [False]}
+WITH_TRUTH = {"stream": ["iid", "switching"], **DEALT}
 
 
 def _forecasters(measure: str) -> list[Series]:
@@ -57,7 +60,13 @@ class ExpertSettings(Settings):
     states: int = Setting("Experts on a", 2, {2: "Coin", 3: "Triangle"}, on="generated").field(
         buttons=True
     )
-    stream: str = Setting("Stream", "iid", STREAMS, tuple(STREAMS), on="generated").field()
+    adversary: bool = Setting("Play the adversary", False, on="generated", offered="page").field()
+    outcomes: str = Setting("Your outcomes", "H", on="generated", offered="page").field(
+        needs={"adversary": [True]}, tied=["states"]
+    )
+    stream: str = Setting("Stream", "iid", STREAMS, tuple(STREAMS), on="generated").field(
+        needs=DEALT
+    )
     bias: float = CHANCE.field(
         label="True chance of heads", default=0.7, needs={"states": [2], **WITH_TRUTH}
     )
@@ -65,7 +74,7 @@ class ExpertSettings(Settings):
         label="Chance of A", default=0.52, options=(0.0, 0.99), needs={"states": [3], **WITH_TRUTH}
     )
     b: float = CHANCE.field(label="Chance of B", default=0.17, needs={"states": [3], **WITH_TRUTH})
-    rounds: int = ROUNDS.field(default=200, on_page=100, swept=tuple(ROUNDS.options)[2:])
+    rounds: int = ROUNDS.field(default=200, on_page=100, swept=tuple(ROUNDS.options)[2:], needs=DEALT)
     eta: float = ETA.field()
     steps: int = STEPS.field(default=20, options=range(4, 31), group=GRID)
     floor: int = FLOOR.field(options=range(5), group=GRID, help=f"{FLOOR.help} 0 turns it off.")
@@ -73,6 +82,8 @@ class ExpertSettings(Settings):
 
     def describe(self, name: str) -> Setting:
         setting = super().describe(name)
+        if name == "outcomes" and self.states == 3:
+            return replace(setting, default="A")
         if name == "b":
             rest = round(1 - self.a, 12)
             return replace(setting, default=min(setting.default, rest), options=(0.0, rest))
@@ -116,12 +127,23 @@ class ExpertSettings(Settings):
     def _generated(self, experts: Floats, script: Script) -> Stream:
         check_choice("stream", self.stream, STREAMS)
         truth = self._chances()
+        if self.adversary:
+            chosen = self._chosen()
+            return script.define("stream", Stream(chosen, tuple(range(self.states))), str(chosen.tolist()))
         if self.stream == "adversary":
             return script.let("stream", adversarial_stream, experts, self.rounds)
         if self.stream == "iid":
             return script.let("stream", iid_stream, truth, self.rounds, seed=self.seed)
         truths = [truth, [truth[-1], *truth[:-1]]]
         return script.let("stream", switching_stream, truths, self.rounds, seed=self.seed)
+
+    def _chosen(self) -> Ints:
+        letters, played = LETTERS[self.states], "".join(self.outcomes.upper().split())
+        if not 1 <= len(played) <= max(ROUNDS.options) or set(played) - set(letters):
+            raise InputError(
+                f"Write your outcomes as 1 to {max(ROUNDS.options):,} letters, like {letters * 2}."
+            )
+        return np.array([letters.index(letter) for letter in played])
 
     def _column(self, data: Dataset, script: Script) -> Stream:
         table = pd.DataFrame(data.value)
