@@ -13,7 +13,15 @@ from hedgerow.ui.sidebar import Sidebar
 from hedgerow.ui.uploads.picker import pick_upload
 from hedgerow.viz.chordal.figures import repair_scene
 from hedgerow.viz.chordal.picture import chordal_picture, sampler_picture
-from hedgerow.viz.chordal.skeleton import as_text, fault_of, skeleton_of_page, typed_edges, read_toggled, toggled_after, untouched_positions
+from hedgerow.viz.chordal.skeleton import (
+    as_text,
+    fault_of,
+    read_toggled,
+    skeleton_of_page,
+    toggled_after,
+    typed_edges,
+    untouched_positions,
+)
 from hedgerow.viz.chordal.study import chordal_study
 from hedgerow.viz.gestures import read_pairs
 from hedgerow.viz.networks.study import problem_of

@@ -30,7 +30,11 @@ with sidebar.main:
 
 study = sharpened(page, editor.settings)
 chosen = editor.chosen and study.found.leaning(editor.chosen)
-page.show(dags_picture(study, editor.rules, chosen), on_click=editor.choose)
+page.show(
+    dags_picture(study, editor.rules, chosen),
+    on_click=editor.choose,
+    hint="Click an edge to look into it.",
+)
 if chosen:
     editor.offer_rules(chosen)
 

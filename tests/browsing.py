@@ -75,6 +75,11 @@ def go_to(tab, name):
     settle(tab)
 
 
+def centre(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
 def downloaded(tab, button, path):
     with tab.expect_download() as download:
         button.click()

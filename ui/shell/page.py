@@ -10,6 +10,7 @@ from hedgerow.core.experiments.script import Script
 from hedgerow.core.words import shortened
 from hedgerow.ui.controls import Controls
 from hedgerow.ui.markdown import markdown_literal
+from hedgerow.ui.nodes import NODES, with_dragged_nodes
 from hedgerow.ui.player import play
 from hedgerow.ui.shell.links import DISPLAY, presets_of, read_option
 from hedgerow.ui.shell.tours import banner_of, offer_to_add
@@ -48,7 +49,7 @@ class Page(Controls):
                 self.change(presets[st.session_state[key]].settings, keep=["present"])
                 st.session_state["preset chosen"] = True
 
-        now = {name: text for name, text in self.settings.items() if name not in DISPLAY}
+        now = {name: text for name, text in self.settings.items() if name not in (*DISPLAY, NODES)}
         view = {**now, "view": self.settings.get("view")}
         matches = [
             each for target in (view, now) for each in presets.values() if each.settings == target
@@ -97,6 +98,7 @@ class Page(Controls):
         if isinstance(picture, str):
             st.info(markdown_literal(picture))
             return
+        picture, more = with_dragged_nodes(self, picture, more)
         if height is None:
             self.answer(picture)
         else:

@@ -142,7 +142,12 @@ def _arrows_panel(study: ChordalStudy) -> Panel:
     return panel.cursor(rounds)
 
 
-def repair_scene(graph: nx.Graph, places: Mapping[Hashable, Floats], fault: Sequence[Hashable], chords: Sequence[Edge]) -> Scene:
+def repair_scene(
+    graph: nx.Graph,
+    places: Mapping[Hashable, Floats],
+    fault: Sequence[Hashable],
+    chords: Sequence[Edge],
+) -> Scene:
     """`fault` is a chordless cycle if there are `chords`, and otherwise too large a clique."""
     names, positions = list(places), np.array([*places.values()])
     number = {name: index for index, name in enumerate(names)}

@@ -36,7 +36,9 @@ def outcomes_panel(frames: Frames) -> Panel:
     )
     return Panel("The next outcome", across, up).add(
         Boxes(left, 0, left + WIDTH * chances, 1, opacity=0.35),
-        Boxes(left, 0, left + WIDTH, 1, color=MUTED, opacity=0.2, keys=keys, tips=tips, clickable=True),
+        Boxes(
+            left, 0, left + WIDTH, 1, color=MUTED, opacity=0.2, keys=keys, tips=tips, clickable=True
+        ),
         Labels(left + WIDTH / 2, 0.5, texts, 15, halo=False),
         undo,
         Labels(end + UNDO_WIDTH / 2, 0.5, ["Undo"], 15, halo=False, live=True),

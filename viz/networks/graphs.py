@@ -83,7 +83,9 @@ def graph_panel(
     panel = Panel(
         title, Axis(range=(-room, 1 + room), hidden=True), Axis(range=(-0.08, 1.08), hidden=True)
     )
-    nodes = Dots(x, y, 2 * radius, color=INK, keys=keys, tips=tips, draggable=True, pairable=pairable)
+    nodes = Dots(
+        x, y, 2 * radius, color=INK, keys=keys, tips=tips, draggable=True, pairable=pairable
+    )
     panel.add(*edges, nodes)
     if radius > 5:
         panel.add(Labels(x, y, tips, size=1.2 * radius, color=PAPER, keys=keys))

@@ -56,7 +56,9 @@ def challenge_picture(p: str, q: str, words: int, moves: Sequence[Move]) -> Pict
     lengths = np.abs(source.points[:, None] - target.points).reshape(*plan.shape, -1).sum(axis=2)
     cost, done = (plan * lengths).sum(), plan.sum() > 1 - 100 * NOTHING
     script.add(f"plan = np.array({plan.round(9).tolist()})")
-    script.add("lengths = np.abs(p.points[:, None] - q.points).reshape(*plan.shape, -1).sum(axis=2)")
+    script.add(
+        "lengths = np.abs(p.points[:, None] - q.points).reshape(*plan.shape, -1).sum(axis=2)"
+    )
     script.print("(plan * lengths).sum()", ".4f")
     script.print("moved.distance", ".4f")
 

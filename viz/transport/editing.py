@@ -53,7 +53,9 @@ def _handles(name: str, mixture: Mixture) -> list[Mark]:
 def _spare(name: str, x: float, y: float) -> list[Mark]:
     keys, tips, color = [f"{name} new"], [f"Add mass to {name}"], COLORS[name]
     return [
-        Dots(x, y, 23, color=color, keys=keys, tips=tips, draggable=True, clickable=True, live=True),
+        Dots(
+            x, y, 23, color=color, keys=keys, tips=tips, draggable=True, clickable=True, live=True
+        ),
         Labels(x, y, [f"+{name}"], 11, color=PAPER, live=True),
     ]
 

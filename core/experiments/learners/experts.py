@@ -74,7 +74,9 @@ class ExpertSettings(Settings):
         label="Chance of A", default=0.52, options=(0.0, 0.99), needs={"states": [3], **WITH_TRUTH}
     )
     b: float = CHANCE.field(label="Chance of B", default=0.17, needs={"states": [3], **WITH_TRUTH})
-    rounds: int = ROUNDS.field(default=200, on_page=100, swept=tuple(ROUNDS.options)[2:], needs=DEALT)
+    rounds: int = ROUNDS.field(
+        default=200, on_page=100, swept=tuple(ROUNDS.options)[2:], needs=DEALT
+    )
     eta: float = ETA.field()
     steps: int = STEPS.field(default=20, options=range(4, 31), group=GRID)
     floor: int = FLOOR.field(options=range(5), group=GRID, help=f"{FLOOR.help} 0 turns it off.")
@@ -129,7 +131,9 @@ class ExpertSettings(Settings):
         truth = self._chances()
         if self.adversary:
             chosen = self._chosen()
-            return script.define("stream", Stream(chosen, tuple(range(self.states))), str(chosen.tolist()))
+            return script.define(
+                "stream", Stream(chosen, tuple(range(self.states))), str(chosen.tolist())
+            )
         if self.stream == "adversary":
             return script.let("stream", adversarial_stream, experts, self.rounds)
         if self.stream == "iid":
