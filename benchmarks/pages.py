@@ -10,11 +10,19 @@ from shutil import copytree
 
 from playwright.sync_api import Browser, Page
 
-from tests.browsing import DRAWN, PLAYER, ROOT, SCREEN, chromium, serving, settle, visit
+from tests.browsing import DRAWN, PLAYER, ROOT, SCREEN, centre, chromium, serving, settle, visit
 
 from .harness import Table
 
 PAGES = ["experts", "trees", "chordal", "coins", "transport", "topics", "lab"]
+# The mark that is dragged on each page, and by how many pixels to the right each time.
+DRAGS = {
+    "transport": ("P 0 top", 6),
+    "coins": ("part 0", -6),
+    "trees": ("node 0", 6),
+    "chordal": ("node 0", 6),
+    "dags": ("node 0", 6),
+}
 CHANGES, LAUNCHES = 15, 5
 BARE = sys.executable, "-m", "streamlit", "run", "bare.py"
 BARE_APP = """
@@ -33,7 +41,7 @@ STOPWATCH = """() => {{
     const player = document.querySelector(".hedgerow-player");
     window.watching ??= new MutationObserver(() => (window.lastDrawn = performance.now()));
     if (player) watching.observe(player, {{ attributeFilter: ["data-drawn"] }});
-    addEventListener("keydown", (event) => {{
+    addEventListener("{event}", (event) => {{
         window.pressed = event.timeStamp;
         const check = () => ({picture} ?? before) === before
             ? requestAnimationFrame(check) : (wait = (performance.now() - event.timeStamp) / 1000);
@@ -60,7 +68,7 @@ def wait_after_change(tab: Page, picture: str, change: int) -> float:
     else:
         tab.locator("textarea").first.fill(f"0.1: 4\n0.55: {change + 2}\n0.9: 4")
         tab.keyboard.down("Control")
-    tab.evaluate(STOPWATCH.format(picture=picture))
+    tab.evaluate(STOPWATCH.format(picture=picture, event="keydown"))
     tab.keyboard.press("Enter")
     tab.keyboard.up("Control")
     wait = tab.wait_for_function("wait").json_value()
@@ -84,6 +92,14 @@ def medians(pairs: Iterable[tuple[float, float]]) -> list[float]:
     return [ours, bare, ours / bare]
 
 
+def _open_bare_twin(tab: Page, bare: Page, address: str) -> int:
+    """With as many charts as our page shows, which is returned."""
+    charts = tab.locator(".panel:not(.waiting)").count()
+    bare.goto(f"{address}/?charts={charts}")
+    bare.wait_for_function(f"document.querySelectorAll('.js-line').length == {charts}")
+    return charts
+
+
 def _pages(browser: Browser, folder: Path) -> list[list[object]]:
     rows: list[list[object]] = []
     with serving() as (ours, _), serving(*BARE, folder=folder) as (theirs, _):
@@ -91,10 +107,8 @@ def _pages(browser: Browser, folder: Path) -> list[list[object]]:
         for page in PAGES:
             visit(tab, ours, page)
             tab.wait_for_timeout(8000 if page == PAGES[0] else 0)  # Libraries load meanwhile.
-            charts = tab.locator(".panel:not(.waiting)").count()
             rate = tab.evaluate(FRAME_RATE) if tab.evaluate(f"{PLAYER}.timeline.last") else "still"
-            bare.goto(f"{theirs}/?charts={charts}")
-            bare.wait_for_function(f"document.querySelectorAll('.js-line').length == {charts}")
+            charts = _open_bare_twin(tab, bare, theirs)
             waits, wholes = [], []
             for change in range(1, CHANGES + 1):
                 wait = wait_after_change(tab, OUR_PICTURE, change)
@@ -103,6 +117,39 @@ def _pages(browser: Browser, folder: Path) -> list[list[object]]:
             rows.append([page, charts, *medians(waits), statistics.median(wholes), rate])
         visit(tab, ours, "trees", variables=12, rounds=2000)
         rows.append(["trees, 12 variables, 2,000 rounds", 5, *[""] * 4, tab.evaluate(FRAME_RATE)])
+        tab.close()
+        bare.close()
+    return rows
+
+
+def _drag(tab: Page, key: str, across: int, circling: bool = False) -> tuple[float, float]:
+    """The time from letting go to the new picture, and the frame rate while circling first."""
+    x, y = centre(tab.locator(f'.draggable[data-key="{key}"]').first)
+    tab.mouse.move(x, y)
+    tab.mouse.down()
+    rate = tab.evaluate(DRAG_RATE, [x, y]) if circling else 0.0
+    tab.mouse.move(x + across, y)
+    tab.evaluate(STOPWATCH.format(picture=OUR_PICTURE, event="pointerup"))
+    tab.mouse.up()
+    wait = tab.wait_for_function("wait").json_value()
+    settle(tab)
+    return wait, rate
+
+
+def _drags(browser: Browser, folder: Path) -> list[list[object]]:
+    rows: list[list[object]] = []
+    with serving() as (ours, _), serving(*BARE, folder=folder) as (theirs, _):
+        tab, bare = browser.new_page(viewport=SCREEN), browser.new_page(viewport=SCREEN)
+        for page, (key, across) in DRAGS.items():
+            visit(tab, ours, page)
+            tab.wait_for_timeout(0 if rows else 8000)  # Libraries load meanwhile.
+            charts = _open_bare_twin(tab, bare, theirs)
+            rate = _drag(tab, key, across, circling=True)[1]
+            waits = [
+                (_drag(tab, key, across)[0], _wait_after_change(bare, BARE_PICTURE, change))
+                for change in range(1, CHANGES + 1)
+            ]
+            rows.append([page, charts, *_medians(waits), rate])
         tab.close()
         bare.close()
     return rows
@@ -129,6 +176,14 @@ def report(data: Path | None) -> Iterator[Table]:
                 "frames a second",
             ],
             rows := _pages(browser, folder),
+        )
+        yield Table(
+            "Dragging",
+            "A bar on Transport, a spike on Coins, and a node on the others. The wait is the "
+            f"median of {CHANGES} drags, from letting go until the main picture is redrawn. The "
+            "frame rate is of three seconds in which the pointer moves on every frame.",
+            ["page", "charts", "wait, s", "bare page, s", "ratio", "frames a second"],
+            _drags(browser, folder),
         )
         charts, launches = {"": 1} | {row[0]: row[1] for row in rows}, []
         for page in "", *PAGES:

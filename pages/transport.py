@@ -18,7 +18,7 @@ STARTS = {
 }
 HINTS = {
     "line": "Drag a bar's dot to move or resize it, and double-click to remove it. +P and +Q add.",
-    "triangle": "Drag a dot to move it, or a diamond to resize; double-click removes. +P and +Q add.",
+    "triangle": "Drag a dot to move, or a diamond to resize; double-click removes. +P and +Q add.",
     "challenge": "Click a disc of P, then one of Q: as much mass moves as fits.",
 }
 

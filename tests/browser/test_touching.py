@@ -57,7 +57,8 @@ def test_mass_is_moved_resized_added_and_removed(tab, address):
     visit(tab, address, "transport")
     drag(tab, "P 0 top", 40, 30)
     bias, weight = points(tab, "p")[0]
-    assert bias > 0.15 and weight < 0.35
+    assert bias > 0.15
+    assert weight < 0.35
     press(tab, "P 0 top", "ArrowRight")
     assert points(tab, "p")[0] == pytest.approx([bias + 0.01, weight])
     expect(mark(tab, "P 0 top")).to_be_focused()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,7 @@ from hedgerow.viz.triangle import on_triangle, triangle_panel
 
 Move = tuple[int, int]  # from a point of P to a point of Q
 NOTHING = 1e-9
+APART = 0.08
 UNDO = "undo"
 ROWS = Axis(range=(-0.3, 1.3), ticks={0: "Q", 1: "P"})
 
@@ -64,8 +66,8 @@ def challenge_picture(p: str, q: str, words: int, moves: Sequence[Move]) -> Pict
 
     yours = _plan_panel("Your plan", best, plan, pairable=True)
     if moves:
-        style = {"keys": [UNDO], "tips": ["Undo"], "clickable": True, "live": True}
-        yours.add(Labels(1.0, 1.24 if words == 1 else 0.9, ["Undo"], 14, anchor="end", **style))  # type: ignore[arg-type]
+        style: dict[str, Any] = {"keys": [UNDO], "tips": ["Undo"], "clickable": True, "live": True}
+        yours.add(Labels(1.0, 1.24 if words == 1 else 0.9, ["Undo"], 14, anchor="end", **style))
     title = "The best plan" if done else "The best plan shows when you finish"
     panels = {
         "yours": yours,
@@ -104,6 +106,8 @@ def _plan_panel(title: str, best: Transport, plan: Floats, pairable: bool) -> Pa
     else:
         panel = triangle_panel(title, "ABC")
         (x, y), (x2, y2) = on_triangle(source.points), on_triangle(target.points)
+        # One disc on another could not be clicked.
+        x2 = x2 + APART * (np.hypot(x2[:, None] - x, y2[:, None] - y).min(axis=1) < APART / 2)
     starts, ends = plan.nonzero()
     mass = plan[starts, ends]
     way = x[starts], y[starts], x2[ends], y2[ends], 1.5 + 10 * mass

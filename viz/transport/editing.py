@@ -1,5 +1,7 @@
 """Handles on P and Q, and the mixtures that dragging them makes."""
 
+from typing import Any
+
 import numpy as np
 
 from hedgerow.core import Mixture, clipped_grid
@@ -21,7 +23,8 @@ RIM = 0.13  # from a disc's centre to the handle on its size, at a weight of 1
 def with_handles(picture: Picture, mixtures: dict[str, Mixture]) -> Picture:
     """The plan's picture, with a handle on each point, and a spare one for each mixture."""
     panel, marks = picture.scene.panels["mass"], []
-    assert isinstance(panel, Panel) and panel.y.range
+    assert isinstance(panel, Panel)
+    assert panel.y.range
     top = panel.y.range[1]
     for (name, mixture), x in zip(mixtures.items(), (0.9, 1.0), strict=True):
         on_line = mixture.points.ndim == 1
@@ -35,10 +38,15 @@ def _handles(name: str, mixture: Mixture) -> list[Mark]:
     points, weights = mixture.points, mixture.weights
     tips = [f"{name} at {place_name(point)}" for point in points]
 
-    def dots(x: Floats, y: Floats, part: str, tips: list[str], **style: object) -> Dots:
+    def dots(x: Floats, y: Floats, part: str, tips: list[str], **style: Any) -> Dots:
         keys = [f"{name} {place} {part}" for place in range(len(weights))]
-        shared = {"color": COLORS[name], "keys": keys, "tips": tips, "value": weights}
-        return Dots(x, y, draggable=True, live=True, **shared, **style)  # type: ignore[arg-type]
+        shared: dict[str, Any] = {
+            "color": COLORS[name],
+            "keys": keys,
+            "tips": tips,
+            "value": weights,
+        }
+        return Dots(x, y, draggable=True, live=True, **shared, **style)
 
     if points.ndim == 1:
         return [dots(points + OFFSETS[name], weights, "top", tips, size=13, stem=True)]
