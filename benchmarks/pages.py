@@ -57,6 +57,16 @@ FRAME_RATE = f"""async () => {{
     timeline.seek(timeline.last);
     return 1000 * frames / (now - start);
 }}"""
+DRAG_RATE = """async ([x, y]) => {
+    const frame = () => new Promise(requestAnimationFrame), start = await frame();
+    let frames = 0, now = start;
+    while (now - start < 3000) {
+        const [clientX, clientY] = [x + 30 * Math.cos(frames / 9), y + 30 * Math.sin(frames / 9)];
+        dispatchEvent(new PointerEvent("pointermove", { clientX, clientY }));
+        [now, frames] = [await frame(), frames + 1];
+    }
+    return 1000 * frames / (now - start);
+}"""
 
 
 def wait_after_change(tab: Page, picture: str, change: int) -> float:
@@ -146,10 +156,10 @@ def _drags(browser: Browser, folder: Path) -> list[list[object]]:
             charts = _open_bare_twin(tab, bare, theirs)
             rate = _drag(tab, key, across, circling=True)[1]
             waits = [
-                (_drag(tab, key, across)[0], _wait_after_change(bare, BARE_PICTURE, change))
+                (_drag(tab, key, across)[0], wait_after_change(bare, BARE_PICTURE, change))
                 for change in range(1, CHANGES + 1)
             ]
-            rows.append([page, charts, *_medians(waits), rate])
+            rows.append([page, charts, *medians(waits), rate])
         tab.close()
         bare.close()
     return rows

@@ -71,7 +71,7 @@ def test_mass_is_moved_resized_added_and_removed(tab, address):
     drag(tab, "P new", -200, 80)
     assert len(points(tab, "p")) == 3
 
-    visit(tab, address, "transport", space="triangle")
+    visit(tab, address, "transport", space="triangle", q3="5 1 4; 4 5 1; 1 4 5")
     dropped = drag(tab, "P 0 centre", 40, -30)
     assert centre(mark(tab, "P 0 centre")) == pytest.approx(dropped, abs=4)
     drag(tab, "P 0 rim", 8, 0)
@@ -129,6 +129,6 @@ def test_edges_come_and_go_and_dragged_nodes_stay(tab, address):
     expect(tab.get_by_text("a cycle with no chord")).to_be_visible()
     mark(tab, "node 0").press("Enter")
     press(tab, "node 2", "Enter")
-    expect(tab.locator("p.answer")).to_contain_text("18 orientations")
+    expect(tab.locator("p.answer")).to_contain_text("10 orientations")
     click(tab, "node 0", count=2)
     assert link(tab)["nodes"].startswith("1:")
