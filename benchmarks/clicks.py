@@ -30,7 +30,7 @@ def _wait_after_click(tab: Page, change: int) -> float:
     place = -1 - (change - 1) // 2 % 3
     bar = tab.locator(".clickable[data-key^=state]:visible").nth(place)
     bar.hover()
-    tab.evaluate(STOPWATCH.format(picture=OUR_PICTURE).replace("keydown", "pointerup"))
+    tab.evaluate(STOPWATCH.format(picture=OUR_PICTURE, event="pointerup"))
     bar.click()
     wait = tab.wait_for_function("wait").json_value()
     settle(tab)
