@@ -22,7 +22,6 @@ from hedgerow.ui.shell.navigation import TITLES
 from hedgerow.ui.shell.tours import MINE, keep, lesson_named, link_to
 
 LABELS = {
-    "text": "Text, with formulas as in $x^2$",
     "try": "Something to try",
     "question": "A question",
     "answer": "Its answer, revealed on a click",
@@ -107,9 +106,9 @@ def _fields(number: int, stop: Stop) -> None:
     left, right = st.columns(2)
     left.text_input("The stop's title", stop.title, **field("title"))
     right.text_input("Link", stop.link, **field("link"))
-    left.text_area(markdown_literal(LABELS["text"]), stop.text, height=185, **field("text"))
-    for name in "try", "question", "answer":
-        right.text_input(LABELS[name], getattr(stop, WORDS[name]), **field(name))
+    left.text_area("Text, with formulas as in `$x^2$`", stop.text, height=185, **field("text"))
+    for name, label in LABELS.items():
+        right.text_input(label, getattr(stop, WORDS[name]), **field(name))
 
     # The controls that the page had when it was last open. Others can be typed.
     controls = st.session_state.get(f"controls:{stop.page}", {})
