@@ -22,6 +22,7 @@ NAMES = [
     "pages",
     "clicks",
     "classroom",
+    "lessons",
 ]
 
 

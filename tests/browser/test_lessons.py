@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from hedgerow.core import learn_coins
 from hedgerow.viz import show
 
-TEXT = r'<img src="http://127.0.0.1:1/x"> **kept** costs $\frac{1}{\sqrt{K}}$'
+TEXT = r'<img src="x.png"> **kept** costs $\frac{1}{\sqrt{K}}$'
 PHONE = {"width": 390, "height": 844}
 
 
