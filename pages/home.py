@@ -19,7 +19,8 @@ def card(title: str, about: str) -> None:
 
 
 def talk(tour: str, title: str, about: str) -> None:
-    first, *rest = st.columns([1.15, *[1] * len(TALKS[tour])], vertical_alignment="center")
+    first, cards = st.columns([1, 4.4], vertical_alignment="center")
+    rest = cards.columns(len(TALKS[tour]))
     with first, st.container(key=f"talk-{tour}", gap="xsmall"):
         st.html(f"<h4>{title}</h4><p>{about}</p>")
         link_to(tour, 1, "Take the tour", ":material/arrow_forward:")
