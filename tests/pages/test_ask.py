@@ -80,6 +80,13 @@ def test_what_a_clue_did_and_what_would_tell_equal_enumeration():
     assert found.information.keys() == {0, 2}
 
 
+def test_a_trace_of_dependence_is_not_said_to_tell_most():
+    subject = Subject(generate_network("chain", 2, strength=0.02), "Faint")
+    question = ask(subject, Evidence(subject.model.schema), 0)[0]
+    assert question.found.information[1] > 0
+    assert "would tell" not in ask_picture(question).answer
+
+
 def test_a_wide_network_shows_the_target_its_clues_and_says_so():
     subject = Subject(generate_network("chain", 60), "Chain")
     evidence = Evidence(subject.model.schema).fixing(0, 1)

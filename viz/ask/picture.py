@@ -21,8 +21,9 @@ from hedgerow.viz.scene import Axis, Panel, Scene
 from hedgerow.viz.theme import ERROR, LEARNED, MUTED
 
 LISTED, NAMED_CLUES, LONGEST_NAME = 4, 3, 30
-# Changes of probability below this are rounding, and so are shares of doubt below it.
-NOTHING = 1e-9
+NOTHING = 1e-9  # Changes of probability below this are rounding.
+# A learned model leaves a trace of dependence even between unrelated columns.
+LEAST_SHARE = 0.01
 EDGES = "Lines are likely edges. An arrow is drawn only where the data force its direction."
 
 
@@ -61,7 +62,7 @@ class Question:
         doubt = max(entr(self.found.beliefs[self.target]).sum(), NOTHING)
         shares = {node: min(nats / doubt, 1) for node, nats in self.found.information.items()}
         ranked = sorted(shares.items(), key=lambda share: -share[1])
-        return {node: share for node, share in ranked if share * doubt > NOTHING}
+        return {node: share for node, share in ranked if share >= LEAST_SHARE}
 
 
 def ask(subject: Subject, evidence: Evidence, target: int) -> tuple[Question, str]:
@@ -149,9 +150,9 @@ def _telling_panel(question: Question) -> Panel:
     shares = dict(list(question.telling.items())[:LISTED])
     panel = _list_panel("The doubt that each would remove")
     if not shares:
-        return _saying(panel, "Nothing more would tell anything.")
+        return _saying(panel, "Nothing more would tell much.")
     lines, values = np.arange(len(shares)), list(shares.values())
-    texts = [f"{share:.0%}" if share >= 0.005 else "< 1%" for share in values]
+    texts = [f"{share:.0%}" for share in values]
     return _labelled(panel, list(map(question.name, shares)), texts).add(
         Boxes(0, lines + 0.56, 1, lines + 0.8, color=MUTED, opacity=0.15),
         Boxes(0, lines + 0.56, values, lines + 0.8),

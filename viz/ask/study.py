@@ -101,7 +101,7 @@ def _how(model: Any) -> str:
     weights = model.comparison["weight"].sort_values(ascending=False)
     kept = weights[weights > 0]
     parts = [f"{name} ({weight:.0%})" if len(kept) > 1 else name for name, weight in kept.items()]
-    return f", by {' and '.join(parts)}"
+    return ", by " + " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 
 @dataclass(frozen=True, eq=False)
