@@ -1,6 +1,7 @@
 """EWA and RWM over the acyclic orientations of a chordal skeleton."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -14,11 +15,12 @@ from hedgerow.ui.uploads.picker import pick_upload
 from hedgerow.viz.chordal.figures import repair_scene
 from hedgerow.viz.chordal.picture import chordal_picture, sampler_picture
 from hedgerow.viz.chordal.skeleton import (
+    CLICKED,
     as_text,
+    edges_after,
     fault_of,
-    read_toggled,
+    read_clicked,
     skeleton_of_page,
-    toggled_after,
     typed_edges,
     untouched_positions,
 )
@@ -40,17 +42,24 @@ with sidebar.main:
         settings = replace(settings, edges=typed_edges(text))
     elif settings.skeleton == "uploaded":
         settings = replace(settings, edges=pick_upload("edges", "Your edge list"))
-    page.tie("toggled", [columns, settings.skeleton, settings.edges, settings.seed])
     width = len(problem_of(settings).train.columns)
-    if toggled := page.value("toggled", "", lambda text: read_toggled(text, width)):
-        settings = replace(settings, toggled=tuple(read_pairs(toggled)))
-        st.button("Undo my clicks on edges", on_click=page.change, args=({"toggled": ""},))
-    page.tie("complete", [columns, settings.skeleton, settings.edges, toggled])
+    clicked: dict[str, Any] = {}
+    for name in CLICKED:
+        page.tie(name, [columns, settings.skeleton, settings.edges, settings.seed])
+        clicked[name] = tuple(
+            read_pairs(page.value(name, "", partial(read_clicked, columns=width)))
+        )
+    settings = replace(settings, **clicked)
+    if any(clicked.values()):
+        st.button(
+            "Undo my clicks on edges", on_click=page.change, args=(dict.fromkeys(CLICKED, ""),)
+        )
+    page.tie("complete", [columns, settings.skeleton, settings.edges, clicked])
     if "complete" in page.settings:
         settings = replace(settings, complete=page.toggle("complete", "Add chords"))
 
 touch: dict[str, Any] = {
-    "on_gesture": lambda gesture: page.change(toggled_after(settings, gesture)),
+    "on_gesture": lambda gesture: page.change(edges_after(settings, gesture)),
     "hint": "Click two nodes of the skeleton to add or remove their edge.",
 }
 if fault := fault_of(settings):

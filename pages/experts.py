@@ -15,10 +15,18 @@ ALGORITHMS: list[Algorithm] = ["ewa", "rwm"]
 page = Page("experts", "Can we predict almost as well as the best expert?")
 settings = sidebar(page, ExpertSettings)
 study = experts_study(settings)
+
+
+def play_outcome(key: str) -> None:
+    """After the link's outcomes, which may be ahead of the picture's if the clicks are quick."""
+    so_far = page.settings.get("outcomes", settings.describe("outcomes").default)
+    page.change(outcomes_after(so_far, key))
+
+
 if study.playable:
     page.show(
         experts_picture(study),
-        on_click=lambda key: page.change(outcomes_after(settings, key)),
+        on_click=play_outcome,
         hint="Click the next outcome. How close to its bound can you push EWA's regret?",
     )
 else:

@@ -12,7 +12,7 @@ from hedgerow.core.experiments.learners.chordal import ChordalSettings
 from hedgerow.core.experiments.learners.coins import TRUTHS, CoinSettings
 from hedgerow.core.experiments.learners.experts import ExpertSettings
 from hedgerow.core.mixtures.typed import read_mixture
-from hedgerow.viz.chordal.skeleton import fault_of, read_toggled, skeleton_of_page, toggled_after
+from hedgerow.viz.chordal.skeleton import edges_after, fault_of, read_clicked, skeleton_of_page
 from hedgerow.viz.coins import editing as coins
 from hedgerow.viz.experts.adversary import outcomes_after
 from hedgerow.viz.gestures import Gesture, nodes_after, read_nodes
@@ -90,8 +90,8 @@ def test_a_handle_moved_sideways_moves_only_its_part_of_the_truth(name):
 def test_the_adversary_plays_the_outcomes_that_were_clicked():
     settings = ExpertSettings(adversary=True, outcomes="H t")
     assert settings.play()[0].stream.outcomes.tolist() == [1, 0]
-    assert outcomes_after(settings, "H") == {"outcomes": "HtH"}
-    assert outcomes_after(settings, "undo") == {"outcomes": "H"}
+    assert outcomes_after("H t", "H") == {"outcomes": "HtH"}
+    assert outcomes_after("H t", "undo") == {"outcomes": "H"}
     with pytest.raises(InputError, match="like ABC"):
         ExpertSettings(adversary=True, states=3, outcomes="H").play()
 
@@ -101,17 +101,21 @@ def test_two_nodes_gain_or_lose_their_edge():
     graph = skeleton_of_page(path)[0]
     ends = tuple(place for place, node in enumerate(sorted(graph)) if graph.degree[node] == 1)
     gesture = Gesture("pair", f"node {ends[1]}", other=f"node {ends[0]}")
-    assert toggled_after(path, gesture) == {"toggled": "{}-{}".format(*ends)}
-    ring = ChordalSettings(shape="path", variables=4, rounds=50, toggled=(ends,))
+    assert edges_after(path, gesture) == {"joined": "{}-{}".format(*ends), "parted": ""}
+    ring = ChordalSettings(shape="path", variables=4, rounds=50, joined=(ends,))
     assert sorted(fault_of(ring).nodes) == sorted(graph)
-    assert toggled_after(ring, gesture) == {"toggled": ""}
+    assert edges_after(ring, gesture) == {"joined": "", "parted": ""}
+    first = Gesture("pair", "node 0", other="node 1")
+    assert edges_after(ring, first)["parted"] == "0-1"
+    cut = ChordalSettings(shape="path", variables=4, rounds=50, joined=((1, 2),), parted=((0, 1),))
+    assert list(skeleton_of_page(cut)[0].edges) == [("B", "C"), ("C", "D")]
     assert len(graph.edges) == 3
 
 
 @pytest.mark.parametrize("text", ["1-1", "0-4", "1", "a-b", "-1-2"])
 def test_a_link_cannot_join_nodes_that_are_not_there(text):
     with pytest.raises(ValueError, match=r"."):
-        read_toggled(text, 4)
+        read_clicked(text, 4)
 
 
 def test_a_dragged_node_stays_until_it_is_sent_back():

@@ -20,10 +20,12 @@ from hedgerow.viz.gestures import NODE, Gesture, pairs_text, read_pairs
 from hedgerow.viz.networks.graphs import graph_positions
 from hedgerow.viz.networks.study import problem_of
 
+CLICKED = "joined", "parted"
+
 
 def skeleton_of_page(settings: ChordalSettings) -> tuple[nx.Graph, Script]:
     """The skeleton before any chords, which a change to the other settings leaves as it is."""
-    return _skeleton(settings.only("rounds", "skeleton", "max_parents", "edges", "toggled"))
+    return _skeleton(settings.only("rounds", "skeleton", "max_parents", "edges", *CLICKED))
 
 
 @cached
@@ -35,13 +37,13 @@ def _skeleton(settings: ChordalSettings) -> tuple[nx.Graph, Script]:
 
 def untouched_positions(settings: ChordalSettings) -> dict[Hashable, Floats]:
     """By column, from the skeleton before any clicks, so that a click moves no node."""
-    graph = skeleton_of_page(replace(settings, toggled=()))[0]
+    graph = skeleton_of_page(replace(settings, joined=(), parted=()))[0]
     names = problem_of(settings).train.columns.tolist()
     edges = [(names.index(u), names.index(v)) for u, v in graph.edges]
     return dict(zip(names, graph_positions(names, edges), strict=True))
 
 
-def read_toggled(text: str, columns: int) -> str:
+def read_clicked(text: str, columns: int) -> str:
     """A link's pairs, tidied. Raises ValueError unless each is of two of the columns."""
     pairs = {(min(pair), max(pair)) for pair in read_pairs(text)}
     if not all(u < v < columns for u, v in pairs):
@@ -49,10 +51,18 @@ def read_toggled(text: str, columns: int) -> str:
     return pairs_text(sorted(pairs))
 
 
-def toggled_after(settings: ChordalSettings, gesture: Gesture) -> dict[str, str]:
-    """A second click on the same two nodes undoes the first."""
+def edges_after(settings: ChordalSettings, gesture: Gesture) -> dict[str, str]:
+    """Two nodes gain an edge or lose theirs, and keep that if the proposed skeleton changes."""
     u, v = sorted(int(key.removeprefix(NODE)) for key in (gesture.key, gesture.other))
-    return {"toggled": pairs_text(sorted(set(settings.toggled) ^ {(u, v)}))}
+    names = problem_of(settings).train.columns.tolist()
+    now, at_first = (
+        skeleton_of_page(each)[0].has_edge(names[u], names[v])
+        for each in (settings, replace(settings, joined=(), parted=()))
+    )
+    pairs = {name: set(getattr(settings, name)) - {(u, v)} for name in CLICKED}
+    if now == at_first:
+        pairs["parted" if now else "joined"].add((u, v))
+    return {name: pairs_text(sorted(each)) for name, each in pairs.items()}
 
 
 def as_text(graph: nx.Graph) -> str:

@@ -65,7 +65,7 @@ def chordal_study(settings: ChordalSettings) -> ChordalStudy:
     study, names = study_of_run(run, problem, script), run.experts.schema.columns
     chords = [edge for edge in structures.skeleton.edges if not graph.has_edge(*edge)]
     numbered = [(names.index(u), names.index(v)) for u, v in chords]
-    if settings.toggled:
+    if settings.joined or settings.parted:
         study = replace(study, positions=np.array([*untouched_positions(settings).values()]))
     return replace(study, chords=numbered, notes=tuple(_notes(settings, graph, chords)))
 
@@ -76,8 +76,8 @@ def _notes(settings: ChordalSettings, graph: nx.Graph, chords: list[tuple[str, s
         notes.append(f"Edges at columns that are left out are left out too: {lost:,}.")
     if not settings.edges and (settings.data or settings.skeleton == "proposed"):
         notes.append("The skeleton was proposed from the training rows, so early rounds look good.")
-    if settings.toggled:
-        notes.append(f"Your clicks have changed {counted(len(settings.toggled), 'edge')}.")
+    if clicked := len(settings.joined + settings.parted):
+        notes.append(f"Your clicks have changed {counted(clicked, 'edge')}.")
     if chords:
         added = listing([f"{one} – {other}" for one, other in chords], 4)
         notes.append(f"The added chords can sway the other arrows too: {added}.")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hedgerow.core.experiments.learners.experts import LETTERS, ExpertSettings
+from hedgerow.core.experiments.learners.experts import LETTERS
 from hedgerow.viz.experts.frames import Frames
 from hedgerow.viz.marks import Boxes, Labels
 from hedgerow.viz.scene import Axis, Panel
@@ -45,7 +45,7 @@ def outcomes_panel(frames: Frames) -> Panel:
     )
 
 
-def outcomes_after(settings: ExpertSettings, key: str) -> dict[str, str]:
+def outcomes_after(outcomes: str, key: str) -> dict[str, str]:
     """The first outcome stays, as a run needs a round, and by symmetry any would do."""
-    played = "".join(settings.outcomes.split())
+    played = "".join(outcomes.split())
     return {"outcomes": played[:-1] or played if key == UNDO else played + key}

@@ -77,7 +77,8 @@ class ChordalSettings(TruthSettings, OnlineSettings):
     max_parents: int = MAX_PARENTS.field()
     skeleton: Any = Setting("Skeleton", "true", SKELETONS, ("true", "proposed")).field(tied=COLUMNS)
     edges: Dataset | None = None
-    toggled: tuple[tuple[int, int], ...] = ()  # pairs of columns, by place, to join or to part
+    joined: tuple[tuple[int, int], ...] = ()  # pairs of columns, by place, that gain an edge
+    parted: tuple[tuple[int, int], ...] = ()  # and that lose theirs
     complete: bool = False
 
     def describe(self, name: str) -> Setting:
@@ -101,11 +102,11 @@ class ChordalSettings(TruthSettings, OnlineSettings):
     def graph(self, problem: NetworkProblem, script: Script) -> nx.Graph:
         """The skeleton before any chords are added, as the script's `skeleton`."""
         graph = self._untouched(problem, script)
-        if not self.toggled:
+        if not (self.joined or self.parted):
             return graph
         graph, columns = graph.copy(), problem.train.columns.tolist()
-        for pair in ((columns[u], columns[v]) for u, v in self.toggled):
-            (graph.remove_edge if graph.has_edge(*pair) else graph.add_edge)(*pair)
+        graph.add_edges_from((columns[u], columns[v]) for u, v in self.joined)
+        graph.remove_edges_from((columns[u], columns[v]) for u, v in self.parted)
         return script.define("skeleton", graph, repr(list(graph.edges)))
 
     def _untouched(self, problem: NetworkProblem, script: Script) -> nx.Graph:
