@@ -18,6 +18,9 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 SCREEN = {"width": 1280, "height": 720}
 DRAWN = ".hedgerow-player[data-drawn]"
 PLAYER = "document.querySelector('.hedgerow-player').player"
+# A player that is about to be plotted at a new size will make its marks anew.
+AT_REST = """[...document.querySelectorAll('.hedgerow-player')]
+    .every(({ ariaBusy, player }) => ariaBusy === 'false' && !player.timer)"""
 
 
 @contextmanager
@@ -55,7 +58,7 @@ def settle(tab):
     tab.wait_for_timeout(250)
     tab.wait_for_selector('[data-test-script-state="notRunning"]')
     tab.wait_for_selector("[data-testid=stProgress]", state="detached")
-    tab.wait_for_function("!document.querySelector('.hedgerow-player:not([aria-busy=false])')")
+    tab.wait_for_function(AT_REST)
 
 
 def visit(tab, address, name, **settings):

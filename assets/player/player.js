@@ -62,6 +62,7 @@ class Player {
   draw() {
     const { scene, element, timeline } = this, focused = document.activeElement;
     const panel = this.grid.contains(focused) && focused.closest(".panel"), { key } = focused.dataset;
+    element.ariaBusy = true;
     timeline.hold(scene.panels.some((panel) => panel.draft && panel.shown.includes(false)));
     timeline.show(timeline.time).then(() => {
       // Marks are made anew, and the keyboard must not lose its place among them.
@@ -74,7 +75,10 @@ class Player {
   // The text above changes just before a new scene comes, and the old one isn't worth plotting again.
   refreshSoon() {
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.refresh(), this.look ? SETTLE_MS : 0);
+    this.timer = setTimeout(() => {
+      this.timer = null;
+      this.refresh();
+    }, this.look ? SETTLE_MS : 0);
   }
 
   // Plots again if the scene, the size or the theme has changed.
