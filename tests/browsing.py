@@ -55,6 +55,8 @@ def chromium():
 
 def settle(tab):
     """Wait for the script to end and for every player to be drawn."""
+    # Widgets that are still loading stand as skeletons of another height, which moves the player.
+    tab.wait_for_function("!document.querySelector('[data-testid=stSkeleton]')")
     tab.wait_for_timeout(250)
     tab.wait_for_selector('[data-test-script-state="notRunning"]')
     tab.wait_for_selector("[data-testid=stProgress]", state="detached")
