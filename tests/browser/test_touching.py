@@ -7,6 +7,10 @@ import pytest
 from browsing import DRAWN, centre, settle, visit
 from playwright.sync_api import expect
 
+from hedgerow.core.mixtures.typed import read_mixture
+from hedgerow.viz.transport.editing import with_handles
+from hedgerow.viz.transport.picture import plan_picture
+
 
 def mark(tab, key):
     return tab.locator(f'.touchable[data-key="{key}"]').first
@@ -132,3 +136,12 @@ def test_edges_come_and_go_and_dragged_nodes_stay(tab, address):
     expect(tab.locator("p.answer")).to_contain_text("10 orientations")
     click(tab, "node 0", count=2)
     assert link(tab)["nodes"].startswith("1:")
+
+
+def test_a_saved_picture_has_nothing_to_touch(tab, tmp_path):
+    mixtures = {name: read_mixture(name, "0.5") for name in "PQ"}
+    with_handles(plan_picture("0.5", "0.5", 1), mixtures).save(tmp_path / "plan.html")
+    tab.goto((tmp_path / "plan.html").as_uri())
+    tab.wait_for_selector(DRAWN)
+    assert tab.locator('[data-key="piece 0"]').count() > 0
+    assert tab.locator('.touchable, [data-key="P new"]').count() == 0

@@ -6,9 +6,9 @@ from hedgerow.core.experiments.learners.experts import LETTERS
 from hedgerow.viz.experts.frames import Frames
 from hedgerow.viz.marks import Boxes, Labels
 from hedgerow.viz.scene import Axis, Panel
-from hedgerow.viz.theme import MUTED
+from hedgerow.viz.theme import MUTED, faded
 
-UNDO = "undo"
+UNDO, BUTTON = "undo", faded(MUTED, 0.2)
 WIDTH, UNDO_WIDTH = 0.96, 0.3  # of a button, where one starts at each whole number
 
 
@@ -27,8 +27,7 @@ def outcomes_panel(frames: Frames) -> Panel:
         0,
         end + UNDO_WIDTH,
         1,
-        color=MUTED,
-        opacity=0.2,
+        color=BUTTON,
         keys=[UNDO],
         tips=["Undo"],
         clickable=True,
@@ -36,9 +35,7 @@ def outcomes_panel(frames: Frames) -> Panel:
     )
     return Panel("The next outcome", across, up).add(
         Boxes(left, 0, left + WIDTH * chances, 1, opacity=0.35),
-        Boxes(
-            left, 0, left + WIDTH, 1, color=MUTED, opacity=0.2, keys=keys, tips=tips, clickable=True
-        ),
+        Boxes(left, 0, left + WIDTH, 1, color=BUTTON, keys=keys, tips=tips, clickable=True),
         Labels(left + WIDTH / 2, 0.5, texts, 15, halo=False),
         undo,
         Labels(end + UNDO_WIDTH / 2, 0.5, ["Undo"], 15, halo=False, live=True),
