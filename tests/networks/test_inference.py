@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pyagrum as gum
 import pytest
+from fitted_models import fitted
 from random_networks import all_rows, random_average, random_network
 
 from hedgerow.core import (
@@ -83,7 +84,8 @@ def assert_exact(learner, codes):
     assert found.beliefs == pytest.approx(beliefs, abs=1e-12)
     assert not found.errors.any()
     assert np.exp(learner.log_evidence(codes)) == pytest.approx(evidence, abs=1e-12)
-    assert learner.infer(codes, [1]).beliefs == pytest.approx(beliefs[2:5], abs=1e-12)
+    second = slice(*learner.schema.sizes.cumsum()[:2])
+    assert learner.infer(codes, [1]).beliefs == pytest.approx(beliefs[second], abs=1e-12)
 
 
 @pytest.mark.parametrize("kind", MODELS)
@@ -91,6 +93,11 @@ def assert_exact(learner, codes):
 def test_small_models_equal_enumeration(kind, seed):
     learner = MODELS[kind](seed)
     assert_exact(learner, with_blanks(learner, 30, seed))
+
+
+@pytest.mark.parametrize("kind", ["forests", "sampled_dags", "groups", "auto"])
+def test_what_the_batch_learners_return_equals_enumeration(kind):
+    assert_exact(fitted(kind), with_blanks(fitted(kind), 30, seed=0))
 
 
 @pytest.mark.parametrize("kind", NETWORKS)
