@@ -29,7 +29,8 @@ def _tallest(curve, places, tops, near):
 @pytest.mark.parametrize(("coins", "seed"), [(10_000, 0), (10_000, 1), (1000, 0), (1000, 1)])
 def test_three_coins_stand_as_tall_as_they_weigh(coins, seed):
     app = open_page("coins", truth="three coins", coins=coins, seed=seed, rival="none")
-    curve, _, stems, _ = scenes(app)[0]["panels"][0]["marks"][-4:]
+    marks = scenes(app)[0]["panels"][0]["marks"]
+    curve, _, stems, _ = [mark for mark in marks if not mark["live"]][-4:]
     drawn = last_frame(curve, "y"), last_frame(stems, "x"), last_frame(stems, "y2")
     heights = [_tallest(*drawn, near) for near in (0.15, 0.5, 0.85)]
     assert heights == pytest.approx([0.3, 0.45, 0.25], abs=0.035)
