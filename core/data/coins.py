@@ -86,7 +86,8 @@ def inspect_coins(
         roles = {role: name for role, name in roles.items() if role in ("count", "coin")}
     texts = [name for name in grid.columns if name not in [*written_out, *roles.values()]]
     texts = [name for name in texts if not holds_amounts(grid, name)]
-    index = grid.index([roles["coin"]] if "coin" in roles else texts)
+    namers = [roles["coin"]] if "coin" in roles else texts
+    index = grid.index(namers)
     if written_out:
         successes, trials = _count_tosses(grid, written_out)
     else:
@@ -96,6 +97,8 @@ def inspect_coins(
     if not (weights * trials).any():
         raise InputError("No coin in the file is tossed: every row has 0 tosses or a count of 0.")
 
+    if index.name == "line":
+        index = _with_namesakes(grid, namers, index)
     frame = pd.DataFrame({"heads": successes, "tosses": trials}, index, dtype=np.int64)
     frame["count"] = weights if (weights % 1).any() else weights.astype(np.int64)
     if written_out and trials.max() == 1:
@@ -109,6 +112,18 @@ def inspect_coins(
     span = f"{fewest:,} to " * bool(fewest < most) + counted(most, "toss")
     size = f"{counted(frame['count'].sum(), 'coin')} of {span}, in {counted(len(frame), 'row')}"
     return grid.reading(frame, size, meanings)
+
+
+def _with_namesakes(grid: Grid, columns: list[str], lines: pd.Index) -> pd.Index:
+    """The first column in which most names differ. Shared and blank ones get their line."""
+    for column in columns:
+        names = pc.utf8_trim_whitespace(grid.columns[column]).to_pandas()
+        unclear = names.duplicated(keep=False) | (names == "")
+        if unclear.any() and 2 * names[names != ""].nunique() > len(names):
+            marks = " (line " + lines[unclear].astype(str) + ")"
+            names[unclear] = (names[unclear] + marks).str.lstrip()
+            return pd.Index(names, name=column)
+    return lines
 
 
 def _toss_columns(grid: Grid, roles: Roles) -> list[str]:

@@ -278,3 +278,12 @@ def test_rows_keep_their_names_or_lines(read, header, line):
     for heading in ("name", ""):
         named = (f"{name},{line}" for name, line in zip(["Cy", "Al", "Bo"], lines, strict=True))
         assert list(read(file(f"{heading},{header}", *named)).index) == ["Cy", "Al", "Bo"]
+
+
+def test_namesakes_do_not_cost_the_other_coins_their_names():
+    names = ["Al", "Bob", "Bob", "", "Cy", "Di"]
+    coins = read_coins(file("player,hits,at bats", *(f"{name},3,10" for name in names)))
+    assert coins.index.name == "player"
+    assert list(coins.index) == ["Al", "Bob (line 3)", "Bob (line 4)", "(line 5)", "Cy", "Di"]
+    teams = read_coins(file("team,hits,at bats", *(f"{team},3,10" for team in "aaabbb")))
+    assert teams.index.name == "line"
