@@ -152,7 +152,7 @@ def _checked_rules(schema: Schema, dags: Dags) -> Rules:
             f"Dags takes at most {MOST_COLUMNS:,} columns, not {len(schema.columns):,}. "
             "Leave some out, or use Forests."
         )
-    rules = dags.rules(schema.columns)
+    rules = dags.apart_from_constants(schema.columns, schema.sizes).rules(schema.columns)
     for child, parents in enumerate(rules.required):
         cells = math.prod(schema.sizes[[*parents, child]].tolist())
         if len(parents) > 1 and cells > MOST_CELLS:

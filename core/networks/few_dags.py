@@ -24,6 +24,7 @@ def exact_dags(
     """The mixture of all DAGs, or None if there are too many to sum over."""
     if not (limited := _affordable(dags, schema.sizes, tables is not None)):
         return None
+    limited = limited.apart_from_constants(schema.columns, schema.sizes)
     if tables is not None:
         return fit_exact(schema, codes, limited, tables, eta, seed)
     first = fit_exact(schema, codes, limited, FIRST_TABLES, 1.0, seed)

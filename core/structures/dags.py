@@ -2,7 +2,9 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress, product
 
+from ..arrays import Ints
 from ..errors import InputError, whole_number
 from .dag_rules import NamedArrow, Rules, check_possible, checked_arrows, rules_for
 from .dag_space import DagSpace
@@ -60,6 +62,13 @@ class Dags:
 
     def rules(self, nodes: Sequence[Hashable]) -> Rules:
         return rules_for(nodes, self.max_parents, self.required, self.forbidden)
+
+    def apart_from_constants(self, nodes: Sequence[Hashable], sizes: Ints) -> "Dags":
+        """No row can speak against an arrow at a column of one state, so each is forbidden."""
+        constant = list(compress(nodes, sizes == 1))
+        arrows = [*product(constant, nodes), *product(nodes, constant)]
+        added = [arrow for arrow in arrows if arrow not in self.required]
+        return replace(self, forbidden=[*self.forbidden, *added])
 
     def fewest_parents(self) -> int:
         """The lowest limit that leaves room for the required arrows, and for a collider."""

@@ -269,3 +269,13 @@ def test_bad_rules_are_named(options, message):
 def test_unbalanced_tables_are_refused_on_a_wide_table(tables):
     with pytest.raises(InputError, match="at most 12 columns"):
         learn_network(WIDE.sample(50), Dags(), tables)
+
+
+@pytest.mark.parametrize("related", [1, 2, 9])
+def test_a_constant_column_has_no_edge_and_forces_no_arrow(related):
+    rows = generate_network("chain", 9, strength=0.9).sample(300).iloc[:, :related]
+    model = learn_network(rows.assign(site="Leeds"), Dags())
+    assert model.edge_probabilities()["site"].max() == 0
+    assert model.edge_probabilities().loc["site"].max() == 0
+    if related == 2:
+        assert model.edge_table()["directed"].max() == 0
