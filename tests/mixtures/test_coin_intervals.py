@@ -174,3 +174,11 @@ def test_auto_fits_rare_events_as_well_as_the_plugin_or_better(case):
     ratio, rejected = rates.accuracy(case._replace(runs=3))
     assert ratio < 1.01
     assert not rejected
+
+
+def test_series_in_different_orders_are_not_paired_by_position():
+    heads, tosses = pd.Series({"a": 1, "b": 2}), pd.Series({"b": 50, "a": 5})
+    with pytest.raises(InputError, match="different orders"):
+        learn_coins(heads, tosses)
+    table = posterior_bias(Mixture([0.2], [1]), heads, tosses.loc[heads.index])
+    assert table["tosses"].to_dict() == {"a": 5, "b": 50}

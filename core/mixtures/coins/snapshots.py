@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import gammaln, xlogy
 
@@ -105,6 +106,7 @@ def check_rows(
     heads: ArrayLike, tosses: ArrayLike, counts: ArrayLike | None
 ) -> tuple[Floats, Floats, Floats]:
     """The three columns at full length; an impossible row is refused by its number."""
+    _check_order(heads, tosses=tosses, counts=counts)
     heads = _column("heads", heads)
     tosses = _column("tosses", tosses, len(heads))
     counts = _column("counts", 1 if counts is None else counts, len(heads))
@@ -153,6 +155,18 @@ def check_level(level: float) -> float:
     if not (isinstance(level, float | np.floating) and 0 < level < 1):
         raise InputError(f"The level must be between 0 and 1, such as 0.95, not {level!r}.")
     return float(level)
+
+
+def _check_order(heads: ArrayLike, **others: ArrayLike | None) -> None:
+    """Rows are paired by position, which is in doubt if their labels would pair them otherwise."""
+    for name, other in others.items():
+        if not (isinstance(heads, pd.Series) and isinstance(other, pd.Series)):
+            continue
+        if not heads.index.equals(other.index) and set(heads.index) == set(other.index):
+            raise InputError(
+                f"The heads and the {name} list the same coins in different orders. Match them "
+                f"with {name}.loc[heads.index], or pair them as they stand with {name}.to_numpy()."
+            )
 
 
 def _column(name: str, values: ArrayLike, rows: int | None = None) -> Floats:
