@@ -10,6 +10,7 @@ from anyascii import anyascii
 
 from ..arrays import Floats
 from ..data.bins import lower_edge
+from ..errors import InputError
 from .bayes_net import BayesNet
 
 KEYWORD = re.compile(
@@ -51,6 +52,11 @@ def to_bif(network: BayesNet) -> str:
     >>> to_bif(net).splitlines()[2:4]
     ['variable rost {', '  type discrete [ 2 ] { below_1.7, at_least_1.7 };']
     """
+    if not isinstance(network, BayesNet):
+        raise InputError(
+            f"BIF holds one network, not a {type(network).__name__}. "
+            "Give a model's best_network(), or keep all of it with save."
+        )
     schema = network.schema
     names = _identifiers(schema.columns, numbers=False)
     states = [

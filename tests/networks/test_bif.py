@@ -7,7 +7,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hedgerow.core import BayesNet, InputError, generate_network, inspect_file, read_bif, to_bif
+from hedgerow.core import (
+    BayesNet,
+    InputError,
+    generate_network,
+    inspect_file,
+    learn_network,
+    read_bif,
+    to_bif,
+)
 
 WET = """network "lawn" { property author = "a {b}; c"; }
 // a comment
@@ -148,3 +156,8 @@ def test_a_damaged_file_is_read_whole_or_refused(start, length, patch):
     except InputError:
         return
     assert all(np.allclose(table.sum(axis=-1), 1) for table in net.tables)
+
+
+def test_a_mixture_is_told_to_give_its_best_network():
+    with pytest.raises(InputError, match="best_network"):
+        to_bif(learn_network(generate_network("chain", 2).sample(20)))
