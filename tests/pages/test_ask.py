@@ -1,6 +1,7 @@
 """The Ask page, and the numbers behind it."""
 
 import io
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -28,7 +29,7 @@ from hedgerow.viz.ask.evidence import Evidence
 from hedgerow.viz.ask.layout import layout_for
 from hedgerow.viz.ask.picture import ask, ask_picture
 from hedgerow.viz.ask.prediction import calibration, interval
-from hedgerow.viz.ask.study import Subject, quick_subject, textbook_subject
+from hedgerow.viz.ask.study import Subject, quick_subject, textbook_subject, trial_of
 
 
 def test_explaining_away_is_told_with_the_textbooks_numbers():
@@ -180,3 +181,9 @@ def test_a_bif_file_or_a_saved_model_can_be_asked():
     coins = "c.hedgerow", model_bytes(Mixture([0.5], [1])), "text/plain"
     app.file_uploader(key="upload:network").set_value(coins).run()
     assert "holds coins or topics" in problems(app)[0]
+
+
+def test_five_rows_are_enough_to_be_tested_on_one():
+    rows = pd.DataFrame({"a": list("xxyyx"), "b": list("uuvvu")})
+    subject = replace(quick_subject(Dataset(rows, digest="five rows")), structures="auto")
+    assert len(trial_of(subject).rows) == 1

@@ -111,3 +111,10 @@ def test_the_choice_of_k_names_the_fewest_within_noise(penguins, monkeypatch):
     monkeypatch.setitem(vars(penguins), "tuning", tuning)
     assert choice_picture(penguins).answer.endswith(": 2 groups.")
     assert len(forests_picture(penguins).scene.panels) == 3
+
+
+def test_too_few_rows_are_counted_as_the_user_counts_them():
+    rows = pd.DataFrame({"a": list("xxyyxy"), "b": list("uuvvuv")})
+    assert len(GroupSettings(data=Dataset(rows)).problem().train) == 5
+    with pytest.raises(core.InputError, match=r"at least 6 rows.*has 5"):
+        GroupSettings(data=Dataset(rows.head(5))).problem()

@@ -78,7 +78,7 @@ def sheet_of(subject: Subject, data: Dataset | None) -> Sheet:
 
 
 def as_text(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows.astype(object).map(str, na_action="ignore").fillna("")
+    return rows.astype(object).fillna("").map(str)
 
 
 def predictions(sheet: Sheet, column: object) -> pd.DataFrame:

@@ -15,6 +15,7 @@ from hedgerow.core.experiments.dataset import Dataset
 from hedgerow.core.experiments.script import Script
 from hedgerow.core.networks.distribution import Distribution
 from hedgerow.core.networks.edges import Arrows
+from hedgerow.core.networks.folds import FOLDS
 from hedgerow.core.words import counted
 from hedgerow.viz.cache import cached
 
@@ -122,5 +123,6 @@ def trial_of(subject: Subject) -> Trial:
     train, test = split_rows(subject.data.value, MOST_HELD_OUT)
     if test.empty:
         raise InputError("The table has too few rows to hold any out. Give at least five.")
-    model = learn_network(train.iloc[:MOST_ROWS], subject.structures)
+    structures = subject.structures if len(train) >= FOLDS else Forests()
+    model = learn_network(train.iloc[:MOST_ROWS], structures)
     return Trial(model, test, counted(len(test), "held-out row"))

@@ -9,6 +9,7 @@ from ...arrays import Ints, pick, seeded
 from ...errors import InputError, whole_number
 from ...networks import generate_groups, learn_network, play_sweeps
 from ...networks.distribution import Distribution
+from ...networks.folds import FOLDS
 from ...networks.groups import GroupMixture
 from ...networks.groups.agreement import adjusted_rand_index
 from ...networks.groups.effort import Effort
@@ -115,6 +116,11 @@ class GroupSettings(NetworkSettings):
     def _of_data(self, data: Dataset) -> GroupProblem:
         split = self._split(data)
         train, script, about, kinds = split.train, split.script, split.about, None
+        if self.choose and len(train) < FOLDS:
+            raise InputError(
+                f"Choosing the number of groups takes at least {FOLDS + 1} rows, as some are held "
+                f"out, and this table has {len(data.value)}. Give more."
+            )
         if self.colour != NO_COLUMN:
             if self.colour not in train:
                 raise InputError(f"The table has no column {self.colour!r} to leave out.")
