@@ -10,8 +10,8 @@ from hedgerow.ui.shell.tours import MINE, lesson_named
 
 
 def uploaded() -> None:
-    file = st.session_state["lesson:file"]
-    editor.attempt(lambda: file and editor.load(file.getvalue()))
+    if file := st.session_state["lesson:file"]:
+        editor.attempt(lambda: editor.load(file.getvalue()))
 
 
 stops = lesson_named(MINE).stops

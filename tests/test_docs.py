@@ -13,6 +13,7 @@ TEXTS = {page: page.read_text(encoding="utf-8") for page in PAGES}
 WITH_EXAMPLES = [page for page in PAGES if "```python" in TEXTS[page]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path):
     script = "\n".join(re.findall(r"```python\n(.*?)```", TEXTS[page], re.S))

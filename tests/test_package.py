@@ -27,6 +27,7 @@ def installed(tmp_path_factory):
     return folder / "site"
 
 
+@pytest.mark.slow
 def test_the_wheel_holds_every_file_that_the_app_needs(installed):
     assert {path.name.split("-")[0] for path in installed.iterdir()} == {"hedgerow"}
     for part in ("core", "viz", "ui", "pages", "assets", ".streamlit"):
@@ -36,6 +37,7 @@ def test_the_wheel_holds_every_file_that_the_app_needs(installed):
         ] == []
 
 
+@pytest.mark.slow
 def test_core_imports_without_the_apps_libraries(installed):
     script = (
         "import sys, hedgerow.core as core; print(core.__file__);"
@@ -49,6 +51,7 @@ def test_core_imports_without_the_apps_libraries(installed):
     assert done.stdout.startswith(os.fspath(installed))
 
 
+@pytest.mark.slow
 def test_the_command_serves_from_any_folder_on_loopback_only(installed):
     command = sys.executable, "-c", "from hedgerow.cli import main; main()"
     with serving(*command, folder=installed) as (address, server):
@@ -71,6 +74,7 @@ def test_the_browser_is_opened_unless_the_server_is_headless(tmp_path, monkeypat
             assert browser.recv(100).decode() == address.replace("127.0.0.1", "localhost") + "/"
 
 
+@pytest.mark.slow
 def test_the_server_starts_without_waiting_for_the_mathematics():
     script = "import sys, app; assert not {'hedgerow.core', 'pandas', 'scipy'} & set(sys.modules)"
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)

@@ -93,6 +93,7 @@ CASES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES)
 def test_a_result_gets_valid_figures_a_sentence_and_its_numbers(case):
     *given, words = CASES[case]()

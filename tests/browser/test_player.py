@@ -121,7 +121,7 @@ def test_figures_numbers_and_networks_download(tab, address, tmp_path):
         return downloaded(tab, tab.get_by_role("button", name=name).first, tmp_path / file)
 
     numbers = pd.read_csv(io.BytesIO(fetch("CSV", "numbers.csv").read_bytes()))
-    assert numbers.filter(like="->").sum(axis=1).to_numpy() == pytest.approx(9)
+    assert numbers.filter(like=" – ").dropna().sum(axis=1).to_numpy() == pytest.approx(9)
     assert pyagrum.loadBN(str(fetch("BIF", "network.bif"))).sizeArcs() == 9
     assert pd.read_csv(fetch("final mixture", "rows.csv")).shape == (1000, 10)
     graph = tab.frame_locator("iframe")

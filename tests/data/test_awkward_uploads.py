@@ -52,6 +52,7 @@ def test_first_rows_probability_with_add_one_tables(name, probability):
     assert chow_liu(table, alpha=1.0).log_prob(table)[0] == pytest.approx(math.log(probability))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", ["experts", "trees", "chordal"])
 def test_each_table_gets_an_answer_on_the_page(page):
     app = open_page(page, data="upload")
@@ -63,6 +64,7 @@ def test_each_table_gets_an_answer_on_the_page(page):
         assert not {"nan", "inf"} & set(answer(app).replace(".", " ").replace(";", " ").split())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "said"), [("independent", True), ("identical", False)])
 def test_trees_says_when_a_sure_edge_is_no_dependence(name, said):
     app = open_page("trees", data="upload")
@@ -79,6 +81,7 @@ def test_unsupported_edges_agree_with_scipys_g_test(seed):
     assert bool(unsupported_edges(network, network.schema.encode(table))) == (test.pvalue > 0.05)
 
 
+@pytest.mark.slow
 def test_a_page_leaves_out_the_columns_with_most_states_and_says_so():
     codes = np.random.default_rng(0).integers([2, 3, *[200] * 7], size=(3000, 9))
     table = pd.DataFrame(codes).map("state {}".format).add_prefix("c")

@@ -65,6 +65,7 @@ def test_a_bad_file_gets_a_message_and_the_previous_data_stays():
     assert app.session_state["picked"] == good
 
 
+@pytest.mark.slow
 def test_an_upload_outlasts_its_page_and_is_private():
     app = session()
     key = upload(app, TABLE)

@@ -8,7 +8,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from hedgerow.core import InputError, csv_bytes, example_path, inspect_file, read_table
@@ -47,6 +47,7 @@ def workbook(**sheets):
     return file.getvalue()
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(
     separator=st.sampled_from(",;\t|"),
@@ -125,6 +126,7 @@ def test_header_and_rows(text, names, rows):
     assert (list(table), len(table)) == (names, rows)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["titanic", "house_votes_1984", "digits"])
 def test_examples_keep_their_first_row_without_a_header(name):
     lines = example_path(name).read_text().splitlines()
@@ -163,6 +165,7 @@ def test_summary_names_all_that_was_changed():
     ).all()
 
 
+@pytest.mark.slow
 def test_a_wide_table_with_commas_in_its_names():
     lines = [[f"weight, {i}" for i in range(900)], *[["1,5"] * 900] * 3]
     assert read("\n".join(map(";".join, lines))).shape == (3, 900)
@@ -284,11 +287,13 @@ PIECES = [
 ]
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(
     st.sampled_from([*KINDS]),
     st.binary(max_size=30) | st.lists(st.sampled_from(PIECES)).map("".join).map(str.encode),
 )
+@example(kind="table", data=b"\x81\xad\x88")
 def test_any_bytes_are_read_or_refused(kind, data):
     try:
         outcome = inspect_file(io.BytesIO(data), kind).summary

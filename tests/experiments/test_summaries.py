@@ -36,6 +36,7 @@ def test_a_slope_is_least_squares_with_a_level_for_each_curve():
     assert sweep_slope(saved, "rows", "loss").value == pytest.approx(expected)
 
 
+@pytest.mark.slow
 def test_the_slopes_interval_covers_the_truth_as_often_as_it_says():
     rng = np.random.default_rng(2)
     slopes = [sweep_slope(power_law(rng), "rows", "loss") for _ in range(300)]

@@ -56,6 +56,7 @@ def test_rows_are_the_grid_by_the_seeds_in_order():
     ]
 
 
+@pytest.mark.slow
 def test_results_are_the_same_on_any_workers_or_executor(pooled):
     alone = sweep(*TREES, workers=1)
     spawning = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
@@ -96,6 +97,7 @@ def test_a_failing_trial_is_reported_and_the_rest_go_on():
     assert (results["error"] != "").tolist() == (results["x"] == 0).tolist()
 
 
+@pytest.mark.slow
 def test_a_trial_that_kills_its_process_fails_alone(pooled):
     with pytest.warns(UserWarning, match="1 of 8 trials failed"):
         results = sweep(
@@ -148,6 +150,7 @@ def test_a_job_can_pause_after_the_first_seed():
     assert job.table()[["x", "seed"]].to_numpy().tolist() == [[x, 0] for x in range(9)]
 
 
+@pytest.mark.slow
 def test_many_sessions_share_one_job_and_one_bounded_pool(pooled):
     shared = Job(plan_sweep(lambda seed: os.getpid(), {}, 50, {}), 2)
 
@@ -162,6 +165,7 @@ def test_many_sessions_share_one_job_and_one_bounded_pool(pooled):
     assert shared.table()["seed"].tolist() == list(range(50))
 
 
+@pytest.mark.slow
 def test_a_plain_script_needs_no_main_guard(tmp_path):
     (tmp_path / "hedgerow").symlink_to(ROOT)
     (tmp_path / "script.py").write_text(

@@ -62,6 +62,7 @@ def test_a_file_from_windows_is_the_same_lesson(encoding):
     assert read_lesson(content) == read_lesson(SAMPLE)
 
 
+@pytest.mark.slow
 @SEEDED
 @given(some.builds(Lesson, WORDS.map("T{}".format), some.lists(STOPS, max_size=3).map(tuple)))
 def test_what_is_written_is_read_back(lesson):

@@ -24,6 +24,7 @@ def covers(band, truth):
     return (band.lower <= cdf + 1e-12).all() and (cdf <= band.upper + 1e-12).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("truth", [OFF_GRID, coin_truth([(0, 1), (0.5, 1), (1, 1)]), HILL])
 @pytest.mark.parametrize(
     ("tosses", "coins"), [(1, 20), (5, 1000), (12, 10**9), (300, 1), (300, 500)]
@@ -48,6 +49,7 @@ def test_the_band_closes_on_spikes():
     assert confidence_band(fit).distance_bound(fit) < 0.04
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("linked", [False, True])
 def test_the_band_holds_with_unequal_tosses_even_if_they_depend_on_the_bias(linked):
     rng = np.random.default_rng(0)

@@ -140,6 +140,7 @@ def test_auto_takes_bare_frequencies_as_exact():
     assert transport_distance(THREE, learn_coins(range(11), 10, frequencies(THREE, 10))) < 1e-3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", METHODS)
 class TestEveryMethod:
     @pytest.mark.parametrize(

@@ -50,6 +50,7 @@ def log_evidence(joint, dag):
     return total
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rows", "tolerance"), [(60, 1e-8), (100_000, 1e-6)])
 @pytest.mark.parametrize("seed", range(5))
 def test_predictions_and_arrows_equal_enumeration(seed, rows, tolerance):

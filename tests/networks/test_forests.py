@@ -54,6 +54,7 @@ def family(codes, tables, v, u):
     return log_beta[0] - log_beta[1], table
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rows", "eta"), [(30, 1.0), (300, 0.1), (20_000, 1.0)])
 @pytest.mark.parametrize("tables", [BDe(8), AddAlpha(2, balanced=True), AddAlpha(1)], ids=str)
 def test_forests_equal_enumeration(tables, rows, eta):

@@ -137,6 +137,7 @@ def assert_drawn_from(rows, probabilities):
     assert chisquare(seen, probabilities * len(rows)).pvalue > 0.001
 
 
+@pytest.mark.slow
 def test_batch_outputs_and_sampled_rows(case):
     tables, listed = case
     run, domain = (

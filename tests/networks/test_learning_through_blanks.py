@@ -37,6 +37,7 @@ def masked(rows, share, seed=1):
     return rows.mask(np.random.default_rng(seed).random(rows.shape) < share)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_a_third_of_the_cells_blank_costs_little(learner):
     rows = CHAIN.sample(3000)
@@ -56,6 +57,7 @@ def test_blanks_that_depend_on_another_column_leave_no_bias(learner):
     assert learned.tolist() == pytest.approx(CHAIN.query("B").tolist(), abs=0.03)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("share", [0.02, 0.5, 0.9])
 def test_shared_blanks_make_no_edge(share):
     for seed in range(3):
@@ -103,6 +105,7 @@ def test_a_skipped_question_makes_no_row_odd():
     assert scores[skipped].mean() > scores[~skipped].mean()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("learner", ["forests", "dags", "chow-liu", "rounds"])
 def test_a_state_column_that_is_all_blank_and_a_row_that_is_too(learner):
     rows = CHAIN.sample(40)

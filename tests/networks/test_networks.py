@@ -30,6 +30,7 @@ def test_pair_counts_equal_a_product_of_indicators(sizes, rows):
     assert (pair_counts(codes, np.array(sizes)) == indicators @ indicators.T).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_chow_liu_has_the_most_mutual_information(seed):
     table = generate_network("not a tree", 7, 3, seed=seed).sample(300, seed)

@@ -30,6 +30,7 @@ def test_grid_lists_every_clipped_distribution_once(states, steps, floor):
     assert sorted(map(tuple, np.rint(clipped_grid(states, steps, floor) * steps))) == expected
 
 
+@pytest.mark.slow
 @given(seeds, st.floats(0.01, 3), st.floats(0.01, 3))
 def test_run_matches_the_slides_pseudocode(seed, eta, rwm_eta):
     rng = np.random.default_rng(seed)
@@ -85,6 +86,7 @@ def test_bounds_in_degenerate_cases():
     assert rwm_regret_bound(2, [0, 2], 1, math.inf).tolist() == [math.inf] * 2
 
 
+@pytest.mark.slow
 def test_rwm_draws_by_weight_and_independently_of_the_stream():
     runs = [play_experts(COINS, iid_stream([0.5, 0.5], 1, s), 1, 1.5, s) for s in range(1500)]
     heads = [run for run in runs if run.stream.outcomes[0] == 1]
@@ -139,6 +141,7 @@ def test_a_column_keeps_its_order_and_single_state():
     assert run.ewa_loss.tolist() == run.rwm_regret.tolist() == [0] * 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("algorithm", ["ewa", "rwm"])
 def test_lemma_matches_the_expectation_over_all_streams(algorithm):
     truth, horizon = np.array([0.27, 0.73]), 6

@@ -162,7 +162,6 @@ def test_a_short_file_of_new_rows_keeps_a_column_that_looks_like_an_identifier()
     assert sheets.predictions(sheet, "y")["predicted y"].tolist() == [n % 2 for n in range(13)]
 
 
-@pytest.mark.slow
 def test_every_view_takes_a_messy_upload_and_new_rows():
     app = upload(open_page("ask", data="upload"), messy_table(200, 6))
     assert answer(app).startswith("mine.csv")

@@ -98,7 +98,6 @@ def ranked_names(app):
     return scenes(app)[1]["panels"][1]["figure"]["layout"]["yaxis"]["ticktext"]
 
 
-@pytest.mark.slow
 def test_each_coin_has_the_users_rows_and_can_be_searched():
     heads = np.random.default_rng(0).binomial(20, np.linspace(0.2, 0.6, 300))
     app = uploaded(heads, 20, view="Each coin", above="50%")
@@ -132,7 +131,6 @@ def test_shrunk_batting_averages_predict_the_season_better():
     assert {"95% guaranteed", "95% credible"} <= set(legend)
 
 
-@pytest.mark.slow
 def test_the_axes_follow_rare_rates():
     def bias_axis(truth):
         app = uploaded(*rates.Case("", truth, 500, 10_000).draw(0)[:2])
@@ -143,7 +141,6 @@ def test_the_axes_follow_rare_rates():
     assert 0.002 < narrow["range"][1] < 0.005
 
 
-@pytest.mark.slow
 def test_a_large_upload_says_what_it_leaves_out_and_what_depends_on_tosses():
     heads, tosses, _ = rates.RISING._replace(coins=10_000, tosses=(2, 10**5)).draw(0)
     app = uploaded(heads, tosses, view="All methods")
@@ -151,7 +148,6 @@ def test_a_large_upload_says_what_it_leaves_out_and_what_depends_on_tosses():
     assert "depend on the number of tosses" in notes(app)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("heads", "tosses"),
     [([0, 0, 0], 3), ([7], 7), ([3, 0, 31 * 10**6], [100, 0, 10**9]), ([0, 1, 1, 0], 1)],

@@ -26,8 +26,6 @@ from hedgerow.viz.dags.layout import HEIGHT, LETTER, LINE, WIDTH
 from hedgerow.viz.dags.rules import EdgeRules
 from hedgerow.viz.dags.study import Findings, Watcher, dag_study
 
-pytestmark = pytest.mark.slow
-
 
 def preset(name):
     (found,) = [each for each in presets_of("dags") if each.name == name]

@@ -25,7 +25,6 @@ def penguins():
     return group_study(GroupSettings(data=data, rounds=276, colour="sex", choose=False, k=3))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("preset", "verdict"), [("Rows sort themselves", "Yes: 3 groups"), ("No groups", "No: 1 group")]
 )
@@ -33,7 +32,6 @@ def test_the_page_finds_as_many_groups_as_there_are(preset, verdict):
     assert verdict in answer(open_page("groups", **PRESETS[preset]))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("preset", ["Penguins", "House votes", "Digits"])
 def test_the_hidden_column_largely_reappears(preset):
     said = answer(open_page("groups", **PRESETS[preset]))
@@ -73,7 +71,6 @@ def test_the_download_has_every_row_in_order_and_agrees_with_the_dots(penguins):
         assert cards.tolist() == trained["group"][trained["sex"] == mark.name].tolist()
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [

@@ -141,7 +141,6 @@ def test_the_csv_has_the_pictures_words():
     assert table["probability"][0] == fit.points[0, texts.letters.index(table["word"][0])]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("method", ["tomography", "auto"])
 @pytest.mark.parametrize("k", [3, 8])
 def test_the_answer_has_as_many_topics_as_the_chart_chooses(method, k):

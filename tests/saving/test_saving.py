@@ -48,6 +48,7 @@ def assert_same(first, second):
         np.testing.assert_array_equal(first, second, strict=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MAKERS)
 def test_a_model_comes_back_whole(name, tmp_path):
     save(fitted(name), tmp_path / "model")
@@ -150,6 +151,7 @@ def test_foreign_newer_and_oversized_files_are_told_apart(monkeypatch, tmp_path)
         model_bytes(fitted("network"))
 
 
+@pytest.mark.slow
 @SEEDED
 @given(st.sampled_from(STORED), st.data())
 def test_damaged_bytes_are_refused_or_harmless(path, data):

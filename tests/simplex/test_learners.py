@@ -44,6 +44,7 @@ def error(truth, documents, length, learn, *arguments, **options):
     return transport_distance(truth, learn(counts, *arguments, **options))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "k"), [("flat", 3), ("heavy-headed", 3), ("collinear", 3), ("rare", 3), ("flat", 10)]
 )
@@ -83,6 +84,7 @@ def test_tomography_is_exact_on_exact_moments(k, collinear):
     assert transport_distance(truth, fit) < 1e-4
 
 
+@pytest.mark.slow
 def test_tomography_improves_with_documents():
     truths = [random_topics(3, 30, seed=seed) for seed in range(4)]
     few, many = (
@@ -159,6 +161,7 @@ def test_log_prob_is_the_mixtures_probability():
         fit.log_prob([[1, 2]])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("shape", "dimension"), [("segment", 1), ("ring", 2), ("blobs", 2)])
 def test_a_shape_beats_the_documents_projections_and_improves_with_length(shape, dimension):
     truth, errors = random_slice(shape, 40, points=150), []
@@ -178,6 +181,7 @@ def test_no_few_topics_express_a_ring(method):
     assert error(truth, 5000, 40, learn_slice, 2, method) < spikes / 2
 
 
+@pytest.mark.slow
 def test_three_dimensions_and_mixed_lengths():
     truth = random_topics(4, 30)
     assert error(truth, 5000, 20 + np.arange(5000) % 80, learn_slice, 3) < 0.08

@@ -88,6 +88,7 @@ def test_dags_equal_enumeration(size, limit, spread, seed):
 KITE = nx.Graph([(0, 1), (0, 2), (1, 2), (1, 3), (2, 3), (2, 4), (5, 6)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("structures", "dags"),
     [
@@ -108,6 +109,7 @@ def test_draws_pass_chi_square_in_each_round_of_a_batch(structures, dags):
         assert chisquare(seen, softmax(row[members].sum(axis=1)) * len(draws)).pvalue > 1e-3
 
 
+@pytest.mark.slow
 @given(SEEDS)
 def test_the_choices_clique_by_clique_multiply_to_the_draws_probability(seed):
     space = Orientations(KITE, 2).over(range(7))
@@ -123,6 +125,7 @@ def strip(size, width):
     return nx.Graph((i, j) for j in range(size) for i in range(max(j - width, 0), j))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("graph", "limit", "expected"),
     [
@@ -164,6 +167,7 @@ def test_an_expectation_far_below_the_smallest_float():
     assert space.log_expectation(np.zeros(len(factors)))(factors) == pytest.approx(399 * log(0.01))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("structures", [Orientations(strip(8, 2), 3), Dags(2)])
 def test_long_and_empty_batches(structures):
     space = structures.over(range(8))

@@ -90,6 +90,7 @@ def clustered(space, gap):
     return weights
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("gap", [0, 2, 5000])
 def test_sampler_frequencies(gap):
     space = TreeSpace(5)

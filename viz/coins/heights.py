@@ -15,7 +15,7 @@ SURROUNDINGS = 1.5 * SPIKE_WIDTH  # on each side of a spike
 SPIKE_SHARE = 0.6  # of the weight in it and its surroundings; a hill's share is about a quarter
 LEAST_WEIGHT = 1e-3
 STRETCH = 0.1  # the curve's height is the weight in so much of the axis
-BINS, SMOOTHING_BINS = 400, 4
+BINS, SMOOTHING_BINS = 400, 3
 POSITIONS = (np.arange(BINS) + 0.5) / BINS
 
 

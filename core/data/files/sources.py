@@ -72,6 +72,7 @@ def _text(data: bytes, stated: str | None) -> Content:
     encoding = stated or chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1)["encoding"]
     if encoding is None:
         raise InputError(f"This is a binary file, not text or a workbook. {SAVE_AS}")
+    encoding = str(encoding).replace("_", "-")  # as people write it, and Python takes it too
     pieces = io.BytesIO()
     try:
         with io.TextIOWrapper(io.BytesIO(data), encoding) as lines:
