@@ -80,7 +80,7 @@ def _evidence(row: Row, body: Sequence[Row]) -> list[float]:
     counting = [[str(first + place) for place in range(len(names))] for first in (0, 1)]
     numbered = len(names) > 1 and names in counting
     rising = _rising(row)
-    if rising and (numbered or 2 * sum(bool(_rising(each)) for each in body) >= len(body)):
+    if rising and (numbered or _usual_below(rising, body)):
         rising = []
     regular = len(rising) > 4 or len({b - a for a, b in pairwise(rising)}) == 1
     if regular and all(year in YEARS for year in rising):
@@ -121,6 +121,14 @@ def _rising(row: Row) -> list[float]:
     if years and len(steps) < 2 and len(set(numbers)) == len(numbers):
         return numbers
     return numbers if steps == {True} and len(numbers) > 2 and not row[0][:1].isdigit() else []
+
+
+def _usual_below(rising: list[float], body: Sequence[Row]) -> bool:
+    """Whether half the rows rise too. Amounts that grow from year to year are not like years."""
+    others = [numbers for numbers in map(_rising, body) if numbers]
+    if all(number in YEARS for number in rising):
+        others = [numbers for numbers in others if all(number in YEARS for number in numbers)]
+    return 2 * len(others) >= len(body)
 
 
 def _unlike_data(row: Row, body: Sequence[Row]) -> bool:
