@@ -84,6 +84,8 @@ def frequencies(mixture: Mixture, tosses: int) -> Floats:
 
 def check_coins(mixture: Mixture) -> None:
     """Refuse a mixture unless its points are biases, from 0 to 1."""
+    if not isinstance(mixture, Mixture):
+        raise InputError(f"Give a fit of coins or a Mixture, not a {type(mixture).__name__}.")
     if mixture.points.ndim != 1:
         raise InputError("A mixture of coins has one number a point. Give each coin's bias.")
     outside = (mixture.points < 0) | (mixture.points > 1)

@@ -182,3 +182,8 @@ def test_series_in_different_orders_are_not_paired_by_position():
         learn_coins(heads, tosses)
     table = posterior_bias(Mixture([0.2], [1]), heads, tosses.loc[heads.index])
     assert table["tosses"].to_dict() == {"a": 5, "b": 50}
+
+
+def test_the_fit_comes_first():
+    with pytest.raises(InputError, match="a fit of coins"):
+        posterior_bias([1, 2], [4, 5], 5)
