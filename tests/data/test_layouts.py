@@ -103,6 +103,11 @@ def test_years_as_a_header(low, high, rows):
     assert table[["2019", "2020", "2021"]].values.tolist() == numbers.tolist()
 
 
+def test_years_over_amounts_that_grow():
+    table = read_table(file("region,2019,2020,2021", "N,5,6,7", "S,80,95,101", "E,1,2,3"))
+    assert table["2020"].tolist() == [6, 95, 2]
+
+
 @pytest.mark.parametrize(
     ("encoding", "lines"),
     [
@@ -287,3 +292,14 @@ def test_namesakes_do_not_cost_the_other_coins_their_names():
     assert list(coins.index) == ["Al", "Bob (line 3)", "Bob (line 4)", "(line 5)", "Cy", "Di"]
     teams = read_coins(file("team,hits,at bats", *(f"{team},3,10" for team in "aaabbb")))
     assert teams.index.name == "line"
+
+
+@pytest.mark.parametrize("read", [read_table, read_coins, read_counts])
+@pytest.mark.parametrize("index", [range(4), range(10, 18, 2), pd.date_range("2024", periods=4)])
+def test_a_frames_rows_keep_its_index(read, index):
+    frame = pd.DataFrame({"heads": [1, 0, 3, 1], "tosses": [4, 2, 5, 3]}, index)
+    assert list(read(frame).index) == list(index)
+
+
+def test_a_frames_empty_row_shifts_no_label():
+    assert list(read_table(pd.DataFrame({"a": [None, "x", None, "y"]})).index) == [1, 3]

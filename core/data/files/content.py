@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import TypedDict
 
+import pandas as pd
+
 from ...errors import InputError
 from ...words import counted
 
@@ -41,6 +43,7 @@ class Content:
     notes: tuple[str, ...] = ()
     layout: Layout = field(default_factory=lambda: Layout())
     nominal: tuple[str, ...] = ()
+    labels: pd.Index | None = None  # of a frame's rows, which has no lines to number
 
 
 def check_bytes(size: int) -> None:

@@ -36,6 +36,7 @@ from .titles import count_title_rows
 Data = TypeVar("Data")
 
 HEAD_BYTES, HEAD_ROWS = 2**21, 120
+FIRST_LINE = 2  # of a frame's rows, written below its header
 # Files that were joined end to end repeat their header, but in fewer rows than this.
 REPEATED_HEADERS = 1 / 20
 NOT_A_TABLE = re.compile(rb'(?i)\s*(\[\s*[\[{]|\{\s*"|<(\?xml|!doctype|html|table)|%%Matrix)')
@@ -76,13 +77,20 @@ class Grid:
         return encoded.indices.to_numpy(), cells
 
     def index(self, candidates: Iterable[str]) -> pd.Index:
-        """The first of these columns, or of the keys, to name every row; else the rows' numbers."""
+        """The first of these columns, or of the keys, to name every row; else the rows' numbers.
+
+        A frame's own index stands for both its keys and its numbers.
+        """
+        labels = self.content.labels
         named = [(name, self.columns[name]) for name in candidates]
-        for name, column in [*named, *((None, key) for key in self.keys)]:
+        keys = self.keys if labels is None else []
+        for name, column in [*named, *((None, key) for key in keys)]:
             cells = pc.utf8_trim_whitespace(column).combine_chunks()
             index = as_index(cells, name)
             if index.is_unique if index.dtype.kind == "i" else _all_differ(cells):
                 return index
+        if labels is not None:
+            return labels[self.rows - FIRST_LINE]
         return pd.Index(self.rows, name="line")
 
     def reading(self, data: Data, size: str, meanings: dict[str, str]) -> Reading[Data]:

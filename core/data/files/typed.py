@@ -5,6 +5,7 @@ import io
 import re
 from typing import Any
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
@@ -21,6 +22,7 @@ def from_arrow(source: Any) -> Content:
     from pyarrow.parquet import ParquetFile
 
     text, origin = io.BytesIO(), "a Parquet file" if isinstance(source, bytes) else "a frame"
+    labels = None
     try:
         if isinstance(source, bytes):
             file = ParquetFile(pa.BufferReader(source))
@@ -29,6 +31,7 @@ def from_arrow(source: Any) -> Content:
         else:
             table = pa.table(source)
             schema, batches = table.schema, table.to_batches(BATCH_ROWS)
+            labels = source.index if isinstance(source, pd.DataFrame) else pd.RangeIndex(len(table))
         plain = pa.schema((name, pa.string()) for name in schema.names)
         with pyarrow.csv.CSVWriter(text, plain) as writer:
             for batch in batches:
@@ -37,7 +40,7 @@ def from_arrow(source: Any) -> Content:
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"Can't read {origin} as a table ({error}). {SAVE_AS}") from None
     nominal = tuple(column.name for column in schema if pa.types.is_dictionary(column.type))
-    return Content(text.getvalue(), origin, layout=STATED, nominal=nominal)
+    return Content(text.getvalue(), origin, layout=STATED, nominal=nominal, labels=labels)
 
 
 def from_arff(data: bytes) -> Content:
