@@ -41,5 +41,5 @@ else:
         "of its sidebar. Or load a lesson, or start from a tour."
     )
     for tour in TOURS:
-        copy = [write_lesson(tour_named(tour))]
+        copy = (write_lesson(tour_named(tour)),)
         st.button(f"Start from the {tour} tour", key=tour, on_click=editor.load, args=copy)

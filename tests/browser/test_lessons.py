@@ -69,7 +69,7 @@ def test_a_lesson_is_built_kept_loaded_exported_and_played(new_tab, address, tmp
     expect(banner).to_contain_text(TEXT.partition("$")[0])
     expect(banner.locator(".katex")).to_be_visible()
     expect(tab.locator("p.answer")).to_have_text(first)
-    tab.get_by_label("Present").press("Space")
+    tab.get_by_text("Present", exact=True).click()
     expect(tab.get_by_test_id("stSidebar")).to_be_hidden()
     settle(tab)
     banner.get_by_role("slider").press("Home")
