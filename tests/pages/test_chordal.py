@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -10,8 +11,10 @@ from hedgerow.core import generate_network
 from hedgerow.core.experiments.dataset import Dataset
 from hedgerow.core.experiments.learners.chordal import ChordalSettings
 from hedgerow.ui.shell.links import presets_of
+from hedgerow.viz.cache import ENTRIES
 from hedgerow.viz.chordal.picture import chordal_picture
 from hedgerow.viz.chordal.study import chordal_study
+from hedgerow.viz.networks.study import problem_of
 
 
 def preset(name):
@@ -163,3 +166,11 @@ def test_the_sentence_counts_the_arrows_that_are_drawn_sure(seed):
     picture = chordal_picture(chordal_study(settings))
     (heads,) = [mark for mark in picture.scene.panels["graph"].marks if mark.name == "forced"]
     assert f"{(heads.value[-1] > 0.95).sum()} of 6 arrows are forced" in picture.answer
+
+
+def test_the_code_names_the_rows_even_after_the_cache_has_dropped_them():
+    settings = ChordalSettings(rounds=20, seed=41)
+    chordal_study(settings)
+    for seed in range(ENTRIES):
+        problem_of(replace(settings, seed=100 + seed))
+    assert "play_rounds(train, structures" in str(chordal_study(replace(settings, eta=0.5)).script)

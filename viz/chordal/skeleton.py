@@ -12,7 +12,7 @@ from hedgerow.core import inspect_file
 from hedgerow.core.arrays import Floats
 from hedgerow.core.experiments.dataset import Dataset
 from hedgerow.core.experiments.learners.chordal import ChordalSettings
-from hedgerow.core.experiments.script import Script
+from hedgerow.core.experiments.learners.networks import NetworkProblem
 from hedgerow.core.structures.chordal import Edge, chordless_cycle, completion, parents_needed
 from hedgerow.core.words import counted, listing
 from hedgerow.viz.cache import cached
@@ -23,16 +23,19 @@ from hedgerow.viz.networks.study import problem_of
 CLICKED = "joined", "parted"
 
 
-def skeleton_of_page(settings: ChordalSettings) -> tuple[nx.Graph, Script]:
-    """The skeleton before any chords, which a change to the other settings leaves as it is."""
+def skeleton_of_page(settings: ChordalSettings) -> tuple[nx.Graph, NetworkProblem]:
+    """The skeleton before any chords, which a change to the other settings leaves as it is.
+
+    The problem's script defines it. They are kept together, as a script knows its own rows only.
+    """
     return _skeleton(settings.only("rounds", "skeleton", "max_parents", "edges", *CLICKED))
 
 
 @cached
-def _skeleton(settings: ChordalSettings) -> tuple[nx.Graph, Script]:
+def _skeleton(settings: ChordalSettings) -> tuple[nx.Graph, NetworkProblem]:
     problem = problem_of(settings)
     script = problem.script.branch()
-    return settings.graph(problem, script), script
+    return settings.graph(problem, script), replace(problem, script=script)
 
 
 def untouched_positions(settings: ChordalSettings) -> dict[Hashable, Floats]:

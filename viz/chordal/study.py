@@ -23,7 +23,7 @@ from hedgerow.core.words import counted, listing
 from hedgerow.viz.cache import cached
 from hedgerow.viz.chordal.skeleton import skeleton_of_page, untouched_positions
 from hedgerow.viz.networks.graphs import graph_positions
-from hedgerow.viz.networks.study import EWA, LossCurves, RoundsStudy, grid_steps, problem_of
+from hedgerow.viz.networks.study import EWA, LossCurves, RoundsStudy, grid_steps
 from hedgerow.viz.scene import frame_rounds
 
 MOST_WORK = 400_000  # products in one sum over the orientations
@@ -50,8 +50,8 @@ class ChordalStudy(RoundsStudy):
 
 @cached
 def chordal_study(settings: ChordalSettings) -> ChordalStudy:
-    problem, (graph, script) = problem_of(settings), skeleton_of_page(settings)
-    script, steps = script.branch(), grid_steps(settings.experts_tables)
+    graph, problem = skeleton_of_page(settings)
+    script, steps = problem.script.branch(), grid_steps(settings.experts_tables)
     structures = settings.orientations(graph, script)
     structures.check_size(MOST_WORK)
     cells = experts_for(problem.train, structures, settings.experts_tables)[0].cells
