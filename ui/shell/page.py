@@ -29,7 +29,6 @@ class Page(Controls):
         with st.container(horizontal=True, vertical_alignment="center", key="question"):
             st.subheader(question, anchor=False, width="stretch")
             self.presenting = self.toggle("present", "Present")
-        st.html(f"<style>{asset_text('presenter.css') if self.presenting else ' '}</style>")
         self._about = ""
         self._script: Script | None = None
         self.notes: list[str] = []  # on the data, for beside the answer
@@ -38,6 +37,8 @@ class Page(Controls):
         self._banner = banner_of(self)
         if not self._banner:
             self._presets()
+        sheets = ["tour.css"] * bool(self._banner) + ["presenter.css"] * self.presenting
+        st.html(f"<style>{asset_text(*sheets)} </style>")
         self.footer: Any = st  # `play` moves it up, beside the main picture's downloads
         self._notices = st.container(key="notices")
 
