@@ -121,7 +121,7 @@ FIRST_AND_LAST = """async (bytes) => {
   const canvas = Object.assign(document.createElement("canvas"), { width: 960, height: 540 });
   const pen = canvas.getContext("2d");
   const still = () => (pen.drawImage(video, 0, 0, 960, 540), canvas.toDataURL());
-  const after = (event) => new Promise((done) => video.addEventListener(event, done, { once: true }));
+  const after = (event) => new Promise((done) => (video[`on${event}`] = done));
   await after("loadeddata");
   // By seeking, as a busy machine would play past the first frame before anyone looked.
   const frameAt = (seconds) => ((video.currentTime = seconds), after("seeked").then(still));
