@@ -136,6 +136,8 @@ def _rivals(
     trees, schema = learn_network(problem.train, Trees(), seed=problem.seed), run.experts.schema
 
     def trees_after(rounds: int) -> NetworkMixture:
+        if rounds == run.rounds:  # It learned through any blanks, where rounds have one draw.
+            return trees
         # The best η keeps η × rows about constant, up to η = 1.
         eta = min(trees.eta * run.rounds / rounds, 1)
         return replace(run, experts=trees.experts, eta=eta).after(rounds)
