@@ -24,7 +24,7 @@ addEventListener("keydown", ({ key }) => key === "Escape" && !find('[role="dialo
 
 // A secondary view opens below the window. It is kept in sight as it grows, until the user moves.
 let openView;
-const showView = new ResizeObserver(() => find('[class*="st-key-"][class*="-view "]')?.scrollIntoView({ behavior: "smooth" }));
+const showView = new ResizeObserver(() => mainBlock().querySelector('[class*="st-key-"][class*="-view "]')?.scrollIntoView({ behavior: "smooth" }));
 function followView() {
   const view = new URLSearchParams(location.search).get("view"), before = openView;
   openView = `${location.pathname} ${view}`;

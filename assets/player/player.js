@@ -149,10 +149,11 @@ class Player {
     if (key.startsWith("Page")) return false;
     if (target === this.timeline.speed) return this.tabbing && key === " ";
     if (target.closest('input:not([type="checkbox"], [type="range"]), textarea')) return true;
+    if (key !== " " && target.closest('[type="range"], [role="slider"]')) return !target.closest(".hedgerow-player");
     if (this.host.presenting()) return false;
     if (key === " ") return this.tabbing && target.closest('button, summary, [type="checkbox"], .clickable, .pairable');
     if (target.closest(".hedgerow-player")) return false;
-    return target.closest('[type="range"], [role="slider"]') || (this.tabbing && target.closest('[role="radiogroup"], [role="toolbar"]'));
+    return this.tabbing && target.closest('[role="radiogroup"], [role="toolbar"]');
   }
 
   // The animation that fills most of the screen, or failing that a still picture.
