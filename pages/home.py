@@ -6,7 +6,7 @@ import streamlit as st
 
 from hedgerow.ui.shell.navigation import TALKS, page_named
 from hedgerow.ui.shell.tours import link_to
-from hedgerow.viz.assets import ASSETS
+from hedgerow.viz.assets import ASSETS, asset_text
 
 
 def card(title: str, about: str) -> None:
@@ -29,6 +29,7 @@ def talk(tour: str, title: str, about: str) -> None:
             card(name, line)
 
 
+st.html(f"<style>{asset_text('home.css')}</style>")
 heading, lab = st.columns([2.15, 2], vertical_alignment="center")
 with heading:
     st.title("Hedgerow", anchor=False)
