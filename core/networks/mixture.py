@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -11,19 +11,17 @@ from scipy.special import xlogy
 from ..arrays import Floats, Ints, Seed, chunks, seeded
 from ..data.schema import Schema
 from ..errors import whole_number
-from ..structures.forests import ForestSpace
 from ..structures.space import Families
-from ..structures.trees import TreeSpace
 from .bayes_net import BayesNet
 from .distribution import Distribution
-from .edges import Arrows, arrows_of
+from .edges import Arrows
 from .experts import Experts
+from .forced import forced_shares
 from .inference.model import affordable_completions, affordable_draws
 from .stack import Stack
 from .tables import Tables
 
-# Whether an arrow is forced is no product over families, so it is counted in exact draws.
-FEWEST_DRAWS, MOST_DRAWS, DRAWN_NODES = 200, 2000, 100_000
+FEWEST_DRAWS, MOST_DRAWS, DRAWN_NODES = 200, 2000, 100_000  # in which forced arrows are counted
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -134,27 +132,8 @@ class NetworkMixture(Distribution):
         space = self.experts.space
         present = self.experts.edges(space.marginals(self.log_weights)).clip(0, 1)
         count = int(np.clip(DRAWN_NODES // space.size, FEWEST_DRAWS, MOST_DRAWS))
-        return Arrows(present, present * self.forced_shares(count, seeded(0)))
-
-    def forced_shares(self, count: int, rng: np.random.Generator) -> Floats:
-        """How often each arrow is forced, among those of `count` exact draws that hold it."""
-        space = self.experts.space
-        if isinstance(space, ForestSpace | TreeSpace):  # With no collider, nothing is forced.
-            return np.zeros((space.size, space.size))
-        draws = space.sample(self.log_weights, count, rng)
-        parents_of = cache(space.families.parents_of)
-        graphs = (
-            (tuple(map(parents_of, structure.tolist())), copies)
-            for structure, copies in zip(*np.unique(draws, axis=0, return_counts=True), strict=True)
-        )
-        return arrows_of(graphs, space.size, self._settled().__getitem__).forced_shares
-
-    def _settled(self) -> np.ndarray:
-        """The arrows that the prior requires, and those whose reverse it forbids."""
-        space = self.experts.space
-        allowed = self.experts.allowed.astype(float)
-        holders = self.experts.edges(allowed)
-        return (holders == np.bincount(space.families.children, allowed)) | (holders.T == 0)
+        forced = forced_shares(self.experts, self.log_weights, count, seeded(0))
+        return Arrows(present, present * forced)
 
     def information(self) -> Floats:
         """From the counts, if every pair of columns is some family."""

@@ -15,6 +15,7 @@ from hedgerow.core.experiments.script import Script
 from hedgerow.core.networks.cells import Cells
 from hedgerow.core.networks.chordal_truths import equivalent_shares
 from hedgerow.core.networks.experts import experts_for
+from hedgerow.core.networks.forced import forced_shares
 from hedgerow.core.networks.history import History, history
 from hedgerow.core.networks.mixture import NetworkMixture
 from hedgerow.core.networks.rounds import NetworkRun
@@ -121,11 +122,11 @@ def _forced(run: NetworkRun, past: History, arrows: Ints, seed: int) -> Floats:
     experts, rng, (u, v) = run.experts, seeded(seed), arrows.T
     each = int(np.clip(DRAWN_EDGES // (len(past.rounds) * max(len(arrows), 1)), 10, MOST_DRAWS))
     shares = [
-        NetworkMixture(experts, counts, run.eta).forced_shares(each, rng)
-        for batch in experts.counts_after(run.codes, past.rounds[:-1])
-        for counts in batch
+        forced_shares(experts, experts.log_weights(counts, run.eta), each, rng)
+        for counts in experts.counts_after(run.codes, past.rounds[:-1])
     ]
-    forced = past.edges * np.array([*shares, run.last().forced_shares(MOST_DRAWS * 5, rng)])
+    last = forced_shares(experts, run.last().log_weights[None], MOST_DRAWS * 5, rng)
+    forced = past.edges * np.concatenate([*shares, last])
     return np.stack([forced[:, u, v], forced[:, v, u]], axis=1)
 
 

@@ -1,0 +1,44 @@
+"""How often an arrow is forced. That is no product over families, so it is counted in draws."""
+
+from functools import cache
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..arrays import Floats
+from ..structures.equivalence import Arrow, compelled_arrows
+from ..structures.forests import ForestSpace
+from ..structures.trees import TreeSpace
+from .experts import Experts
+
+
+def forced_shares(
+    experts: Experts, log_weights: Floats, count: int, rng: np.random.Generator
+) -> Floats:
+    """Among those of `count` exact draws that hold each arrow: (..., F) → (..., parent, child)."""
+    space, size = experts.space, experts.space.size
+    shape = (*log_weights.shape[:-1], size, size)
+    if isinstance(space, ForestSpace | TreeSpace):  # With no collider, nothing is forced.
+        return np.zeros(shape)
+    draws = space.sample(log_weights, count, rng).reshape(-1, size)
+    # The draws of a whole batch repeat each other, and each structure is looked at once.
+    structures, which = np.unique(draws, axis=0, return_inverse=True)
+    copies = csr_array((np.ones(len(draws)), (np.arange(len(draws)) // count, which)))
+    parents_of, known = cache(space.families.parents_of), _settled(experts).__getitem__
+    graphs = [list(map(parents_of, structure)) for structure in structures.tolist()]
+
+    def holders(arrows: list[list[Arrow]]) -> Floats:
+        places = [parent * size + child for each in arrows for parent, child in each]
+        starts = np.cumsum([0, *map(len, arrows)])
+        held = csr_array((np.ones(len(places)), places, starts), (len(arrows), size * size))
+        return (copies @ held).toarray().reshape(shape)
+
+    present = holders([[(u, v) for v, above in enumerate(g) for u in above] for g in graphs])
+    return holders([[*compelled_arrows(g, known)] for g in graphs]) / np.maximum(present, 1)
+
+
+def _settled(experts: Experts) -> np.ndarray:
+    """The arrows that the prior requires, and those whose reverse it forbids."""
+    allowed = experts.allowed.astype(float)
+    holders = experts.edges(allowed)
+    return (holders == np.bincount(experts.space.families.children, allowed)) | (holders.T == 0)
