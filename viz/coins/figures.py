@@ -36,10 +36,11 @@ def coins_scene(study: CoinStudy) -> Scene:
         draft = replace(panel([study.final]), frames=[frames - 1])
         return Later(lambda: panel(study.stages()), draft)
 
+    first_cdf = replace(_cdf_panel(study, window, [study.final], draft=True), frames=[frames - 1])
     return Scene(
         {
             "mixture": growing(partial(_mixture_panel, study, window)),
-            "cdf": growing(partial(_cdf_panel, study, window)),
+            "cdf": Later(lambda: _cdf_panel(study, window, study.stages()), first_cdf),
             "counts": growing(lambda stages: frequency_panel([*map(table, stages)], window.log)),
             "error": Later(lambda: _error_panel(study, truth))
             if truth
@@ -134,7 +135,10 @@ def against_truth(panel: Panel, truth: Mixture, fits: Sequence[Mixture], name: s
     panel.add(_between(at, true, learned, ERROR, 0.55, name), Curves(at, true, 3.5, color=TRUTH))
 
 
-def _cdf_panel(study: CoinStudy, window: Window, stages: Sequence[Stage]) -> Panel:
+def _cdf_panel(
+    study: CoinStudy, window: Window, stages: Sequence[Stage], draft: bool = False
+) -> Panel:
+    """A `draft` leaves room for the credible band, which takes a sampler's run."""
     panel, fits = Panel("Its CDF", window.axis(), CDF_AXIS), [stage.fit for stage in stages]
     at, learned = cdf_curves(fits, window)
     if study.final.band:
@@ -144,9 +148,11 @@ def _cdf_panel(study: CoinStudy, window: Window, stages: Sequence[Stage]) -> Pan
                 lower[frame] = np.interp(at, band.biases, band.lower, left=0)
                 upper[frame] = np.interp(at, band.biases, band.upper, left=0)
         panel.add(_between(at, lower, upper, MUTED, 0.28, "95% guaranteed"))
-        credible, likely = credible_band(study.final.fit), np.full((2, *learned.shape), np.nan)
-        for end, values in zip(likely, (credible.lower, credible.upper), strict=True):
-            end[-1] = np.interp(at, credible.biases, values, left=0).clip(lower[-1], upper[-1])
+        likely = np.full((2, *learned.shape), np.nan)
+        if not draft:
+            credible = credible_band(study.final.fit)
+            for end, values in zip(likely, (credible.lower, credible.upper), strict=True):
+                end[-1] = np.interp(at, credible.biases, values, left=0).clip(lower[-1], upper[-1])
         panel.add(_between(at, likely[0], likely[1], LEARNED, 0.3, "95% credible"))
     if study.truth:
         against_truth(panel, study.truth, fits, "" if study.final.band else "Wasserstein distance")

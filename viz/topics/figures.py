@@ -3,7 +3,7 @@
 import numpy as np
 
 from hedgerow.viz.marks import Dots
-from hedgerow.viz.scene import Axis, Panel, Scene
+from hedgerow.viz.scene import Axis, Later, Panel, Scene
 from hedgerow.viz.theme import BASELINE, MUTED
 from hedgerow.viz.topics.pipeline import (
     ellipsoid_panel,
@@ -20,17 +20,25 @@ from hedgerow.viz.topics.words import WIDE, words_panel
 
 
 def pipeline_scene(study: TopicStudy) -> Scene:
-    """A frame for each step, ending on the result, beside its rival if it has one."""
+    """A frame for each step, ending on the result, beside its rival if it has one.
+
+    The result is sent first, and the steps before it follow.
+    """
     steps, position, dimension = study.main.fit.tomography, study.position, study.space.dimension
     dropped = int(np.count_nonzero(position.masses[position.copies == 0]))
     captions = [
         "Isotropy: split the common words" + f", and drop {dropped:,} rare" * (dropped > 0),
         f"Second moments: pairs of words give a slice of dimension {dimension}",
     ]
-    before, after = mass_panels(position, [0])
-    left = [before, slice_panel(study, "The slice", range(1, 3 if steps else 2))]
-    right = [after, spectrum_panel(study, [1])]
-    if steps and steps.ellipsoid:
+    left: list[Panel | Later] = [
+        Later(lambda: mass_panels(position, [0])[0]),
+        Later(lambda: slice_panel(study, "The slice", range(1, 3 if steps else 2))),
+    ]
+    right: list[Panel | Later] = [
+        Later(lambda: mass_panels(position, [0])[1]),
+        Later(lambda: spectrum_panel(study, [1])),
+    ]
+    if steps and (ellipsoid := steps.ellipsoid):
         tosses, count = len(steps.projections[0].histogram) - 1, len(steps.projections)
         captions.append("The John ellipsoid: its long axes are the basis")
         captions += [
@@ -39,11 +47,12 @@ def pipeline_scene(study: TopicStudy) -> Scene:
         ]
         captions.append("Assembly: a linear program puts weights on a net")
         total = len(captions) + 1 + study.readable + bool(study.rival)
-        left.append(tomography_panel(study, steps, 3, total))
+        assembly = len(captions) - 1
+        left.append(Later(lambda: tomography_panel(study, steps, 3, total)))
         right += [
-            ellipsoid_panel(steps.ellipsoid, [2]),
-            projection_panel(study, steps, 3, total),
-            mismatch_panel(steps, [len(captions) - 1]),
+            Later(lambda: ellipsoid_panel(ellipsoid, [2])),
+            Later(lambda: projection_panel(study, steps, 3, total)),
+            Later(lambda: mismatch_panel(steps, [assembly])),
         ]
     last = len(captions)
     captions.append("Back on the simplex" if steps else "The likeliest mixture, from that slice")
