@@ -55,8 +55,13 @@ def finish(app, until=None):
     pytest.fail("The page's work does not end.")
 
 
+def uploader(app, name):
+    """Its key changes with each file."""
+    return next(each for each in app.file_uploader if each.key.split("#")[0] == f"upload:{name}")
+
+
 def upload(app, text, kind="table", name="mine.csv"):
-    app.file_uploader(key=f"upload:{kind}").set_value((name, text.encode(), "text/csv"))
+    uploader(app, kind).set_value((name, text.encode(), "text/csv"))
     return finish(app.run())
 
 

@@ -1,28 +1,123 @@
-"""The one cache, bounded in size and age, and the work that its results put off."""
+"""The one cache, whose results belong to the uploads that they came from, if any."""
 
+import itertools
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from functools import wraps
 from typing import Any, TypeVar, cast
 
-import cachetools
+from hedgerow.core.callers import POLL_SECONDS, Audience, checkpoint, working_for
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-ENTRIES, SECONDS = 16, 3600
+ENTRIES = 16  # of each function: for all that is not uploaded, and again for each upload
+
+_UPLOADS: ContextVar[frozenset[str]] = ContextVar("uploads", default=frozenset())
+_clock = itertools.count()
+
+
+@dataclass(eq=False)
+class Result:
+    key: Hashable
+    value: Any
+    uploads: frozenset[str]  # their digests
+    used: int = field(default_factory=_clock.__next__)
+
+
+@dataclass(eq=False)
+class _Work:
+    audience: Audience = field(default_factory=Audience)
+    ended: threading.Event = field(default_factory=threading.Event)
+
+
+class Store:
+    """One function's results. Callers that ask together wait for one answer."""
+
+    def __init__(self, function: Callable[..., Any], entries: int | None = None) -> None:
+        self._function, self._entries = function, entries
+        self._results: dict[Hashable, Result] = {}
+        self._under_way: dict[Hashable, _Work] = {}
+        self._lock = threading.Lock()
+
+    def __call__(self, *args: Any, **named: Any) -> Any:
+        key = args, frozenset(named.items())
+        while True:
+            with self._lock:
+                if result := self._results.get(key):
+                    result.used = next(_clock)
+                    return result.value
+                is_first = key not in self._under_way
+                work = self._under_way.setdefault(key, _Work())
+                work.audience.join()
+            if is_first:
+                return self._compute(key, work, args, named)
+            while not work.ended.wait(POLL_SECONDS):
+                checkpoint()
+
+    def _compute(self, key: Hashable, work: _Work, args: Any, named: Any) -> Any:
+        try:
+            with working_for(work.audience.caller):
+                value = self._function(*args, **named)
+            self._keep(Result(key, value, _UPLOADS.get()))
+            return value
+        finally:
+            with self._lock:
+                del self._under_way[key]
+            work.ended.set()
+
+    def _keep(self, result: Result) -> None:
+        with self._lock:
+            self._results[result.key] = result
+        if self._entries:
+            rivals = [each for each in self.results() if each.uploads == result.uploads]
+            if len(rivals) > self._entries:
+                self.drop(min(rivals, key=lambda each: each.used))
+
+    def results(self) -> list[Result]:
+        with self._lock:
+            return list(self._results.values())
+
+    def drop(self, result: Result) -> None:
+        with self._lock:
+            self._results.pop(result.key, None)
+
+
+_STORES: list[Store] = []
 
 
 def cached(function: Function) -> Function:
     """Share a function's results among runs and visitors, so never change a result.
 
-    Pass settings and a `Dataset`, which are hashed by value. Callers that ask together wait for
-    one answer.
+    Pass settings and a `Dataset`, which are hashed by value. The work goes on for as long as any
+    caller wants it.
     """
-    return _shared(cachetools.TTLCache(ENTRIES, SECONDS), function)
+    _STORES.append(store := Store(function, ENTRIES))
+    return cast(Function, wraps(function)(lambda *args, **named: store(*args, **named)))
 
 
 def once(function: Function) -> Function:
     """For work that a cached result puts off. Its answers last as long as that result."""
-    return _shared({}, function)
+    return cast(Function, Store(function))
 
 
-def _shared(store: Any, function: Function) -> Function:
-    return cast(Function, cachetools.cached(store, condition=threading.Condition())(function))
+@contextmanager
+def without_uploads() -> Iterator[None]:
+    """A page's run begins with none."""
+    token = _UPLOADS.set(frozenset())
+    try:
+        yield
+    finally:
+        _UPLOADS.reset(token)
+
+
+def use_upload(digest: str) -> None:
+    """Whatever this run caches from now on may come from that file, and so goes when it goes."""
+    _UPLOADS.set(_UPLOADS.get() | {digest})
+
+
+def results_of_uploads() -> list[tuple[Store, Result]]:
+    """The most recently used first."""
+    found = [(store, each) for store in _STORES for each in store.results() if each.uploads]
+    return sorted(found, key=lambda pair: -pair[1].used)

@@ -15,8 +15,10 @@ from typing import Any
 
 import pandas as pd
 
+from ..callers import CALLER, Abandoned, Audience
 from ..errors import InputError, whole_number
-from ..workers import POOL, all_cores, checked_executor
+from ..pool import POOL
+from ..workers import all_cores, checked_executor
 from .batches import Outcome, describe, run_batch
 from .plan import Plan
 
@@ -31,13 +33,17 @@ DIED = "The worker process died, perhaps for lack of memory."
 class Job:
     """Starts on a thread of this process, and moves to the shared pool if it proves long.
 
-    Any number of threads may advance and read the same job.
+    Any number of threads may advance and read the same job. Once all of its `audience` have gone,
+    even the trials under way stop, to be run again if it is taken up.
     """
 
     def __init__(self, plan: Plan, workers: int | None = None, executor: Executor | None = None):
         self.plan, self._local, self._executor = plan, executor is None, checked_executor(executor)
         self._workers = None if workers is None else whole_number("workers", workers, 1)
-        self._thread = ThreadPoolExecutor(1)
+        self.audience = Audience()
+        self._thread = ThreadPoolExecutor(
+            1, initializer=CALLER.set, initargs=(self.audience.caller,)
+        )
         self._waiting = deque(plan.order())
         self._suspects: deque[int] = deque()  # were running when a process died
         self._alone: Future[Any] | None = None
@@ -132,7 +138,10 @@ class Job:
         """With no executor, to the shared pool."""
         call = partial(run_batch, self.plan.trial, list(map(self.plan.settings, numbers)))
         try:
-            future = executor.submit(call) if executor else POOL.submit(self._width(), call)
+            if executor:
+                future = executor.submit(call)
+            else:
+                future = POOL.submit(self._width(), call, self.audience.caller)
         except BrokenExecutor as error:  # the caller's, which we can't replace
             future = Future()
             future.set_exception(error)
@@ -142,7 +151,7 @@ class Job:
 
     def _collect(self, future: Future[Any]) -> None:
         numbers = self._sent.pop(future)
-        if future.cancelled():
+        if future.cancelled() or isinstance(future.exception(), Abandoned):
             self._waiting.extendleft(reversed(numbers))
             return
         match future.exception():

@@ -7,7 +7,6 @@ from driving import open_page, problems
 from streamlit.testing.v1 import AppTest
 
 from hedgerow import core
-from hedgerow.ui.uploads import slot
 
 TABLE = b"who,smokes,age\n" + b"".join(
     b"p%d,%s,%d.5\n" % (i, [b"Yes", b"yes", b"no"][i % 3], i) for i in range(40)
@@ -60,7 +59,7 @@ def test_a_bad_file_gets_a_message_and_the_previous_data_stays():
     good = upload(app, TABLE)
     assert upload(app, b"", "empty.csv") == good
     assert re.search("empty.csv: The file is empty.*Still using mine.csv", shown(app.error))
-    app.file_uploader[0].set_value(None).run()
+    app.button(key="remove:table").click().run()
     assert not app.error
     assert app.session_state["picked"] == good
 
@@ -131,25 +130,21 @@ def visit_another_page(app):
 
 
 @pytest.mark.parametrize("corrected", [False, True])
-def test_the_uploaders_cross_removes_the_file(corrected):
+def test_the_cross_removes_the_file(corrected):
     app = session()
     upload(app, TABLE)
     if corrected:
         correct(app, "Rows to skip", 5000)  # which is refused
-    app.file_uploader[0].set_value(None).run()
+    app.button(key="remove:table").click().run()
     assert app.session_state["picked"] is None
     assert not [*app.button, *app.caption, *app.error]
 
 
-@pytest.mark.parametrize(("seconds", "stays"), [(float("inf"), True), (0, False)])
-def test_a_replaced_file_stays_until_the_next_is_read_but_a_removed_one_does_not(
-    monkeypatch, seconds, stays
-):
-    monkeypatch.setattr(slot, "REPLACING_SECONDS", seconds)
+def test_a_removed_file_does_not_stand_in_for_the_next():
     app = session()
-    good = upload(app, TABLE)
-    app.file_uploader[0].set_value(None).run()
-    assert upload(app, b"", "empty.csv") == (good if stays else None)
+    upload(app, TABLE)
+    app.button(key="remove:table").click().run()
+    assert upload(app, b"", "empty.csv") is None
 
 
 @pytest.mark.slow

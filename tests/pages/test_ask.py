@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from driving import answer, finish, messy_table, notes, open_page, problems, upload
+from driving import answer, finish, messy_table, notes, open_page, problems, upload, uploader
 from random_networks import all_rows, random_network
 
 from hedgerow.core import (
@@ -175,10 +175,10 @@ def test_every_view_takes_a_messy_upload_and_new_rows():
 def test_a_bif_file_or_a_saved_model_can_be_asked():
     app, net = open_page("ask", network="file"), textbook_network("burglary")
     for name, content in ("a.bif", to_bif(net).encode()), ("b.hedgerow", model_bytes(net)):
-        app.file_uploader(key="upload:network").set_value((name, content, "text/plain")).run()
+        uploader(app, "network").set_value((name, content, "text/plain")).run()
         assert answer(app).startswith(f"{name}: with nothing known, the chance of burglary = no")
     coins = "c.hedgerow", model_bytes(Mixture([0.5], [1])), "text/plain"
-    app.file_uploader(key="upload:network").set_value(coins).run()
+    uploader(app, "network").set_value(coins).run()
     assert "holds coins or topics" in problems(app)[0]
 
 

@@ -35,6 +35,7 @@ def pick_subject(page: Page) -> tuple[Subject, Refinement | None]:
         data = usable(TreeSettings, picked)
         page.notes += data.notes
         quick, better = quick_subject(data), refinement(data)
+        better.want()
         if not better.result.done():
             return quick, better
         # A table can be too small to weigh models on, and still be enough for forests.
@@ -52,7 +53,7 @@ def pick_subject(page: Page) -> tuple[Subject, Refinement | None]:
 def await_refinement(better: Refinement) -> None:
     @st.fragment(run_every=REDRAW)
     def progress() -> None:
-        if better.result.done():
+        if not better.running:
             st.rerun()
         st.progress(min(better.done, 1.0), "Weighing forests, DAGs and groups")
 

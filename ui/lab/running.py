@@ -31,11 +31,14 @@ def job_for(design: Design) -> Job:
     """The session holds on to its job, which a busy cache may drop."""
     session = st.session_state
     last, job = session.get("lab:job", (None, None))
-    if design != last:
+    if is_new := design != last:
         if job:
             job.pause()
         job = _shared_job(design)
         session["lab:job"], session["lab:stopped"] = (design, job), False
+    if is_running(job):
+        job.audience.join()
+    if is_new:
         job.advance(FIRST_LOOK, trials=len(design.cells))
         session["lab:new"] = True
     elif is_running(job):

@@ -10,7 +10,7 @@ from typing import Any
 from streamlit import logger
 from streamlit.testing.v1 import AppTest
 
-from hedgerow.core.workers import SharedPool
+from hedgerow.core.pool import SharedPool
 from hedgerow.ui.controls import Control
 from hedgerow.ui.lessons.lesson import LessonError
 from hedgerow.viz.payload import scene_json

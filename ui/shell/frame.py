@@ -1,12 +1,14 @@
 """What surrounds every page: the style, and the last word on errors."""
 
 import logging
+from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 import streamlit as st
 
 from hedgerow.ui.markdown import markdown_literal
 from hedgerow.ui.shell.startup import load_core, load_the_rest
+from hedgerow.ui.shell.tabs import this_tab
 from hedgerow.ui.shell.workarounds import start_script
 from hedgerow.viz.assets import ASSETS, asset_text
 
@@ -23,14 +25,17 @@ def run_page(page: "StreamlitPage") -> None:
     )
     st.html(f"<style>{asset_text('streamlit.css', 'app.css')}</style>")
     st.session_state["page"], complete = None, False
-    try:
-        if page.url_path:
-            start_script()
-            load_core()
-        page.run()
-        complete = True
-    except Exception as error:
-        st.error(markdown_literal(_explain(error)))
+    if page.url_path:
+        start_script()
+        load_core()
+    else:
+        this_tab().rest()
+    with this_tab().run() if page.url_path else nullcontext():
+        try:
+            page.run()
+            complete = True
+        except Exception as error:
+            st.error(markdown_literal(_explain(error)))
     if drawn := st.session_state["page"]:
         drawn.finish(complete)
     else:

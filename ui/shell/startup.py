@@ -1,12 +1,15 @@
 """Open the browser, and load the slow libraries while it is busy, so that no click waits."""
 
+import asyncio
 import importlib
 import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import cache
 
-from hedgerow.ui.shell.workarounds import open_browser
+from hedgerow.ui.shell.workarounds import living_sessions, open_browser
+
+TIDY_SECONDS = 5
 
 # Threads that enter a package's circular imports at different points can see it half loaded.
 _importing = threading.Lock()
@@ -22,7 +25,21 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     _after(0, open_browser)
     # Not at once: a browser that opens with the server would wait for each of its files.
     _after(2, load_core)
+    tidying = asyncio.create_task(_tidy_uploads())
     yield
+    tidying.cancel()
+
+
+async def _tidy_uploads() -> None:
+    def tidy(sessions: set[str]) -> None:
+        load_core()
+        from hedgerow.ui.uploads.budget import BUDGET
+
+        BUDGET.tidy(sessions)
+
+    while True:
+        await asyncio.sleep(TIDY_SECONDS)
+        await asyncio.to_thread(tidy, living_sessions())
 
 
 @cache

@@ -9,6 +9,9 @@ import streamlit as st
 from starlette.requests import Request
 from starlette.responses import FileResponse
 from starlette.routing import Route
+from streamlit.runtime import Runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.typing import UploadedFile
 
 from hedgerow.viz.assets import PLAYER_SCRIPT, PLAYER_STYLE, PLOTLY_JS, asset_text
 
@@ -49,3 +52,35 @@ def starting_at(value: object, widget: Callable[..., Any], options: Mapping[str,
     if "index" in parameters:
         return {"index": list(options["options"]).index(value)}
     return {"default" if "default" in parameters else "value": value}
+
+
+def session_id() -> str:
+    context = get_script_run_ctx(suppress_warning=True)
+    return context.session_id if context else ""
+
+
+def is_connected(session: str) -> bool:
+    """Streamlit only tells a script that its tab has closed when it next draws."""
+    return not Runtime.exists() or Runtime.instance().is_active_session(session)
+
+
+def living_sessions() -> set[str]:
+    """Those that are connected, or may still reconnect. Call it on the server's event loop.
+
+    Left alone, Streamlit lets go of the others only when one more disconnects.
+    """
+    sessions: Any = Runtime.instance()._session_mgr
+    sessions._session_storage._cache.expire()
+    return {each.session.id for each in sessions.list_sessions()}
+
+
+def release_upload(file: UploadedFile) -> None:
+    """Streamlit keeps a file for as long as its session, even when its uploader has gone."""
+    if context := get_script_run_ctx():
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+
+
+def bytes_in_uploaders() -> int:
+    """Of every session's files that have arrived and not yet been released."""
+    families = Runtime.instance().uploaded_file_mgr.get_stats() if Runtime.exists() else {}
+    return sum(each.byte_length for family in families.values() for each in family)

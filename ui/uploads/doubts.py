@@ -6,7 +6,8 @@ import streamlit as st
 from hedgerow.core.errors import InputError
 from hedgerow.core.words import shortened
 from hedgerow.ui.markdown import markdown_literal
-from hedgerow.ui.uploads.slot import Slot, Upload
+from hedgerow.ui.uploads.slot import Slot
+from hedgerow.ui.uploads.upload import Upload
 
 # A preview reads the file once more for each answer.
 MOST_PREVIEWED_BYTES = 2**21
@@ -25,7 +26,7 @@ def ask(slot: Slot, place: str) -> None:
             label = markdown_literal(meaning[0].upper() + meaning[1:])
             key = f"answer:{slot.kind}:{place}:{number}"
             st.button(label, key=key, on_click=slot.answer, args=(meaning,), width="stretch")
-            if abreast and len(upload.content) <= MOST_PREVIEWED_BYTES:
+            if abreast and upload.file.size <= MOST_PREVIEWED_BYTES:
                 _preview(upload.answered(options))
 
 

@@ -11,10 +11,13 @@ from hedgerow.core.experiments.dataset import Dataset
 from hedgerow.core.words import shortened
 from hedgerow.ui.markdown import markdown_literal
 from hedgerow.ui.shell.page import Page
+from hedgerow.ui.shell.tabs import this_tab
+from hedgerow.ui.uploads.budget import BUDGET
 from hedgerow.ui.uploads.doubts import ask
 from hedgerow.ui.uploads.review import Corrections, review
 from hedgerow.ui.uploads.slot import Slot
-from hedgerow.viz.cache import cached
+from hedgerow.ui.uploads.uploader import dropped_file
+from hedgerow.viz.cache import cached, use_upload
 
 EXAMPLES = {
     "table": {
@@ -104,20 +107,20 @@ def pick_upload(kind: str, label: str = "Your file", name: str = "") -> Dataset 
     A second file of a kind needs a `name` of its own.
     """
     name = name or kind
-    slot = st.session_state.setdefault(f"slot:{name}", Slot(kind))
-    key = f"upload:{name}"
-    file = st.file_uploader(
-        label, key=key, help=HINTS[kind], on_change=lambda: st.session_state[key] or slot.empty()
-    )
-    if file and file.file_id != slot.file_id:
-        slot.receive(file.file_id, file.name, file.getvalue())
-    with st.spinner("Reading the file"):
-        slot.read()
-    if slot.latest and not file:
-        # An uploader forgets its file on another page, and with it its own ×.
+    slot = _slot(kind, name)
+    with this_tab().uploading:
+        if file := dropped_file(label, f"upload:{name}", help=HINTS[kind]):
+            slot.receive(*file)
+            del file
+        if slot.latest is not slot.tried:
+            with st.spinner("Reading the file"):
+                slot.read()
+    if slot.latest:
         held = markdown_literal(shortened(slot.latest.name, 24))
         st.button(f"× Remove {held}", key=f"remove:{name}", on_click=slot.remove, width="stretch")
 
+    if slot.refusal:
+        st.error(markdown_literal(slot.refusal))
     if slot.choices:
         ask(slot, "sidebar" if name == kind else name)
     elif slot.fault:
@@ -137,9 +140,22 @@ def pick_upload(kind: str, label: str = "Your file", name: str = "") -> Dataset 
     if slot.reviewing:
         st.dialog("What was read", width="large", on_dismiss=slot.end_review)(review)(slot)
 
-    if not slot.good:
-        return None
-    upload, reading = slot.good
-    return Dataset(
-        reading.data, shortened(upload.name, 40), upload.code, upload.digest, cells=upload.cells
-    )
+    if slot.data:
+        use_upload(slot.data.digest)
+    return slot.data
+
+
+def hand_over(kind: str, name: str, content: bytes) -> Slot:
+    """Read a file that was dropped elsewhere, and make it this visitor's data of its kind."""
+    slot = _slot(kind, kind)
+    with this_tab().uploading:
+        slot.receive(name, content)
+        slot.read()
+    st.session_state[f"current:{kind}"] = {"data": "upload"}
+    return slot
+
+
+def _slot(kind: str, name: str) -> Slot:
+    slot: Slot = st.session_state.setdefault(f"slot:{name}", Slot(kind))
+    BUDGET.enrol(slot, this_tab().session)
+    return slot

@@ -12,7 +12,8 @@ from hedgerow.core.data.reading import Reading
 from hedgerow.core.words import shortened
 from hedgerow.ui.markdown import markdown_literal
 from hedgerow.ui.uploads.doubts import ask
-from hedgerow.ui.uploads.slot import Slot, Upload
+from hedgerow.ui.uploads.slot import Slot
+from hedgerow.ui.uploads.upload import Upload
 
 MOST_LINES = 200
 ACCOUNT_HEIGHT = 240

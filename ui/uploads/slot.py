@@ -1,61 +1,19 @@
 """One session's uploads: the latest file, the user's corrections, and the last good reading."""
 
-import hashlib
-import io
-import time
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import pandas as pd
-
-from hedgerow.core.data import inspect_file
-from hedgerow.core.data.documents import text_column
 from hedgerow.core.data.files.content import Layout
-from hedgerow.core.data.inspection import outline, written_cells
-from hedgerow.core.data.reading import Doubt, Reading, arguments
+from hedgerow.core.data.reading import Doubt, Reading
 from hedgerow.core.errors import InputError
-from hedgerow.core.saving.networks import reader_of
+from hedgerow.core.experiments.dataset import Dataset
 from hedgerow.core.words import shortened
+from hedgerow.ui.uploads.budget import BUDGET
+from hedgerow.ui.uploads.footprint import Footprint, footprint
+from hedgerow.ui.uploads.upload import File, Upload
 
-# A browser replaces a file by emptying the uploader first, just as its × does. Nobody clicks × and
-# chooses another file this quickly.
-REPLACING_SECONDS = 2.0
 COLUMN_OPTIONS = {"leave_out", "keep", "bins", "label", "column"}
 COLUMN_OPTIONS |= {"heads", "tosses", "tails", "count", "coin"}
-
-
-@dataclass(frozen=True, eq=False)
-class Upload:
-    name: str
-    content: bytes
-    digest: str
-    kind: str
-    options: dict[str, Any] = field(default_factory=dict)
-
-    @property
-    def code(self) -> str:
-        given = filter(None, [repr(self.name), arguments(self.options)])
-        reader = reader_of(self.content) if self.kind == "network" else f"read_{self.kind}"
-        return f"{reader}({', '.join(given)})"
-
-    def cells(self) -> pd.DataFrame:
-        return written_cells(io.BytesIO(self.content), self.layout)
-
-    @property
-    def layout(self) -> Any:
-        return {name: self.options[name] for name in Layout.__annotations__ if name in self.options}
-
-    def inspect(self) -> Reading[Any]:
-        return inspect_file(io.BytesIO(self.content), self.kind, **self.options)
-
-    def answered(self, answer: dict[str, Any]) -> "Upload":
-        """With the options of one answer to a doubt. Its columns join those already chosen."""
-        options = self.options | answer
-        for option in answer.keys() & self.options.keys():
-            old, new = self.options[option], answer[option]
-            if isinstance(old, list | dict):
-                options[option] = old | new if isinstance(old, dict) else [*old, *new]
-        return replace(self, options=options)
 
 
 @dataclass(eq=False)
@@ -64,11 +22,10 @@ class Slot:
 
     `fault` says why `latest` can't be read; `columns` and `sheets` are its own even then. If it
     is a doubt, `choices` holds its answers. `set_aside` holds the choices among columns that the
-    present layout lacks, for when they return.
+    present layout lacks, for when they return. `refusal` names a file that had no room.
     """
 
     kind: str
-    file_id: str = ""
     latest: Upload | None = None
     good: tuple[Upload, Reading[Any]] | None = None
     fault: str = ""
@@ -78,30 +35,41 @@ class Slot:
     sheets: tuple[str, ...] = ()
     tried: Upload | None = None
     reviewing: bool = False
-    emptied: tuple[float, tuple[Upload, Reading[Any]]] | None = None
+    refusal: str = ""
+    data: Dataset | None = None  # the good reading, as the pages take it
+    _reading_parts: Footprint = field(default_factory=dict)
 
     @property
     def complaint(self) -> str:
         """The fault, with the file that it is in and the file that is used meanwhile."""
         name = shortened(self.latest.name, 60) if self.latest else ""
-        other = self.good and self.latest and self.good[0].content is not self.latest.content
-        stays = f"Still using {self.good[0].name}." if self.good and other else ""
-        return f"{name}: {self.fault} {stays}".strip()
+        return f"{name}: {self.fault} {self._meanwhile(self.latest)}".strip()
 
-    def receive(self, file_id: str, name: str, content: bytes) -> None:
-        if self.emptied and time.monotonic() - self.emptied[0] < REPLACING_SECONDS:
-            self.good = self.emptied[1]  # It stays in use if the new file is refused.
-        self.emptied = None
-        is_text = self.kind == "counts" and name.lower().endswith((".txt", ".md"))
-        digest = hashlib.sha256(content).hexdigest()
-        self.file_id, self.columns, self.sheets, self.set_aside = file_id, (), (), {}
-        self.latest = Upload(name, content, digest, "text" if is_text else self.kind)
-        if self.latest.kind == "counts" and (column := text_column(io.BytesIO(content))):
-            self.latest = replace(self.latest, kind="text", options={"column": column})
+    def _meanwhile(self, upload: Upload | None) -> str:
+        is_other = self.good and upload and self.good[0].file != upload.file
+        return f"Still using {self.good[0].name}." if self.good and is_other else ""
+
+    def _files(self) -> list[File]:
+        return [each.file for each in (self.latest, self.good and self.good[0]) if each]
+
+    def digests(self) -> set[str]:
+        return {file.digest for file in self._files()}
+
+    def parts(self) -> Footprint:
+        return _parts_of(*self._files()) | self._reading_parts
+
+    def receive(self, name: str, content: bytes) -> None:
+        file, self.refusal = File.of(content), ""
+        try:
+            with BUDGET.lock:
+                BUDGET.check(self, _parts_of(file))
+                self.latest, self.tried = Upload(name, file, self.kind), None
+            self.columns, self.sheets, self.set_aside = (), (), {}
+            self.latest = Upload.of(name, file, self.kind)
+        except InputError as error:
+            self._refuse(Upload(name, file, self.kind), error)
 
     def read(self) -> None:
-        if self.emptied and time.monotonic() - self.emptied[0] >= REPLACING_SECONDS:
-            self.emptied = None
         upload = self.latest
         if upload is None or upload is self.tried:
             return
@@ -111,13 +79,30 @@ class Slot:
             # Only a doubt names options, and its answers become buttons instead.
             is_doubt = isinstance(error, Doubt)
             self.fault, self.choices = error.args if is_doubt else (str(error), {})
-            self.columns, sheets = outline(io.BytesIO(upload.content), upload.layout)
-            self.sheets = sheets or self.sheets
+            self.columns, sheets = upload.outline()
+            self.sheets, self.tried = sheets or self.sheets, upload
         else:
-            self.good, self.fault, self.choices = (upload, reading), "", {}
-            # A table that is read as whole lines still has its columns to choose from.
-            self.columns, self.sheets = tuple(reading.columns) or self.columns, reading.sheets
-        self.tried = upload
+            self._accept(upload, reading)
+        BUDGET.trim()
+
+    def _accept(self, upload: Upload, reading: Reading[Any]) -> None:
+        parts = footprint(reading)
+        with BUDGET.lock:
+            try:
+                BUDGET.check(self, _parts_of(upload.file) | parts)
+            except InputError as error:
+                self._refuse(upload, error)
+                return
+            self.good, self._reading_parts = (upload, reading), parts
+        name, digest = shortened(upload.name, 40), upload.file.digest
+        self.data = Dataset(reading.data, name, upload.code, digest, cells=upload.cells)
+        self.fault, self.choices, self.tried = "", {}, upload
+        # A table that is read as whole lines still has its columns to choose from.
+        self.columns, self.sheets = tuple(reading.columns) or self.columns, reading.sheets
+
+    def _refuse(self, upload: Upload, error: InputError) -> None:
+        self._go_back()
+        self.refusal = f"{shortened(upload.name, 60)}: {error} {self._meanwhile(upload)}".strip()
 
     def correct(self, option: str, value: Any) -> None:
         """Set an option of the reader, or with None or nothing chosen leave it to the reader."""
@@ -142,7 +127,7 @@ class Slot:
         """Another layout may have other columns. The choices among those that remain stay."""
         self.latest, wishes = upload, upload.options | self.set_aside
         if named := wishes.keys() & COLUMN_OPTIONS:
-            columns, _ = outline(io.BytesIO(upload.content), upload.layout)
+            columns, _ = upload.outline()
             options = wishes | {option: _among(wishes[option], columns) for option in named}
             self.set_aside = {each: wishes[each] for each in named if options[each] != wishes[each]}
             self.latest = replace(upload, options=_given(options))
@@ -150,17 +135,20 @@ class Slot:
     def end_review(self) -> None:
         self.reviewing = False
 
-    def empty(self) -> None:
-        """The uploader has lost its file: to its ×, or to another that is on its way."""
-        self.emptied = (time.monotonic(), self.good) if self.good else None
-        self.remove()
-
     def remove(self) -> None:
         """Forget the latest file. If it was never read, the one before it is in use again."""
-        if self.good and self.latest and self.good[0].content is self.latest.content:
-            self.good = None
+        if self.good and self.latest and self.good[0].file == self.latest.file:
+            self.good, self.data, self._reading_parts = None, None, {}
+        self._go_back()
+
+    def _go_back(self) -> None:
         self.latest, self.tried = self.good[0] if self.good else None, None
         self.fault, self.choices, self.set_aside, self.reviewing = "", {}, {}, False
+        self.refusal = ""
+
+
+def _parts_of(*files: File) -> Footprint:
+    return {id(file.packed): len(file.packed) for file in files}
 
 
 def _given(options: dict[str, Any]) -> dict[str, Any]:

@@ -11,6 +11,7 @@ import pandas as pd
 
 from hedgerow.core import Forests, InputError, learn_network, split_rows, textbook_network
 from hedgerow.core.arrays import Floats
+from hedgerow.core.callers import Abandoned, Audience, working_for
 from hedgerow.core.experiments.dataset import Dataset
 from hedgerow.core.experiments.script import Script
 from hedgerow.core.networks.distribution import Distribution
@@ -67,20 +68,36 @@ class Refinement:
 
     def __init__(self, data: Dataset) -> None:
         self.result: Future[Subject] = Future()
-        self.done = 0.0
-        threading.Thread(target=self._learn, name=THREAD, args=(data,), daemon=True).start()
+        self.done, self.running = 0.0, False
+        self._data, self._audience, self._lock = data, Audience(), threading.Lock()
 
-    def _learn(self, data: Dataset) -> None:
+    def want(self) -> None:
+        """It stops when nobody who wanted it is left, and starts again for the next who does."""
+        with self._lock:
+            if self.result.done():
+                return
+            self._audience.join()
+            if not self.running:
+                self.running = True
+                threading.Thread(target=self._learn, name=THREAD, daemon=True).start()
+
+    def _learn(self) -> None:
         try:
-            self.result.set_result(_learned(data, "auto", progress=self._report))
+            with working_for(self._audience.caller):
+                self.result.set_result(_learned(self._data, "auto", progress=self._report))
+        except Abandoned:
+            self.done = 0.0
         except Exception as error:  # The page raises it, when it asks for the result.
             self.result.set_exception(error)
+        self.running = False
 
     def _report(self, done: float, _: str) -> None:
         self.done = done
 
 
-refinement = cached(Refinement)
+@cached
+def refinement(data: Dataset) -> Refinement:
+    return Refinement(data)
 
 
 def _learned(data: Dataset, structures: Any, **options: Any) -> Subject:
