@@ -9,6 +9,7 @@ from itertools import starmap
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..callers import checkpoint
 from ..data.schema import Schema
 from ..structures.crossover import cross, ranks_fitting
 from ..structures.dag_rules import Rules
@@ -116,6 +117,7 @@ class Chains:
         best: list[Ints] = []
         families, shares = orders.families, np.zeros((len(self.ranks), len(orders.families)))
         for _ in range(sweeps):
+            checkpoint()
             orders.sweep(self.rng)
             shares += orders.marginals() / sweeps
             best.extend(orders.best())
@@ -139,6 +141,7 @@ class Chains:
         return BayesNet(self.schema, graph, tuple(starmap(self._table, enumerate(graph))))
 
     def _orders(self, eta: float) -> Orders:
+        checkpoint()
         self._held.append(_families_in(self.parents))
         held = set().union(*self._held)
         candidates = candidates_near(held, self.ranks, self.scores, self.rules, eta)

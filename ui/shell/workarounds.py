@@ -82,5 +82,5 @@ def release_upload(file: UploadedFile) -> None:
 
 def bytes_in_uploaders() -> int:
     """Of every session's files that have arrived and not yet been released."""
-    families = Runtime.instance().uploaded_file_mgr.get_stats() if Runtime.exists() else {}
+    families: Any = Runtime.instance().uploaded_file_mgr.get_stats() if Runtime.exists() else {}
     return sum(each.byte_length for family in families.values() for each in family)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from hedgerow.core import Mixture, confidence_band, goodness_of_fit, transport_distance
+from hedgerow.core.callers import checkpoint
 from hedgerow.core.experiments.learners.coins import (
     COINS,
     METHODS,
@@ -182,6 +183,7 @@ def errors_by_size(settings: CoinSettings, across: str) -> pd.DataFrame:
     rows = []
     for tosses, coins in sizes:
         for seed in range(settings.seed, settings.seed + SEEDS):
+            checkpoint()
             problem = replace(settings, tosses=tosses, coins=coins, seed=seed).problem()
             assert problem.truth
             for method in _every_method(settings):

@@ -15,6 +15,7 @@ from scipy.optimize import linprog
 from scipy.special import betaincinv, ndtr
 
 from ...arrays import Floats, Ints
+from ...callers import checkpoint
 from ..mixture import Mixture
 from .cells import FEWEST_CELLS, Cells, by_tosses, histogram, histograms
 from .learn import CoinFit, data_of
@@ -231,6 +232,7 @@ def _most_up_to(
     slack_cost = np.repeat([0, MAX_PRICE, MAX_PRICE], len(low))
     prices = [*np.eye(len(low)), *-np.eye(len(low))]
     for target in targets:
+        checkpoint()
         result = linprog(
             np.append(-1.0 * (grid <= target), slack_cost),
             A_eq=rows,

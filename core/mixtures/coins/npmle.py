@@ -5,13 +5,18 @@ rate D(p) − 1, where D(p) = Σ shareᵢ × Pᵢ(p) / fᵢ. No mixture does bet
 than ln max D a coin (Lindsay, 1983): that is the certificate.
 """
 
+from functools import partial
+from itertools import chain
+
 import numpy as np
 from scipy.fft import next_fast_len
 from scipy.linalg.lapack import dpotrf, dtrtrs
 from scipy.optimize import nnls
 
 from ...arrays import Floats, chunks
+from ...callers import checkpoint
 from ..mixture import Mixture
+from .banded import ALL, Block, Kernel, blocks_by_octave
 from .grid import cell_kernel, logit_and_noise, pool
 from .snapshots import Snapshots, to_angle, to_bias
 
@@ -20,6 +25,7 @@ WORK_A_SECOND = 6e7
 GRID_STEPS, LEAST_WEIGHT = 2000, 1e-12
 MAX_STEPS = 100
 OVERSAMPLING = 8
+DENSE_CELLS = 2**21  # Up to here one block is quicker than many.
 
 
 def can_certify(data: Snapshots) -> bool:
@@ -63,14 +69,18 @@ def npmle(data: Snapshots, tolerance: float = 1e-5) -> tuple[Mixture, float]:
     coins = data.counts.sum()
     target = max(tolerance / max(coins, 1e3), 2e-15 * (data.most_tosses + 100))
     width = 1 / np.sqrt(data.most_tosses)
-    slope = _Slope(data)
+    is_small = _degree(data) * len(data.heads) <= DENSE_CELLS
+    octaves = [[Block(ALL, data)]] if is_small else blocks_by_octave(data)
+    kernel_at = partial(Kernel, [*chain(*octaves)], rows=len(data.heads))
+    slope = _Slope(data, octaves)
     angles, weights = _start(data, width)
-    kernel = data.kernel(to_bias(angles))
+    kernel = kernel_at(angles)
     for _ in range(10):
-        weights *= kernel @ (data.shares / (weights @ kernel))
+        weights *= kernel.by_angle(data.shares / kernel.by_row(weights))
+    fitted = kernel.by_row(weights)
 
     for _ in range(MAX_STEPS):
-        fitted = weights @ kernel
+        checkpoint()
         peaks, gap = slope.peaks(data.shares / fitted)
         certified = angles, weights
         if gap <= target:
@@ -78,16 +88,16 @@ def npmle(data: Snapshots, tolerance: float = 1e-5) -> tuple[Mixture, float]:
         # A peak overshoots the place that its atom should move to, so offer the midpoint too.
         nearest = angles[np.abs(peaks[:, None] - angles).argmin(axis=1)]
         offered = np.concatenate([peaks, (peaks + nearest) / 2])
-        kernel = np.concatenate([kernel, data.kernel(to_bias(offered))])
+        kernel = kernel_at(angles := np.append(angles, offered))
         weights = _newton_step(kernel, data.shares, np.append(weights, 0 * offered), fitted)
-        held = weights > 0
-        angles, weights, kernel = np.append(angles, offered)[held], weights[held], kernel[held]
+        fitted, held = kernel.by_row(weights), weights > 0
+        angles, weights = angles[held], weights[held]
 
     # The steps leave an atom as a close pair. Merge as much as keeps the certificate.
     angles, weights = certified
     for reach in 0.02, 0.002, 0.0002, 0:
         points, totals = merge_close(angles, weights, reach * width)
-        _, merged_gap = slope.peaks(data.shares / (totals @ data.kernel(to_bias(points))))
+        _, merged_gap = slope.peaks(data.shares / kernel_at(points).by_row(totals))
         if merged_gap <= 10 * max(gap, target):
             break
     return Mixture(to_bias(points), totals), float(coins * np.log1p(max(merged_gap, 0)))
@@ -111,19 +121,17 @@ def _start(data: Snapshots, width: float) -> tuple[Floats, Floats]:
     return np.bincount(cell, angles) / np.bincount(cell), weights
 
 
-def _newton_step(kernel: Floats, shares: Floats, weights: Floats, fitted: Floats) -> Floats:
+def _newton_step(kernel: Kernel, shares: Floats, weights: Floats, fitted: Floats) -> Floats:
     """Raise Σ share × ln f − Σ weights, whose peak has weights that sum to one."""
-    roots = np.sqrt(shares)
-    design = kernel * (roots / fitted)
-    hessian = design @ design.T
+    hessian = kernel.gram(np.sqrt(shares) / fitted)
     scale = np.sqrt(hessian.diagonal()) + 1e-100
     hessian /= scale * scale[:, None]
     hessian.flat[:: len(scale) + 1] = 1 + 1e-13
     factor = dpotrf(hessian)[0]
-    pull = dtrtrs(factor, (design @ roots - 1) / scale, trans=1)[0]
+    pull = dtrtrs(factor, (kernel.by_angle(shares / fitted) - 1) / scale, trans=1)[0]
     goal = nnls(factor, factor @ (weights * scale) + pull, maxiter=30 * len(scale))[0] / scale
     move = goal - weights
-    change = move @ kernel / fitted
+    change = kernel.by_row(move) / fitted
     # The quadratic model underrates the cost of abandoning a rare row.
     step = min(1.0, 0.9 / max(-change.min(), 0.9))
     while step > 1e-6 and shares @ np.log1p(step * change) < step * move.sum() - 1e-15:
@@ -142,16 +150,30 @@ class _Slope:
 
     In the angle, D is a cosine series of degree K whose terms fall off like exp(−j² / 2K). So
     min(K, 9√K) nodes fix it to rounding error, and its peaks cost no more passes over the rows.
+    Each octave of tosses adds a series of its own degree.
     """
 
-    def __init__(self, data: Snapshots) -> None:
-        self.degree = _degree(data)
-        self.kernel = data.kernel(to_bias(np.linspace(0, np.pi, self.degree + 1)))
+    def __init__(self, data: Snapshots, octaves: list[list[Block]]) -> None:
+        degrees = [max(_degree(block.data) for block in blocks) for blocks in octaves]
+        self.degree = max(degrees)
+        self.kernels = [
+            Kernel(blocks, np.linspace(0, np.pi, degree + 1), len(data.heads))
+            for blocks, degree in zip(octaves, degrees, strict=True)
+        ]
+
+    def _series(self, ratios: Floats) -> Floats:
+        """Of D − 1."""
+        series = np.zeros(self.degree + 1)
+        for kernel in self.kernels:
+            values = kernel.by_angle(ratios) - 1 / len(self.kernels)
+            terms = np.fft.irfft(values)[: len(values)]
+            terms[-1] /= 2
+            series[: len(terms)] += terms
+        return series
 
     def peaks(self, ratios: Floats) -> tuple[Floats, float]:
         """The angles at which D peaks above 1, and max D − 1."""
-        series = np.fft.irfft(self.kernel @ ratios - 1)[: self.degree + 1]
-        series[-1] /= 2
+        series = self._series(ratios)
         half = OVERSAMPLING * self.degree
         circle = np.fft.irfft(series, 2 * half, norm="forward")
         series[1:] *= 2

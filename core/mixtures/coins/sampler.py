@@ -9,6 +9,7 @@ prior, and the coins' weight rises to its full value (Del Moral, Doucet and Jasr
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...callers import checkpoint
 from .betas import BetaTable
 from .grid import END, Pooled
 
@@ -76,6 +77,7 @@ class _Particles:
 
     def move(self, coins: float, moves: int) -> None:
         """Metropolis–Hastings moves, with the data counted as so many coins."""
+        checkpoint()
         self._add_up()
         for move in range(moves):
             if move % JUMP_EVERY:

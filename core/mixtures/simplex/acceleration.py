@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats
+from ...callers import checkpoint
 
 MEMORY = 12
 QUIET_STEPS = 2
@@ -39,6 +40,7 @@ def accelerate(
     pairs: deque[tuple[Floats, Floats]] = deque(maxlen=MEMORY)
     now, quiet = step(start), 0
     for _ in range(steps):
+        checkpoint()
         direction = _direction(now, pairs)
         promise = np.vdot(now.gradient, direction)
         quiet = quiet + 1 if promise < tolerance else 0

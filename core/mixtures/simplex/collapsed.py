@@ -12,6 +12,7 @@ from scipy import sparse
 from scipy.special import gammaln
 
 from ...arrays import Floats, chunks, log_sum_exp
+from ...callers import checkpoint
 from ..mixture import Mixture
 from .corpus import Corpus
 from .polish import log_words, posterior
@@ -82,6 +83,7 @@ def _annealed(corpus: Corpus, now: Assignment) -> Assignment:
 def _settled(corpus: Corpus, now: Assignment, masses: Floats, steps: int) -> Assignment:
     """`masses` are those of all the documents, so that the prior covers words that these lack."""
     for step in range(steps):
+        checkpoint()
         if step % 10 == 4:
             now = Assignment(now.shares, _likeliest_prior(corpus, now.shares, masses))
         before, now = now, _step(corpus, now, np.ones(len(corpus)))

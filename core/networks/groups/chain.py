@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats, Ints, draw, log_sum_exp
+from ...callers import checkpoint
 from ...data.schema import Schema
 from ...structures.space import NO_PARENT, Families
 from ..blanks import blank_cells, fill_from_marginals
@@ -59,6 +60,7 @@ class Chain:
 
     def sweep(self) -> Stack:
         """Move on by one sweep, and return its groups with their predictive tables."""
+        checkpoint()
         counts = GroupCounts(self.codes, self.sizes, self.labels, self.k, self.priors)
         if self._plain_sweeps:
             self._plain_sweeps -= 1
