@@ -6,6 +6,7 @@ from functools import partial
 from itertools import count
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from hedgerow import core
@@ -87,7 +88,8 @@ def test_a_worker_stops_for_a_caller_who_has_gone_and_a_death_is_only_its_own(tm
 
 
 def rows():
-    return core.textbook_network("asia").sample(200, seed=0)
+    """Too many columns to sum over every DAG."""
+    return pd.DataFrame(np.random.default_rng(0).integers(2, size=(200, 16)))
 
 
 def coins(method="auto"):
