@@ -11,15 +11,18 @@ from .rounds import NetworkRun
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """The first axis of every array follows `rounds`. Regret is to the best expert so far."""
+    """The first axis of every array follows `rounds`."""
 
     rounds: Ints
     edges: Floats  # (rounds, parent, child): probabilities at EWA's rate
     drawn: Floats  # (rounds, parent, child): 1 for the edges of RWM's draw
-    ewa_regret: Floats
-    rwm_regret: Floats
+    least_loss: Floats  # the total of the best expert so far
     ewa_bound: Floats
     rwm_bound: Floats
+
+    def regret(self, losses: Floats) -> Floats:
+        """Of a forecaster with these losses, one for every round of the run."""
+        return np.append(0, losses.cumsum())[self.rounds] - self.least_loss
 
 
 def history(run: NetworkRun, rounds: Ints, seed: int = 0) -> History:
@@ -49,8 +52,7 @@ def history(run: NetworkRun, rounds: Ints, seed: int = 0) -> History:
         rounds,
         edges,
         drawn,
-        ewa_regret=np.append(0, run.ewa_loss.cumsum())[rounds] - least,
-        rwm_regret=np.append(0, run.rwm_loss.cumsum())[rounds] - least,
+        least,
         ewa_bound=np.array([ewa_regret_bound(log_experts, run.eta) for log_experts in surprise]),
         rwm_bound=np.array(rwm_bounds),
     )

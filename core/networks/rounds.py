@@ -204,8 +204,16 @@ def play_rounds(
         rwm_eta = rwm_rate(log_experts, horizon, loss_range)
     rwm_eta = checked_rate("rwm_eta", rwm_eta)
 
-    ewa_loss, rwm_loss = np.full(horizon, np.nan), np.full(horizon, np.nan)
     scored = horizon if scored_rounds is None else whole_number("scored_rounds", scored_rounds)
+    losses = round_losses(experts, codes, eta, rwm_eta, scored)
+    return NetworkRun(experts, codes, eta, rwm_eta, loss_range, *losses, blanks)
+
+
+def round_losses(
+    experts: Experts, codes: Ints, eta: float, rwm_eta: float, scored: int
+) -> tuple[Floats, Floats]:
+    """EWA's and RWM's, which are NaN after the first `scored` rounds."""
+    space, (ewa_loss, rwm_loss) = experts.space, np.full((2, codes.shape[1]), np.nan)
     reached = dict.fromkeys((eta, rwm_eta), space.log_prior)
     for rows, blocks in _rows_as_seen(experts.cells, codes[:, :scored]):
         for rate in reached:
@@ -217,7 +225,7 @@ def play_rounds(
                 ewa_loss[rows] = np.maximum(before - after, 0)
             if rate == rwm_eta:
                 rwm_loss[rows] = (space.marginals(weights) * loss).sum(axis=1)
-    return NetworkRun(experts, codes, eta, rwm_eta, loss_range, ewa_loss, rwm_loss, blanks)
+    return ewa_loss, rwm_loss
 
 
 Seen = list[tuple[Block, Ints, Floats]]

@@ -124,8 +124,8 @@ def test_rounds_on_forests_add_up_to_the_marginal_likelihood():
         logsumexp(LOG_PRIOR) - logsumexp(LOG_PRIOR + evidence)
     )
     past = history(run, np.arange(1, 61))
-    assert (past.ewa_regret <= past.ewa_bound).all()
-    assert (past.rwm_regret <= past.rwm_bound).all()
+    assert (past.regret(run.ewa_loss) <= past.ewa_bound).all()
+    assert (past.regret(run.rwm_loss) <= past.rwm_bound).all()
     with pytest.raises(InputError, match="balanced=True"):
         play_rounds(messy(60), Forests(), BDe(1))
 

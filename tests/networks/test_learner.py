@@ -124,10 +124,10 @@ def test_rounds_regret_and_bounds(case, eta, rwm_eta):
         assert run.rwm_eta == pytest.approx(rate)
     past = history(run, np.arange(1, rounds + 1))
     least = listed.losses.cumsum(axis=1).min(axis=0)
-    assert past.ewa_regret == pytest.approx(np.cumsum(ewa) - least, abs=1e-10)
-    assert past.rwm_regret == pytest.approx(np.cumsum(rwm) - least, abs=1e-10)
-    assert (past.ewa_regret <= past.ewa_bound).all()
-    assert (past.rwm_regret <= past.rwm_bound).all()
+    assert past.regret(run.ewa_loss) == pytest.approx(np.cumsum(ewa) - least, abs=1e-10)
+    assert past.regret(run.rwm_loss) == pytest.approx(np.cumsum(rwm) - least, abs=1e-10)
+    assert (past.regret(run.ewa_loss) <= past.ewa_bound).all()
+    assert (past.regret(run.rwm_loss) <= past.rwm_bound).all()
     assert past.edges[-1] == pytest.approx(run.last().edge_probabilities().to_numpy())
 
 

@@ -5,9 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 import pandas as pd
+import pytest
 from driving import answer, messy_table, open_page, problems, scenes, upload
 
-from hedgerow.core import inspect_file
+from hedgerow.core import inspect_file, play_rounds
 from hedgerow.core.experiments.dataset import Dataset
 from hedgerow.core.experiments.learners.trees import TreeSettings
 from hedgerow.viz.trees.picture import trees_picture
@@ -64,3 +65,11 @@ def test_the_gallery_opens_on_the_best_network_after_the_last_round():
     assert app.select_slider(key="trees:after").value == 500
     best = scenes(app)[1]["panels"][0]
     assert float(re.search(r"last round: probability (\S+)", best["title"])[1]) > 0.5
+
+
+def test_regret_that_is_worked_out_later_is_the_whole_runs():
+    study = tree_study(TreeSettings(rounds=100))
+    run = play_rounds(study.problem.train, eta=study.run.eta, rwm_eta=study.run.rwm_eta)
+    best = run.best_loss.sum()
+    totals = [run.ewa_loss.sum() - best, run.rwm_loss.sum() - best]
+    assert [regret[-1] for regret in study.regrets] == pytest.approx(totals)

@@ -62,13 +62,14 @@ def chordal_study(settings: ChordalSettings) -> ChordalStudy:
             f"takes {MOST_TABLE_CELLS:,}. Allow fewer parents."
         )
     a_round = 15 * structures.work() + 80 * int(cells.states.sum()) * steps + 4000
-    run = settings.play(problem, structures, script, int(NANOSECONDS // a_round))
+    run = settings.play(problem, structures, script)
     study, names = study_of_run(run, problem, script), run.experts.schema.columns
     chords = [edge for edge in structures.skeleton.edges if not graph.has_edge(*edge)]
     numbered = [(names.index(u), names.index(v)) for u, v in chords]
     if settings.joined or settings.parted:
         study = replace(study, positions=np.array([*untouched_positions(settings).values()]))
-    return replace(study, chords=numbered, notes=tuple(_notes(settings, graph, chords)))
+    notes = tuple(_notes(settings, graph, chords))
+    return replace(study, chords=numbered, notes=notes, scored=int(NANOSECONDS // a_round))
 
 
 def _notes(settings: ChordalSettings, graph: nx.Graph, chords: list[tuple[str, str]]) -> list[str]:

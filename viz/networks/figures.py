@@ -15,16 +15,17 @@ def rounds_axis(rounds: int) -> Axis:
 
 def curve_panels(study: RoundsStudy, colors: Mapping[str, str]) -> dict[str, Panel | Later]:
     """For the areas "regret" and "loss". With nothing to judge by, regret takes both."""
+    regret = Later(lambda: _regret_panel(study))
     if not study.problem.has_judge:
-        return {"regret+loss": _regret_panel(study)}
-    return {"regret": _regret_panel(study), "loss": Later(lambda: _loss_panel(study, colors))}
+        return {"regret+loss": regret}
+    return {"regret": regret, "loss": Later(lambda: _loss_panel(study, colors))}
 
 
 def _regret_panel(study: RoundsStudy) -> Panel:
     past = study.past
     panel, rounds = Panel("Regret, in nats", rounds_axis(past.rounds[-1]), Axis()), past.rounds[1:]
-    panel.line(rounds, past.ewa_regret[1:], "EWA", LEARNED)
-    panel.line(rounds, past.rwm_regret[1:], "RWM", DRAWN)
+    panel.line(rounds, study.regrets[0][1:], "EWA", LEARNED)
+    panel.line(rounds, study.regrets[1][1:], "RWM", DRAWN)
     if np.isfinite(past.ewa_bound).all():
         uniform = not study.run.experts.space.log_prior.any()
         name = "ln N / η" if uniform else "EWA's bound"

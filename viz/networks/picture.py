@@ -30,8 +30,8 @@ def rounds_answer(study: RoundsStudy, found: str, rival: str, whose: str) -> str
 def history_table(study: RoundsStudy, edges: Floats, sign: str) -> pd.DataFrame:
     """Every curve, and the (frames, u, v) probabilities of each possible edge, by round."""
     past, names, losses = study.past, study.names, study.losses
-    columns = {"EWA's regret": past.ewa_regret, "EWA's bound": past.ewa_bound}
-    columns |= {"RWM's regret": past.rwm_regret, "RWM's bound": past.rwm_bound}
+    columns = {"EWA's regret": study.regrets[0], "EWA's bound": past.ewa_bound}
+    columns |= {"RWM's regret": study.regrets[1], "RWM's bound": past.rwm_bound}
     for u, v in np.argwhere(edges.max(axis=0)):
         columns[f"P({names[u]} {sign} {names[v]})"] = edges[:, u, v]
     judged = {

@@ -1,7 +1,8 @@
 """What the studies of rounds over networks share."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from hedgerow.core.experiments.script import Script
 from hedgerow.core.networks.distribution import Distribution
 from hedgerow.core.networks.divergence import Estimate
 from hedgerow.core.networks.history import History
-from hedgerow.core.networks.rounds import NetworkRun
+from hedgerow.core.networks.rounds import NetworkRun, round_losses
 from hedgerow.core.words import counted
 from hedgerow.viz.cache import cached, once
 from hedgerow.viz.showing import checked_truth
@@ -77,6 +78,15 @@ class RoundsStudy:
     losses: LossCurves
     notes: tuple[str, ...]
     script: Script | None  # defines `run`
+    scored: int | None = field(default=None, kw_only=True)  # rounds, if the run has no losses yet
+
+    @cached_property
+    def regrets(self) -> tuple[Floats, Floats]:
+        """EWA's and RWM's, at each frame."""
+        run, ewa, rwm = self.run, self.run.ewa_loss, self.run.rwm_loss
+        if self.scored:
+            ewa, rwm = round_losses(run.experts, run.codes, run.eta, run.rwm_eta, self.scored)
+        return self.past.regret(ewa), self.past.regret(rwm)
 
     @property
     def names(self) -> tuple[Any, ...]:
@@ -91,7 +101,8 @@ class RoundsStudy:
     @property
     def footnote(self) -> str:
         """What was thinned to keep the page quick."""
-        rounds, scored, said = self.run.rounds, np.isfinite(self.run.ewa_loss).sum(), []
+        rounds, said = self.run.rounds, []
+        scored = self.scored or np.isfinite(self.run.ewa_loss).sum()
         if scored < rounds:
             said.append(f"Regret stops at round {scored:,}.")
         if len(self.past.rounds) <= rounds:

@@ -1,7 +1,7 @@
 """Everything that the Trees page computes, cut to what can be shown within a few seconds."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -51,10 +51,8 @@ def tree_study(settings: TreeSettings) -> TreeStudy:
     script, size = problem.script.branch(), problem.train.shape[1]
     cells = size * int(problem.train.head(2000).nunique().sum())
     a_round = 12 * size**3 + 40 * cells * grid_steps(settings.experts_tables) + 4000
-    run = settings.play(
-        problem, settings.structures(problem, script), script, int(NANOSECONDS // a_round)
-    )
-    return study_of_run(run, problem, script)
+    run = settings.play(problem, settings.structures(problem, script), script)
+    return replace(study_of_run(run, problem, script), scored=int(NANOSECONDS // a_round))
 
 
 def study_of_run(run: NetworkRun, problem: NetworkProblem, script: Script | None) -> TreeStudy:

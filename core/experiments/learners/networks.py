@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -194,22 +194,19 @@ class OnlineSettings(NetworkSettings):
     def chow_liu_alpha(self) -> float:
         return self.alpha if self.tables == "alpha" else 1.0
 
-    def play(
-        self, problem: NetworkProblem, structures: Structures, script: Script, scored: int
-    ) -> NetworkRun:
-        """The run, with losses for the first `scored` rounds, as the script's `run`."""
-        how: dict[str, Any] = {"eta": self.eta, "rwm_eta": None if self.theory else self.eta}
-        if scored < self.rounds:
-            how["scored_rounds"] = scored
-        rows, tables = problem.train, self.experts_tables
-        return script.let("run", play_rounds, rows, structures, tables, **how, seed=self.seed)
+    def play(self, problem: NetworkProblem, structures: Structures, script: Script) -> NetworkRun:
+        """The run, as the script's `run`. Its rounds' losses are slow, and left for later."""
+        rwm_eta = None if self.theory else self.eta
+        how = {"eta": self.eta, "rwm_eta": rwm_eta, "scored_rounds": 0, "seed": self.seed}
+        script.add("# Raise scored_rounds to get that many of run.ewa_loss and run.rwm_loss.")
+        return script.let("run", play_rounds, problem.train, structures, self.experts_tables, **how)
 
     def learn(self, problem: NetworkProblem) -> Distribution:
         script = problem.script.branch()
         structures = self.structures(problem, script)
         if self.eta is None:  # to be chosen from the rows
             return learn_network(problem.train, structures, self.experts_tables, seed=self.seed)
-        return self.play(problem, structures, script, scored=0).last()
+        return self.play(problem, structures, script).last()
 
     def realizable_slopes(self, column: str, parents: int) -> dict[str, float]:
         """Where the structures hold a truth with so many parents. A grid's KL can't fall to 0."""
