@@ -22,9 +22,11 @@ from hedgerow.core import (
     play_rounds,
     to_bif,
 )
+from hedgerow.core.data.encoding import encode_table
+from hedgerow.core.networks.pairs import pair_counts
 from hedgerow.core.structures.trees import TreeSpace
 
-from .harness import Table, growth, seconds
+from .harness import Table, cpu_timed, growth, seconds
 
 Row = list[object]
 
@@ -68,12 +70,41 @@ def _mixtures() -> Iterator[Row]:
         yield _versus(job, ours, "pyAgrum's Chow-Liu", seconds(partial(_pyagrum_tree, table)))
 
 
-def _single_trees() -> Iterator[Row]:
-    for variables, rows in [(50, 2000), (500, 10_000), (200, 200_000)]:
-        table = _table(variables, 2, rows)
-        theirs = seconds(partial(_deeprob_tree, table.to_numpy(np.float32)))
-        job = f"`chow_liu`, {variables} binary × {rows:,} rows"
-        yield _versus(job, seconds(partial(chow_liu, table)), "deeprob-kit", theirs)
+def _single_tree(variables: int, rows: int) -> Row:
+    table = _table(variables, 2, rows)
+    data, (schema, codes) = table.to_numpy(np.float32), encode_table(table)
+    jobs = [
+        partial(chow_liu, table),
+        partial(encode_table, table),
+        partial(pair_counts, codes, schema.sizes),
+        partial(_deeprob_tree, data),
+        lambda: _deeprob_tree(table.to_numpy(np.float32)),
+    ]
+    # In turn, so that a busy moment slows them all alike.
+    times = [[cpu_timed(job)[1] for job in jobs] for _ in range(5 if table.size > 10**6 else 50)]
+    ours, encoding, counting, theirs, converted = 1000 * np.min(times, axis=0)
+    size = f"{variables} × {rows:,}"
+    return [size, ours, encoding, counting, theirs, theirs / ours, converted / ours]
+
+
+def single_trees() -> Table:
+    sizes = [(10, 200), (50, 2000), (500, 10_000), (200, 200_000), (16, 1_000_000)]
+    return Table(
+        "`chow_liu` beside deeprob-kit",
+        "Binary columns in a DataFrame of 64-bit integers; CPU milliseconds. deeprob-kit is given "
+        "the float32 array that it wants, which it does not check; in the last column it starts "
+        "from the DataFrame too.",
+        [
+            "columns × rows",
+            "`chow_liu`",
+            "of that, checking and encoding",
+            "counting pairs",
+            "deeprob-kit",
+            "times as fast",
+            "from the DataFrame",
+        ],
+        [_single_tree(*size) for size in sizes],
+    )
 
 
 def _score_and_sample(variables: int, rows: int = 100_000) -> Iterator[Row]:
@@ -141,7 +172,6 @@ def _prepared(job: Callable[[pd.DataFrame], object], size: Callable[[int], tuple
 def report(data: Path | None) -> Iterator[Table]:
     rows = [
         *_mixtures(),
-        *_single_trees(),
         *_score_and_sample(50),
         *_score_and_sample(500),
         *_mixture_scores(),
@@ -156,6 +186,7 @@ def report(data: Path | None) -> Iterator[Table]:
         ["job", "Hedgerow, s", "peer", "peer, s", "times as fast"],
         rows,
     )
+    yield single_trees()
     yield growth(
         "Growth of the network learner",
         [

@@ -1,17 +1,18 @@
 """The baseline: the single tree of greatest likelihood (Chow and Liu, 1968)."""
 
+from collections import defaultdict
+
 import numpy as np
 import pandas as pd
-from scipy import sparse
-from scipy.special import xlogy
 
-from ..arrays import Ints, chunks
+from ..arrays import Floats, Ints
 from ..data.encoding import encode_table
 from ..data.schema import Schema
 from ..errors import positive_number
 from ..structures.prim import prim
 from .bayes_net import BayesNet
 from .blanks import completions
+from .gains import mutual_information
 from .pairs import pair_counts
 
 
@@ -51,26 +52,21 @@ def chow_liu(table: pd.DataFrame, alpha: float = 1.0, seed: int = 0) -> BayesNet
 
 
 def chow_liu_of_codes(schema: Schema, codes: Ints, alpha: float) -> BayesNet:
-    sizes = schema.sizes
-    counts, ends = pair_counts(codes, sizes), np.append(0, sizes.cumsum())
-    possible = np.arange(codes.shape[1] + 1)
-    terms = xlogy(possible, possible)
-    by_column = sparse.csr_array((np.ones(ends[-1]), np.arange(ends[-1]), ends))
-    by_state = np.empty((len(counts), len(sizes)))
-    for states in chunks(len(counts), len(counts), cells=2**16):
-        by_state[states] = (by_column @ terms.take(counts[:, states])).T
-    # Σ N ln N over a table is, up to a constant, minus rows × its entropy.
-    information = by_column @ by_state
-    alone = information.diagonal().copy()
-    information -= alone
-    information -= alone[:, None]
-    parents = prim(information)[1].tolist()
+    counts = pair_counts(codes, schema.sizes)
+    parents = prim(mutual_information(counts, schema.sizes))[1]
+    parent_nodes = ((), *((parent,) for parent in parents[1:].tolist()))
+    return BayesNet(schema, parent_nodes, _tables(counts, schema.sizes, parents, alpha))
 
-    spans = list(map(slice, ends[:-1].tolist(), ends[1:].tolist()))
-    tables = [counts.diagonal()[spans[0]] + alpha]
-    tables += [counts[spans[u], spans[v]] + alpha for v, u in enumerate(parents) if v]
-    return BayesNet(
-        schema,
-        ((), *((parent,) for parent in parents[1:])),
-        tuple(table / table.sum(axis=-1, keepdims=True) for table in tables),
-    )
+
+def _tables(counts: Ints, sizes: Ints, parents: Ints, alpha: float) -> tuple[Floats, ...]:
+    """Each column's add-α table given its parent. Those of one shape are made together."""
+    starts, alike = sizes.cumsum() - sizes, defaultdict(list)
+    for node, shape in enumerate(zip(sizes[parents[1:]].tolist(), sizes[1:].tolist(), strict=True)):
+        alike[shape].append(node + 1)
+    root = counts.diagonal()[: sizes[0]] + alpha
+    tables = {0: root / root.sum()}
+    for (given, own), nodes in alike.items():
+        lines = starts[parents[nodes], None, None] + np.arange(given)[:, None]
+        smoothed = counts[lines, starts[nodes, None, None] + np.arange(own)] + alpha
+        tables.update(zip(nodes, smoothed / smoothed.sum(axis=-1, keepdims=True), strict=True))
+    return tuple(tables[node] for node in range(len(sizes)))

@@ -1,8 +1,9 @@
 """What each pair of columns says about an edge between them, from one pass of pair counts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
+from scipy import sparse
 from scipy.special import gammaln, xlogy
 
 from ..arrays import Floats, Ints, chunks
@@ -47,9 +48,26 @@ def best_pair_gains(
 
 def mutual_information(pairs: Ints, sizes: Ints) -> Floats:
     """Of each two columns, in nats."""
-    rows = pairs.diagonal()[: sizes[0]].sum()
-    sums = _by_column(_by_column(xlogy(pairs, pairs / rows), sizes).T, sizes) / rows
-    return (sums - sums.diagonal() - sums.diagonal()[:, None]).clip(0)
+    rows = max(int(pairs.diagonal()[: sizes[0]].sum()), 1)
+    n_log_n, ends = _n_log_n(rows, pairs.size), np.append(0, sizes.cumsum())
+    by_column = sparse.csr_array((np.ones(len(pairs)), np.arange(len(pairs)), ends))
+    by_state = np.empty((len(pairs), len(sizes)))
+    for states in chunks(len(pairs), len(pairs), cells=2**16):
+        by_state[states] = (by_column @ n_log_n(pairs[:, states])).T
+    # Σ N ln N over a table is rows × (ln rows − its entropy).
+    information = by_column @ by_state
+    alone = information.diagonal().copy()
+    information -= alone
+    information -= alone[:, None] - rows * np.log(rows)
+    information /= rows
+    return information.clip(0, out=information)
+
+
+def _n_log_n(most: int, cells: int) -> Callable[[Ints], Floats]:
+    """N ln N of counts up to `most`. It is looked up where the cells outnumber their values."""
+    if cells < most:
+        return lambda counts: xlogy(counts, counts)
+    return xlogy(np.arange(most + 1), np.arange(most + 1)).take
 
 
 def _by_column(values: Floats, sizes: Ints) -> Floats:

@@ -138,3 +138,10 @@ def test_many_rows_score_as_the_product_of_their_table_entries(states):
         )
     ]
     assert np.allclose(network.log_prob_of_codes(codes), np.log(entries).sum(axis=0), rtol=1e-12)
+
+
+@pytest.mark.parametrize(("columns", "rows"), [(2, 200_000), (300, 9000), (601, 70)])
+def test_pair_counts_of_long_and_wide_tables_of_mostly_one_state(columns, rows):
+    codes = (np.random.default_rng(0).random((columns, rows)) < 0.999).astype(np.uint8)
+    indicators = np.stack([1 - codes, codes], axis=1).reshape(-1, rows).astype(np.float32)
+    assert (pair_counts(codes, np.full(columns, 2)) == indicators @ indicators.T).all()
