@@ -9,23 +9,25 @@ import streamlit as st
 from hedgerow.core import InputError
 from hedgerow.core.experiments.learners.chordal import COLUMNS, ChordalSettings
 from hedgerow.ui.gallery import after_round, gallery
+from hedgerow.ui.shell.links import as_link
+from hedgerow.ui.shell.navigation import page_named
 from hedgerow.ui.shell.page import Page
 from hedgerow.ui.sidebar import Sidebar
-from hedgerow.ui.uploads.picker import pick_upload
+from hedgerow.ui.uploads.picker import pick_upload, source_of
 from hedgerow.viz.chordal.figures import repair_scene
 from hedgerow.viz.chordal.picture import chordal_picture, sampler_picture
 from hedgerow.viz.chordal.skeleton import (
     CLICKED,
+    as_dag_settings,
     as_text,
     edges_after,
     fault_of,
-    read_clicked,
     skeleton_of_page,
     typed_edges,
     untouched_positions,
 )
 from hedgerow.viz.chordal.study import chordal_study
-from hedgerow.viz.gestures import read_pairs
+from hedgerow.viz.gestures import read_pairs, tidy_pairs
 from hedgerow.viz.networks.study import problem_of
 from hedgerow.viz.picture import Picture
 
@@ -46,9 +48,7 @@ with sidebar.main:
     clicked: dict[str, Any] = {}
     for name in CLICKED:
         page.tie(name, [columns, settings.skeleton, settings.edges, settings.seed])
-        clicked[name] = tuple(
-            read_pairs(page.value(name, "", partial(read_clicked, columns=width)))
-        )
+        clicked[name] = tuple(read_pairs(page.value(name, "", partial(tidy_pairs, columns=width))))
     settings = replace(settings, **clicked)
     if any(clicked.values()):
         st.button(
@@ -62,15 +62,32 @@ touch: dict[str, Any] = {
     "on_gesture": lambda gesture: page.change(edges_after(settings, gesture)),
     "hint": "Click two nodes of the skeleton to add or remove their edge.",
 }
+
+
+def offer_dags() -> None:
+    st.page_link(
+        page_named("dags"),
+        label="**Sample DAGs on this skeleton instead**",
+        icon=":material/arrow_forward:",
+        query_params=source_of(page) | as_link(as_dag_settings(settings)),
+    )
+
+
 if fault := fault_of(settings):
     graph, places = skeleton_of_page(settings)[0], untouched_positions(settings)
     scene = repair_scene(graph, places, fault.nodes, fault.chords)
     page.show(Picture(scene, "repair"), height=300, **touch)
-    if fault.remedy:
-        mend = (fault.settings,)
-        st.button(fault.remedy, on_click=page.change, args=mend, type="primary", key="remedy")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if fault.remedy:
+            mend = (fault.settings,)
+            st.button(fault.remedy, on_click=page.change, args=mend, type="primary", key="remedy")
+        offer_dags()
     raise InputError(fault.message)
-study = chordal_study(settings)
+try:
+    study = chordal_study(settings)
+except InputError:
+    offer_dags()
+    raise
 page.show(chordal_picture(study), **touch)
 
 match page.more(["Sampled DAGs", "Clique by clique"]):

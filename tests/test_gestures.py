@@ -12,10 +12,10 @@ from hedgerow.core.experiments.learners.chordal import ChordalSettings
 from hedgerow.core.experiments.learners.coins import TRUTHS, CoinSettings
 from hedgerow.core.experiments.learners.experts import ExpertSettings
 from hedgerow.core.mixtures.typed import read_mixture
-from hedgerow.viz.chordal.skeleton import edges_after, fault_of, read_clicked, skeleton_of_page
+from hedgerow.viz.chordal.skeleton import edges_after, fault_of, skeleton_of_page
 from hedgerow.viz.coins import editing as coins
 from hedgerow.viz.experts.adversary import outcomes_after
-from hedgerow.viz.gestures import Gesture, nodes_after, read_nodes
+from hedgerow.viz.gestures import Gesture, nodes_after, read_nodes, tidy_pairs
 from hedgerow.viz.transport import editing as transport
 from hedgerow.viz.transport.challenge import challenge_picture, moves_after, plan_of
 from hedgerow.viz.triangle import on_triangle
@@ -115,7 +115,7 @@ def test_two_nodes_gain_or_lose_their_edge():
 @pytest.mark.parametrize("text", ["1-1", "0-4", "1", "a-b", "-1-2"])
 def test_a_link_cannot_join_nodes_that_are_not_there(text):
     with pytest.raises(ValueError, match=r"."):
-        read_clicked(text, 4)
+        tidy_pairs(text, 4)
 
 
 def test_a_dragged_node_stays_until_it_is_sent_back():

@@ -72,6 +72,14 @@ def pairs_text(pairs: list[tuple[int, int]]) -> str:
     return ",".join(f"{first}-{second}" for first, second in pairs)
 
 
+def tidy_pairs(text: str, columns: int) -> str:
+    """A link's pairs, tidied. Raises ValueError unless each is of two of the columns."""
+    pairs = {(min(pair), max(pair)) for pair in read_pairs(text)}
+    if not all(u < v < columns for u, v in pairs):
+        raise ValueError(text)
+    return pairs_text(sorted(pairs))
+
+
 def node_names(picture: Picture) -> list[str]:
     """Of the picture's first graph, if it has one."""
     for _, each in picture.scene.placed():

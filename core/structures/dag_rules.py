@@ -1,7 +1,7 @@
 """The prior over DAGs: what parents cost, and which arrows are required or forbidden."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,8 +12,10 @@ from scipy.special import gammaln
 from ..arrays import Floats
 from ..errors import InputError
 from ..words import listing
+from .chordal import Edge
 from .equivalence import Arrow
 from .forests import edge_cost
+from .skeletons import skeleton_from_edges
 from .space import NO_PARENT, Families
 
 NamedArrow = tuple[Hashable, Hashable]
@@ -60,6 +62,7 @@ def rules_for(
     max_parents: int | None,
     required: Sequence[NamedArrow],
     forbidden: Sequence[NamedArrow],
+    skeleton: Iterable[Edge] | None = None,
 ) -> Rules:
     """With a surcharge that makes a first parent cost about what an edge does in a forest."""
     places = {node: place for place, node in enumerate(nodes)}
@@ -71,6 +74,9 @@ def rules_for(
             )
     size = len(nodes)
     allowed = ~np.eye(size, dtype=bool)
+    if skeleton is not None:
+        graph = nx.compose(skeleton_from_edges(skeleton, nodes), nx.Graph(list(required)))
+        allowed &= nx.to_numpy_array(graph, list(nodes)) > 0
     for parent, child in forbidden:
         allowed[places[parent], places[child]] = False
     needed = tuple(tuple(sorted(places[u] for u, v in required if v == child)) for child in nodes)

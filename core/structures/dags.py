@@ -1,13 +1,17 @@
 """All DAGs, as users name them."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, product
 
+import networkx as nx
+
 from ..arrays import Ints
 from ..errors import InputError, whole_number
+from .chordal import Edge
 from .dag_rules import NamedArrow, Rules, check_possible, checked_arrows, rules_for
 from .dag_space import DagSpace
+from .skeletons import skeleton_from_edges
 
 MOST_NODES = 12  # for exact sums, whose time triples with each
 PARENTS_IN_ROUNDS = 2
@@ -31,6 +35,9 @@ class Dags:
         Arrows as (parent, child). To rule an edge out altogether, forbid it both ways.
     chains
         How many independent chains sample the orders.
+    skeleton
+        A networkx graph or a list of edges, chordal or not. Only these edges and the required
+        arrows may appear; the rows decide which of them do.
 
     Examples
     --------
@@ -51,6 +58,7 @@ class Dags:
     required: Sequence[NamedArrow] = ()
     forbidden: Sequence[NamedArrow] = ()
     chains: int = 4
+    skeleton: nx.Graph | Iterable[Edge] | None = None
 
     def __post_init__(self) -> None:
         if self.max_parents is not None:
@@ -58,10 +66,12 @@ class Dags:
         object.__setattr__(self, "chains", whole_number("chains", self.chains, 1, MOST_CHAINS))
         for name in ("required", "forbidden"):
             object.__setattr__(self, name, checked_arrows(name, getattr(self, name)))
+        if self.skeleton is not None:
+            object.__setattr__(self, "skeleton", tuple(skeleton_from_edges(self.skeleton).edges))
         check_possible(self.max_parents, self.required, self.forbidden)
 
     def rules(self, nodes: Sequence[Hashable]) -> Rules:
-        return rules_for(nodes, self.max_parents, self.required, self.forbidden)
+        return rules_for(nodes, self.max_parents, self.required, self.forbidden, self.skeleton)
 
     def apart_from_constants(self, nodes: Sequence[Hashable], sizes: Ints) -> "Dags":
         """No row can speak against an arrow at a column of one state, so each is forbidden."""

@@ -90,7 +90,13 @@ class Orientations:
                 if same
                 else Orientations(skeleton_from_edges(self.skeleton, nodes), self.max_parents)
             )
-            full.check_size()
+            try:
+                full.check_size()
+            except InputError as refusal:
+                raise InputError(
+                    f"{refusal} Or sample the DAGs on these edges, with learn_network(table, "
+                    f"Dags(max_parents={self.max_parents}, skeleton=skeleton))."
+                ) from None
             last = self._last = (tuple(nodes), compile_plan(full._plan, full._numbered))
         return last[1]
 

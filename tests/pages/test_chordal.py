@@ -1,11 +1,12 @@
 import re
 from dataclasses import replace
 from itertools import combinations
+from urllib.parse import parse_qsl
 
 import numpy as np
 import pandas as pd
 import pytest
-from driving import answer, notes, open_page, problems, scenes, upload
+from driving import answer, finish, notes, open_page, problems, scenes, upload
 
 from hedgerow.core import generate_network
 from hedgerow.core.experiments.dataset import Dataset
@@ -90,6 +91,34 @@ def test_editing_starts_from_the_skeleton_in_use_and_may_clear_it():
 def test_a_hub_is_refused_by_name():
     app = open_page("chordal", shape="star", variables=40, max_parents=5)
     assert "'X1' (39 neighbours)" in problems(app)[0]
+    assert "Dags(" not in problems(app)[0]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("settings", "edges", "code"),
+    [
+        (
+            {"shape": "star", "variables": 30, "max_parents": 5, "seed": 3},
+            29,
+            ["'star', 30,", "seed=3", "Dags(max_parents=5, skeleton=[('X1', 'X2'),"],
+        ),
+        (
+            {"data": "example", "example": "titanic", "rounds": 500, "max_parents": 1}
+            | {"joined": "0-1,1-2,2-3,0-3", "parted": "0-2,1-3"},
+            4,
+            ["'titanic'", "head(500)", "Dags(skeleton=[("],
+        ),
+    ],
+)
+def test_a_refused_skeleton_leads_on_to_dags_on_the_same_rows(settings, edges, code):
+    (link,) = open_page("chordal", **settings).get("page_link")
+    app = open_page("dags", **dict(parse_qsl(link.proto.query_string)), view="Show the code")
+    assert problems(app) == []
+    assert f"Only the skeleton's {edges} edges may appear." in notes(app)
+    assert [part for part in code if part not in app.code[0].value] == []
+    (free,) = [button for button in app.button if button.label == "Allow every edge"]
+    assert "skeleton" not in finish(free.click().run()).code[0].value
 
 
 AWKWARD = pd.DataFrame(

@@ -1,6 +1,6 @@
 """Both classes against a list of all their members."""
 
-from itertools import combinations, permutations, product
+from itertools import chain, combinations, permutations, product
 from math import comb, factorial, log
 
 import networkx as nx
@@ -11,9 +11,17 @@ from hypothesis import strategies as st
 from scipy.special import logsumexp, softmax
 from scipy.stats import chisquare
 
-from hedgerow.core import Dags, InputError, Orientations, complete_skeleton
+from hedgerow.core import (
+    Dags,
+    InputError,
+    Orientations,
+    complete_skeleton,
+    generate_chordal_network,
+    learn_network,
+)
 from hedgerow.core.structures.chordal import clique_tree, parents_needed
 from hedgerow.core.structures.clique_by_clique import clique_by_clique
+from hedgerow.core.structures.dag_rules import RULED_OUT
 
 SPREADS = st.sampled_from([0.0, 1.0, 30.0, 5000.0])
 SEEDS = st.integers(0, 10**6)
@@ -159,6 +167,32 @@ def test_adjacent_hubs_and_huge_cliques_are_refused_by_name():
         Orientations(book, 4).over(list(book))
     with pytest.raises(InputError, match="too large"):
         Orientations(nx.complete_graph(30), 29).over(range(30))
+
+
+@pytest.mark.slow
+def test_the_way_on_that_a_refusal_names_finds_the_edges():
+    truth = generate_chordal_network("star", 30, strength=0.9)
+    table, skeleton = truth.sample(2000), nx.complete_graph(truth.schema.columns[:12])
+    with pytest.raises(InputError, match="too large") as refusal:
+        learn_network(table, Orientations(skeleton, 11))
+    way_on = str(refusal.value).rpartition("with ")[2].removesuffix(".")
+    model = eval(way_on, globals(), {"table": table, "skeleton": skeleton})
+    joined = model.arrows().either_way
+    assert joined[12:].max() == 0
+    assert joined[0, 1:12].min() > 0.5
+
+
+@pytest.mark.parametrize("required", [[], [(0, 2)]])
+def test_dags_on_a_skeleton_are_all_its_acyclic_subgraphs(required):
+    ring = nx.cycle_graph(4)
+    space = Dags(3, required, skeleton=ring).over(range(4))
+    allowed = space.log_prior > RULED_OUT
+    ways = product(*([(), [edge], [edge[::-1]]] for edge in ring.edges))
+    graphs = [nx.DiGraph([*required, *chain(*arrows)]) for arrows in ways]
+    count = np.exp(space.log_partition(np.where(allowed, 0, RULED_OUT)))
+    assert count == pytest.approx(sum(map(nx.is_directed_acyclic_graph, graphs)))
+    with pytest.raises(InputError, match="names 3, not among"):
+        Dags(skeleton=ring).over(range(3))
 
 
 def test_an_expectation_far_below_the_smallest_float():

@@ -8,19 +8,20 @@ from io import StringIO
 
 import networkx as nx
 
-from hedgerow.core import inspect_file
+from hedgerow.core import complete_skeleton, inspect_file
 from hedgerow.core.arrays import Floats
 from hedgerow.core.experiments.dataset import Dataset
-from hedgerow.core.experiments.learners.chordal import ChordalSettings
+from hedgerow.core.experiments.learners.chordal import ChordalSettings, TruthSettings
 from hedgerow.core.experiments.learners.networks import NetworkProblem
 from hedgerow.core.structures.chordal import Edge, chordless_cycle, completion, parents_needed
 from hedgerow.core.words import counted, listing
 from hedgerow.viz.cache import cached
-from hedgerow.viz.gestures import NODE, Gesture, pairs_text, read_pairs
+from hedgerow.viz.gestures import NODE, Gesture, pairs_text, tidy_pairs
 from hedgerow.viz.networks.graphs import graph_positions
 from hedgerow.viz.networks.study import problem_of
 
 CLICKED = "joined", "parted"
+POSING = TruthSettings.declared()
 
 
 def skeleton_of_page(settings: ChordalSettings) -> tuple[nx.Graph, NetworkProblem]:
@@ -46,14 +47,6 @@ def untouched_positions(settings: ChordalSettings) -> dict[Hashable, Floats]:
     return dict(zip(names, graph_positions(names, edges), strict=True))
 
 
-def read_clicked(text: str, columns: int) -> str:
-    """A link's pairs, tidied. Raises ValueError unless each is of two of the columns."""
-    pairs = {(min(pair), max(pair)) for pair in read_pairs(text)}
-    if not all(u < v < columns for u, v in pairs):
-        raise ValueError(text)
-    return pairs_text(sorted(pairs))
-
-
 def edges_after(settings: ChordalSettings, gesture: Gesture) -> dict[str, str]:
     """Two nodes gain an edge or lose theirs, and keep that if the proposed skeleton changes."""
     u, v = sorted(int(key.removeprefix(NODE)) for key in (gesture.key, gesture.other))
@@ -66,6 +59,18 @@ def edges_after(settings: ChordalSettings, gesture: Gesture) -> dict[str, str]:
     if now == at_first:
         pairs["parted" if now else "joined"].add((u, v))
     return {name: pairs_text(sorted(each)) for name, each in pairs.items()}
+
+
+def as_dag_settings(settings: ChordalSettings) -> dict[str, object]:
+    """The DAGs page's settings for the same rows and skeleton, which needs no chords there."""
+    graph, problem = skeleton_of_page(settings)
+    names = problem.train.columns.tolist()
+    pairs = [(names.index(u), names.index(v)) for u, v in graph.edges]
+    posing = [name for name in settings.names(bool(settings.data), "page") if name in POSING]
+    link = {name: getattr(settings, name) for name in posing if settings.applies(name)}
+    if parents_needed(complete_skeleton(graph)) <= settings.max_parents:
+        link |= {"limited": True, "max_parents": settings.max_parents}
+    return link | {"seed": settings.seed, "skeleton": tidy_pairs(pairs_text(pairs), len(names))}
 
 
 def as_text(graph: nx.Graph) -> str:

@@ -6,6 +6,7 @@ from typing import Any, Self
 from ...errors import InputError
 from ...networks import AddAlpha, BayesNet, Grid, learn_network
 from ...structures import Dags
+from ...structures.chordal import Edge
 from ...structures.dag_rules import NamedArrow
 from ...workers import Progress
 from ..dataset import Dataset
@@ -49,6 +50,7 @@ class DagSettings(TruthSettings):
     network: Dataset | None = None
     required: tuple[NamedArrow, ...] = ()
     forbidden: tuple[NamedArrow, ...] = ()
+    skeleton: tuple[Edge, ...] = ()  # if there are any, the only edges allowed
 
     def describe(self, name: str) -> Setting:
         setting = super().describe(name)
@@ -76,7 +78,7 @@ class DagSettings(TruthSettings):
 
     def structures(self, script: Script) -> Dags:
         given: dict[str, Any] = {"max_parents": self.max_parents} if self.limited else {}
-        rules = {"required": self.required, "forbidden": self.forbidden}
+        rules = {"required": self.required, "forbidden": self.forbidden, "skeleton": self.skeleton}
         given |= {name: list(arrows) for name, arrows in rules.items() if arrows}
         return script.let("structures", Dags, **given)
 
