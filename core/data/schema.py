@@ -18,6 +18,7 @@ from .blocks import Rows, as_bytes, as_frame
 from .columns import as_text, distinct_values, numbers_of, sizes_of, spelled
 from .numerals import Style
 from .reading import Doubt
+from .slips import refuse_slips
 from .states import code_type, distinct_names, key_of, name_key, state_of
 
 # In a frame's attrs: the columns that its reader left out unasked. A model must not sum them out.
@@ -53,6 +54,7 @@ class Schema:
         if key != "line" and key in self.columns and key not in as_frame(rows):
             rows = as_frame(rows).reset_index()  # In a short file, a column can pass for names.
         frame, places = as_frame(rows), self.places_in(rows, partial)
+        self.check_spelling(frame, places)
         if [*places.values()] != [*range(frame.shape[1])]:
             frame = frame.iloc[:, [*places.values()]]
         found = [*places]
@@ -72,6 +74,12 @@ class Schema:
         whole = self.sizes.astype(dtype)[:, None].repeat(len(frame), axis=1)
         whole[found] = codes
         return whole
+
+    def check_spelling(self, frame: pd.DataFrame, places: dict[int, int], spare: int = -1) -> None:
+        """Refuse a column that nearly names an absent one, unless that is the one to `spare`."""
+        if len(places) < min(len(self.columns), frame.shape[1]):
+            absent = [c for n, c in enumerate(self.columns) if n not in places and n != spare]
+            refuse_slips(absent, frame.columns.delete([*places.values()]).tolist())
 
     def decode(self, codes: Ints) -> pd.DataFrame:
         """The rows with these codes, as Categoricals that list every state. Missing is NaN."""

@@ -29,7 +29,7 @@ class Distribution(Model, Graphical):
         Parameters
         ----------
         rows
-            A table with some or all of the model's columns.
+            A table with some or all of the model's columns. A misspelt one is refused.
         seed
             Used only if there are too many blanks to sum exactly. A warning then gives the error.
 

@@ -44,10 +44,11 @@ def encode_given(schema: Schema, given: Given) -> Ints:
 
 def encode_without(schema: Schema, rows: Rows, node: int) -> Ints:
     """The rows' codes, with one column blank whatever it holds."""
-    places = schema.places_in(rows)
+    frame, places = as_frame(rows), schema.places_in(rows)
+    schema.check_spelling(frame, places, spare=node)
     places.pop(node, None)
     names = pd.Index([schema.columns[other] for other in places], tupleize_cols=False)
-    others = as_frame(rows).iloc[:, list(places.values())].set_axis(names, axis=1)
+    others = frame.iloc[:, list(places.values())].set_axis(names, axis=1)
     return schema.encode(others, partial=True)
 
 

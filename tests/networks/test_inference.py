@@ -274,6 +274,27 @@ def test_filling_changes_only_the_blanks(measured):
     pd.testing.assert_frame_equal(measured.impute(filled), filled)
 
 
+@pytest.mark.parametrize("slip", ["bodysize", "Body-size", "Body szie", "Bdy size", "Bodý size"])
+def test_a_misspelt_column_is_not_summed_out(measured, slip):
+    rows = pd.DataFrame({"id": [1], slip: [15.0], "legs": [2]})
+    for ask in measured.log_prob, measured.impute, lambda rows: measured.predict(rows, "kind"):
+        with pytest.raises(InputError, match=f"{slip!r}, and lack the model's 'Body size'"):
+            ask(rows)
+    # It does no harm beside the right column, or in place of the one that is predicted.
+    both, without = rows.assign(**{"Body size": 3.0}), rows.drop(columns=slip)
+    assert measured.log_prob(both) == measured.log_prob(both.drop(columns=slip))
+    assert measured.predict(rows, "Body size").equals(measured.predict(without, "Body size"))
+
+
+@pytest.mark.parametrize(
+    ("absent", "extra"),
+    [("Q1", "Q2"), ("item 1", "item 11"), ("part a", "part b"), ("a", "b"), (1, 2), ("$", "%")],
+)
+def test_an_absent_columns_sibling_is_no_slip(absent, extra):
+    net = BayesNet.from_tables({absent: [0, 1], "z": [0, 1]}, {}, {absent: [1, 0], "z": [0.4, 0.6]})
+    assert np.exp(net.log_prob({extra: 1, "z": 1})) == pytest.approx([0.6])
+
+
 def test_bad_questions_are_refused_by_name(measured):
     with pytest.raises(InputError, match=r"no column 'knid'.*'kind'"):
         measured.query("knid")

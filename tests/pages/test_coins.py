@@ -94,6 +94,16 @@ def uploaded(heads, tosses, **settings):
     return app
 
 
+@pytest.mark.slow
+def test_one_coin_or_identical_coins_have_a_single_bias_and_no_empty_claims():
+    assert answer(uploaded([3], [10])).endswith(
+        "Auto finds a single bias, 0.3. These are too few coins to bound the distance to the truth."
+    )
+    assert answer(uploaded([30] * 5, [100] * 5)).endswith(
+        "a single bias, 0.3. With 95% confidence, the truth is within 0.2."
+    )
+
+
 def ranked_names(app):
     return scenes(app)[1]["panels"][1]["figure"]["layout"]["yaxis"]["ticktext"]
 

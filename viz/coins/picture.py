@@ -9,6 +9,7 @@ import pandas as pd
 from hedgerow.core import Mixture, transport_distance
 from hedgerow.core.experiments.learners.coins import METHODS, CoinProblem, CoinSettings
 from hedgerow.core.experiments.script import Script
+from hedgerow.core.mixtures.coins.band import greatest_distance
 from hedgerow.core.mixtures.coins.learn import CoinFit
 from hedgerow.core.words import counted
 from hedgerow.viz.coins.comparisons import methods_scene, rates_scene
@@ -29,6 +30,7 @@ from hedgerow.viz.picture import Picture
 from hedgerow.viz.showing import checked_truth, shows
 
 ENDS = 0.1, 0.9  # the coins with few and with many tosses
+LEAST_SPREAD = 1e-4  # as a share of the bias; less is lost in its three digits
 
 
 def coins_picture(study: CoinStudy) -> Picture:
@@ -57,15 +59,29 @@ def _answer(study: CoinStudy) -> str:
         if study.rival and (rival := study.final.rival):
             text += f"; {study.rival.name}, {transport_distance(study.truth, rival):.2g}"
     else:
-        mean = fit.weights @ fit.points
-        spread = (fit.weights @ (fit.points - mean) ** 2) ** 0.5
-        text += f"{name} finds biases of {mean:.3g} ± {spread:.2g}"
-        text += f" (goodness of fit: p = {goodness_of(fit).p_value:.2g})"
+        text += f"{name} finds {_biases(fit)}"
+        if (goodness := goodness_of(fit)).freedom:
+            text += f" (goodness of fit: p = {goodness.p_value:.2g})"
     if problem.test:
         text += f". Held-out loss: {problem.held_out_loss(fit):.4g}"
-    if band and band.plausible:
+    if band and _bounds_the_truth(study):
         text += f". With 95% confidence, the truth is within {band.distance_bound(fit):.2g}"
+    elif band and band.plausible:
+        text += ". These are too few coins to bound the distance to the truth"
     return f"{text.strip()}."
+
+
+def _biases(fit: CoinFit) -> str:
+    mean = fit.weights @ fit.points
+    spread = (fit.weights @ (fit.points - mean) ** 2) ** 0.5
+    if spread <= LEAST_SPREAD * min(mean, 1 - mean):
+        return f"a single bias, {mean:.3g}"
+    return f"biases of {mean:.3g} ± {spread:.2g}"
+
+
+def _bounds_the_truth(study: CoinStudy) -> bool:
+    fit, band = study.final.fit, study.final.band
+    return bool(band and band.plausible and band.distance_bound(fit) < greatest_distance(fit))
 
 
 def _notes(study: CoinStudy) -> list[str]:
@@ -108,8 +124,9 @@ def _code(study: CoinStudy) -> Script:
         script.print("transport_distance(truth, fit)", ".2g")
     else:
         script.print("fit.weights @ fit.points", ".3g")
-        script.print("goodness_of_fit(fit).p_value", ".2g")
-    if (band := study.final.band) and band.plausible:
+        if goodness_of(study.final.fit).freedom:
+            script.print("goodness_of_fit(fit).p_value", ".2g")
+    if _bounds_the_truth(study):
         script.print("confidence_band(fit).distance_bound(fit)", ".2g")
     script.add("each_coin = posterior_bias(fit, heads, tosses, counts)")
     return script

@@ -61,7 +61,8 @@ class Band:
         Returns
         -------
         float
-            The area between its CDF and the band's further edge.
+            The area between its CDF and the band's further edge, or the greatest distance that
+            any mixture has from it, if that is less.
 
         Examples
         --------
@@ -72,9 +73,14 @@ class Band:
         knots = np.union1d(self.biases, mixture.points)
         left = self.biases.searchsorted(knots[:-1], "right") - 1
         cdf = mixture.cdf(knots[:-1])
-        return float(
-            np.maximum(self.upper[left + 1] - cdf, cdf - self.lower[left]) @ np.diff(knots)
-        )
+        area = np.maximum(self.upper[left + 1] - cdf, cdf - self.lower[left]) @ np.diff(knots)
+        return min(float(area), greatest_distance(mixture))
+
+
+def greatest_distance(mixture: Mixture) -> float:
+    """No mixture of biases is further from this one than all weight at 0, or all at 1."""
+    mean = float(mixture.weights @ mixture.points)
+    return max(mean, 1 - mean)
 
 
 def confidence_band(fit: CoinFit, level: float = 0.95) -> Band:
