@@ -4,7 +4,6 @@ import math
 import re
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -16,30 +15,31 @@ from ..errors import InputError
 from ..words import listing
 from .bins import DEFAULT_BINS, bin_labels, equal_count_edges, lower_edge
 from .blanks import BLANK, Blanks, blank_code, is_gap, marks_of_no_answer
-from .dates import date_text, read_dates, seconds_of
+from .dates import YEAR_AND_MONTH, date_text, numbers_of, read_dates, read_times
 from .numerals import FEW_STATES, Style, lookalike_codes, read_numbers, text_of
-from .states import code_type, is_number, merge_spellings, state_of
+from .states import KEY_NAME, code_type, is_number, merge_spellings, state_of
 
 MAX_TEXT_STATES = 255
 MAX_WHOLE_STATES = 32
 # Past this many different cells, a column is judged as a whole rather than cell by cell.
 MANY_CELLS = 5000
 IDENTIFIER_ROWS = 20
-HAS_UNIT = re.compile(r"[$€£¥%]|[^\W\d]\s*$")
-KEY_NAME = re.compile(r"(?i:(^|[\W_])(id|no\.?|number|key)|^(name|index|line))$|[a-z]I[dD]$")
+# In fewer rows than this, close whole numbers such as ages may all differ by chance.
+CHANCE_ROWS = 100
+AS_WRITTEN = re.compile(rf"[$€£¥%]|[^\W\d]\s*$|^\s*(\d+:|{YEAR_AND_MONTH}\s*$)")
 
 
 class Rules(NamedTuple):
-    """`bins` forces binning, and `keep` takes the cells as written."""
+    """`bins` forces binning, `keep` takes the cells as written, and `order` ranks them."""
 
     blanks: Blanks
     style: Style = Style()
     bins: int | None = None
     keep: bool = False
+    order: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(NamedTuple):
     """`codes` index `states`, one a row. A binned column keeps its `numbers`, NaN for others."""
 
     kind: Literal["states", "binned", "dates, binned", "identifier", "left out"]
@@ -57,7 +57,7 @@ def encode_column(name: Hashable, cells: pd.Series, rules: Rules) -> Column:
             states += (BLANK,) if rules.blanks == "state" and BLANK not in states else ()
             codes = np.where(codes < 0, np.intp(blank_code(states)), codes)
         return as_states(name, states, codes)
-    dated, numeric = cells.dtype.kind == "M", cells.dtype.kind in "iufM"
+    dated, numeric = cells.dtype.kind == "M", cells.dtype.kind in "iufMm"
     # The first rows settle most columns, and spare hashing a million measurements.
     if not (numeric and len(pd.unique(cells.array[:1000])) > MAX_WHOLE_STATES + 1):
         places, values = distinct_values(cells)
@@ -66,10 +66,6 @@ def encode_column(name: Hashable, cells: pd.Series, rules: Rules) -> Column:
         if not (numeric and _are_measured(numbers_of(pd.Series(values[:-1])), (places >= 0).sum())):
             return _few_states(name, places, [*map(state_of, values)], rules)
     return encode_numbers(name, numbers_of(cells), rules, dated)
-
-
-def numbers_of(cells: pd.Series) -> Floats:
-    return seconds_of(cells) if cells.dtype.kind == "M" else cells.to_numpy(float, na_value=np.nan)
 
 
 def distinct_values(cells: pd.Series) -> tuple[Ints, list[Any]]:
@@ -91,24 +87,26 @@ def as_text(values: Sequence[Any]) -> pa.Array:
 
 
 def sizes_of(name: Hashable, cells: pa.Array, style: Style) -> tuple[Floats, bool]:
-    """The cells as numbers or as times, NaN for the rest, and whether they are times."""
-    dates = read_dates(name, cells, style)
-    return (read_numbers(name, cells, style), False) if dates is None else (dates, True)
+    """The cells as numbers or as dates, NaN for the rest, and whether they are dates."""
+    if (dates := read_dates(name, cells, style)) is not None:
+        return dates, True
+    return (
+        read_numbers(name, cells, style) if (times := read_times(cells)) is None else times
+    ), False
 
 
 def spelled(cell: str, size: float, dated: bool) -> Any:
     """A cell's state. All ways to write one number or date agree, but 10% is not 10."""
-    if dated and math.isfinite(size):
+    if dated and math.isfinite(size) and not re.fullmatch(YEAR_AND_MONTH, cell.strip()):
         return date_text(size)
-    return state_of(size if abs(size) < 2**53 and not HAS_UNIT.search(cell) else cell)
+    return state_of(size if abs(size) < 2**53 and not AS_WRITTEN.search(cell) else cell)
 
 
 def encode_cells(name: Hashable, places: Ints, cells: pa.Array, rules: Rules) -> Column:
     """The states of a column of text, in which row r holds `cells[places[r]]`."""
     text = text_of(cells)
-    plain = text.isdigit() and len(cells) <= FEW_STATES
-    digits = not plain and re.search(rb"\d|\xef\xbc", text)
-    if rules.keep or not (digits or rules.bins or len(cells) > MANY_CELLS):
+    plain = (text.isdigit() and len(cells) <= FEW_STATES) or not re.search(rb"\d|\xef\xbc", text)
+    if rules.keep or (plain and not rules.bins and len(cells) <= MANY_CELLS):
         written = [" ".join(cell.split()) or None for cell in cells.to_pylist()]
         states = [*map(state_of, written)]
         merges = rules.keep and len(set(states)) < len(set(written))
@@ -116,27 +114,25 @@ def encode_cells(name: Hashable, places: Ints, cells: pa.Array, rules: Rules) ->
 
     sizes, dated = sizes_of(name, cells, rules.style)
     is_word = np.isnan(sizes)
-    words = [*map(state_of, cells.filter(is_word)[: MANY_CELLS + 1].to_pylist())]
-    spare = min(FEW_STATES, (len(cells) - len(words)) // 2) - len({*filter(_is_word, words)})
-    measured = spare >= 0 and _are_measured(sizes, len(places) - is_word[places].sum())
+    binned = bool(rules.bins) or _are_measured(sizes, len(places) - is_word[places].sum())
+    words = [*map(state_of, cells.filter(is_word)[: MANY_CELLS * binned + 1].to_pylist())]
+    words = [word if word == BLANK or not is_gap(word) else None for word in words]
+    most_words = MANY_CELLS if rules.bins else min(FEW_STATES, (~is_word).sum() // 2)
+    binned &= len({*words} - {None, BLANK}) <= most_words and len(words) <= MANY_CELLS
     if not (rules.bins or rules.style.decimal) and (pair := lookalike_codes(cells)):
-        if not measured or len(cells) <= FEW_STATES:
+        if not binned or len(cells) <= FEW_STATES:
             return encode_cells(name, places, cells, Rules(rules.blanks, keep=True))
         raise rules.style.doubt(
             f"In column {name!r}, {listing(pair)} could be one number or two codes.",
             {"numbers": {"bins": {name: DEFAULT_BINS}}, "codes, as written": {"keep": [name]}},
         )
-    if len(words) <= MANY_CELLS and (measured or rules.bins):
+    if binned:
         row_words = (np.cumsum(is_word) - 1)[places][is_word[places]]
-        return encode_numbers(name, sizes[places], rules, dated, row_words, words)
+        return encode_numbers(name, sizes[places], rules, dated, (row_words, words))
     if len(cells) > MANY_CELLS:
         return left_out(name, f"it has {len(cells):,} different values", "identifier")
     states = [spelled(*each, dated) for each in zip(cells.to_pylist(), sizes.tolist(), strict=True)]
     return _few_states(name, places, states, rules)
-
-
-def _is_word(state: Any) -> bool:
-    return not is_gap(state)
 
 
 def _are_measured(distinct: Floats, rows: int) -> bool:
@@ -148,14 +144,9 @@ def _are_measured(distinct: Floats, rows: int) -> bool:
 
 
 def encode_numbers(
-    name: Hashable,
-    numbers: Floats,
-    rules: Rules,
-    dated: bool = False,
-    places: Ints | None = None,
-    words: Sequence[Any] = (None,),
+    name: Hashable, numbers: Floats, rules: Rules, dated: bool = False, words: Any = None
 ) -> Column:
-    """Bin a number a row. The rows that are NaN hold `words[places]`, in order."""
+    """Bin a number a row. `words` gives the places and cells of the rows that are NaN."""
     if not (rules.bins or dated) and _is_serial(name, numbers):
         return left_out(name, "it numbers the rows", "identifier")
     edges = equal_count_edges(numbers, rules.bins or DEFAULT_BINS, dated)
@@ -163,9 +154,8 @@ def encode_numbers(
         raise InputError(f"Column {name!r} can't be binned: it has no two different numbers.")
     states, codes = bin_labels(edges, dated), np.searchsorted(edges, numbers, "right")
     if (is_word := np.isnan(numbers)).any():
-        words = [word if word == BLANK or _is_word(word) else None for word in words]
-        places = np.zeros(is_word.sum(), int) if places is None else places
-        others, other_codes, _ = number_states(name, places, words, rules)
+        places, cells = words or (np.zeros(is_word.sum(), int), [None])
+        others, other_codes, _ = number_states(name, places, cells, rules)
         codes[is_word] = len(states) + other_codes.astype(np.intp)
         states += others
     notes = (f"Column {name!r} is binned: {listing(states)}.", *_remarks(name, states))
@@ -178,7 +168,8 @@ def _is_serial(name: Hashable, numbers: Floats) -> bool:
     numbers = numbers[np.isfinite(numbers)]
     if len(numbers) == 0 or (numbers != np.floor(numbers)).any():
         return False
-    dense = len(numbers) >= IDENTIFIER_ROWS and np.ptp(numbers) < 1.5 * len(numbers)
+    spread = 1.5 if len(numbers) >= CHANCE_ROWS else 1
+    dense = len(numbers) >= IDENTIFIER_ROWS and np.ptp(numbers) < spread * len(numbers)
     return bool(dense or KEY_NAME.search(str(name))) and pd.Index(numbers).is_unique
 
 
@@ -212,6 +203,8 @@ def number_states(
             tally[cell] += count
     spelling, notes = ({s: s for s in tally}, []) if rules.keep else merge_spellings(name, tally)
     states = sorted(set(spelling.values()), key=_rank)
+    if order := {state_of(cell): place for place, cell in enumerate(rules.order)}:
+        states.sort(key=lambda state: order.get(state_of(state), len(order)))
     code = {state: place for place, state in enumerate(states)}
     blank = blank_code(states)
     lookup = [code[spelling[cell]] if cell in spelling else blank for cell in cells]

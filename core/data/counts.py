@@ -1,7 +1,6 @@
 """Documents as counts of words: a wide table, rows of doc, word and count, or Matrix Market."""
 
 import io
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, Unpack
@@ -14,23 +13,23 @@ from scipy import sparse
 from ..arrays import Floats, Ints, Seed, seeded
 from ..errors import InputError
 from ..words import counted, listing
-from .amounts import MAX_COUNT, is_numeric, read_amounts
 from .blanks import BLANK
-from .columns import KEY_NAME, Rules, number_states
+from .columns import Rules, number_states
 from .export import clean
 from .files.content import MAX_CELLS, MAX_ROWS, Layout
-from .files.grid import Grid, as_index, load_content, read_grid
+from .files.grid import MAX_COUNT, Grid, as_index
 from .files.headers import YEARS
-from .files.sources import Source
-from .reading import Doubt, Reading
-from .states import name_key, state_of
+from .files.layout import read_grid
+from .files.sources import Source, load
+from .reading import Doubt, Reading, reader
+from .states import KEY_NAME, state_of
 
 HEADINGS = {
-    "document": re.compile("(doc|document)( ?id)?"),
-    "word": re.compile("(word|term|token)( ?id)?"),
-    "count": re.compile("counts?|n|freq(uency)?"),
+    "document": "(doc|document)( ?id)?",
+    "word": "(word|term|token)( ?id)?",
+    "count": "counts?|n|freq(uency)?",
 }
-LABEL = re.compile("label|class|target|doc|document")
+LABEL = "label|class|target|doc|document"
 # No word holds this share of the tokens, or rises through this many documents.
 MOST_TOKENS, RISING_ROWS = 0.9, 10
 
@@ -66,6 +65,7 @@ class Counts:
         return Counts(part.matrix[:, kept], vocabulary, part.labels, part.index)
 
 
+@reader
 def read_counts(
     source: Source,
     *,
@@ -74,7 +74,7 @@ def read_counts(
     leave_out: Iterable[str] = (),
     keep: Iterable[str] = (),
     **layout: Unpack[Layout],
-) -> Counts:
+) -> Reading[Counts]:
     """Read documents as counts of their words.
 
     Parameters
@@ -102,24 +102,13 @@ def read_counts(
     >>> counts.letters, counts.matrix.toarray().tolist()
     (('ant', 'cat'), [[0, 2], [1, 3]])
     """
-    return inspect_counts(source, form, label, leave_out, keep, **layout).data
-
-
-def inspect_counts(
-    source: Source,
-    form: Literal["wide", "long"] | None = None,
-    label: str | None = None,
-    leave_out: Iterable[str] = (),
-    keep: Iterable[str] = (),
-    **layout: Unpack[Layout],
-) -> Reading[Counts]:
     if form not in (None, "wide", "long"):
         raise InputError(f"form must be 'wide' or 'long', not {form!r}.")
-    content = load_content(source, layout)
+    content = load(source, layout)
     if content.text.startswith(b"%%MatrixMarket"):
         counts = _matrix_market(content.text)
-        return Reading(counts, counts.size, "a Matrix Market file", (), {}, ())
-    grid = read_grid(content, layout)
+        return Reading(counts, counts.size, "a Matrix Market file")
+    grid = read_grid(content)
     dropped, label = grid.find(leave_out), None if label is None else grid.find(label)[0]
     names = [name for name in grid.columns if name not in dropped]
     if roles := {} if form == "wide" else _long_roles(grid, names, forced=form == "long"):
@@ -128,8 +117,6 @@ def inspect_counts(
         counts, used = _wide(grid, names, label, grid.find(keep))
     if counts.matrix.nnz == 0:
         raise InputError("Every count in the file is 0. Give documents with at least one word.")
-    if unused := [name for name in grid.columns if name not in used]:
-        grid.notes.append(f"Not used: {listing(unused)}.")
     return grid.reading(counts, counts.size, used)
 
 
@@ -139,16 +126,11 @@ def _matrix_market(text: bytes) -> Counts:
     try:
         documents, words, entries, *_ = mminfo(io.BytesIO(text))
         if max(documents, words) > MAX_ROWS or entries > min(MAX_CELLS, len(text)):
-            raise ValueError(
-                f"it claims {documents:,} × {words:,} cells, {entries:,} of them given"
-            )
+            raise ValueError(f"it claims {entries:,} of {documents:,} × {words:,} cells")
         matrix = sparse.csr_array(mmread(io.BytesIO(text.rstrip() + b"\n")))
     except (ValueError, OverflowError) as error:
         raise InputError(f"Can't read the Matrix Market file ({error}). Save it again.") from None
-    if (
-        not np.array_equal(matrix.data, matrix.data.real.clip(0, MAX_COUNT).round())
-        or not matrix.nnz
-    ):
+    if not matrix.nnz or (matrix.data != matrix.data.real.clip(0, MAX_COUNT).round()).any():
         raise InputError("The matrix must hold counts: whole numbers of 0 or more, not all 0.")
     index = pd.RangeIndex(1, documents + 1, name="row")
     return Counts(matrix.real.astype(np.int64), tuple(map(str, range(1, words + 1))), None, index)
@@ -156,15 +138,12 @@ def _matrix_market(text: bytes) -> Counts:
 
 def _long_roles(grid: Grid, names: list[str], forced: bool) -> dict[str, str]:
     """The columns of a long table by role, or nothing if it is wide."""
-    keys = {name: name_key(name) for name in reversed(names)}
-    roles = {
-        role: n for n in keys for role, heading in HEADINGS.items() if heading.fullmatch(keys[n])
-    }
+    roles = {role: n for role in HEADINGS for n in grid.headed(HEADINGS[role])[::-1] if n in names}
     others = [name for name in names if name not in roles.values()]
     # A wide table's vocabulary may itself hold "word" and "count".
-    if "word" in roles and (forced or len(others) < 2 or not is_numeric(grid, roles["word"])):
+    if "word" in roles and (forced or len(others) < 2 or not grid.is_numeric(roles["word"])):
         for role in (role for role in ("document", "count") if role not in roles):
-            fit = [name for name in others if role == "document" or is_numeric(grid, name)]
+            fit = [name for name in others if role == "document" or grid.is_numeric(name)]
             if len(fit) > 1:
                 choices = {repr(name): {"leave_out": [n for n in fit if n != name]} for name in fit}
                 raise Doubt(f"Columns {listing(fit)} could each be the {role}.", choices)
@@ -173,11 +152,10 @@ def _long_roles(grid: Grid, names: list[str], forced: bool) -> dict[str, str]:
         if "document" not in roles:
             raise InputError("The file has words but no column 'doc'. Add one.")
         return roles
-    spelled = len(names) == 3 and not is_numeric(grid, names[1]) and is_numeric(grid, names[2])
-    if spelled or (forced and len(names) in (2, 3)):
-        return dict(zip(HEADINGS, names, strict=False))
-    if forced:
+    if forced and len(names) not in (2, 3):
         raise InputError(f"A long table has the columns doc, word and count, not {listing(names)}.")
+    if forced or (len(names) == 3 and not grid.is_numeric(names[1]) and grid.is_numeric(names[2])):
+        return dict(zip(HEADINGS, names, strict=False))
     if len(names) == 3 and _like_triples(grid, *names):
         raise Doubt(
             f"Columns {listing(names)} could be doc, word and count, or three words' counts.",
@@ -197,7 +175,7 @@ def _like_triples(grid: Grid, first: str, second: str, third: str) -> bool:
 def _long(grid: Grid, roles: dict[str, str]) -> Counts:
     rows, documents = _sorted_values(grid, roles["document"])
     columns, words = _sorted_values(grid, roles["word"])
-    amounts = read_amounts(grid, roles["count"]) if "count" in roles else np.ones(len(rows))
+    amounts = grid.amounts(roles["count"]) if "count" in roles else np.ones(len(rows))
     matrix = sparse.csr_array((amounts.astype(np.int64), (rows, columns)))
     if "count" in roles and (repeats := len(rows) - matrix.nnz):
         grid.notes.append(f"Rows added to an earlier one of the same word: {repeats:,}.")
@@ -209,10 +187,8 @@ def _sorted_values(grid: Grid, name: str) -> tuple[Ints, tuple[str, ...]]:
     """Each row's place among the column's sorted values, and those values."""
     places, cells = grid.distinct(name)
     values = [*map(state_of, cells.to_pylist())]
-    if None in values:
-        row = grid.rows[(places == values.index(None)).argmax()]
-        raise InputError(f"Row {row:,} has nothing in column {name!r}. Fill it in or delete it.")
     ordered, codes, merged = number_states(name, places, values, Rules("missing"))
+    grid.check(name, codes < len(ordered), "a name in every row")
     grid.notes.extend(merged)
     return codes, tuple(map(str, ordered))
 
@@ -221,19 +197,18 @@ def _wide(
     grid: Grid, names: list[str], label: str | None, kept: list[str]
 ) -> tuple[Counts, dict[str, str]]:
     # Inside the table, a column "class" is a word like any other.
-    ends = [name for name in names[:1] + names[-1:] if LABEL.fullmatch(name_key(name))]
-    ends += [
-        name for name in names[:1] if KEY_NAME.search(name) and grid.index([name]).name == name
-    ]
+    ends = [name for name in grid.headed(LABEL) if name in names[:1] + names[-1:]]
+    ends += [n for n in names[:1] if KEY_NAME.search(n) and grid.row_names([n]).name == n]
     ends += ["column 1"] if grid.has_header and "column 2" not in names else []
-    aside = [n for n in names if n not in kept and (n in (label, *ends) or not is_numeric(grid, n))]
+    aside = [n for n in names if n not in kept and (n in (label, *ends) or not grid.is_numeric(n))]
     words = [name for name in names if name not in aside]
     if not words:
         raise InputError(
-            f"None of the columns {listing([*grid.columns])} holds counts. Give a column of "
+            f"None of the columns {listing(grid.columns)} holds counts. Give a column of "
             "numbers for each word, or the columns doc, word and count, or read it as text."
         )
-    matrix = _columns_as_matrix(grid, words)
+    by_word = [sparse.csr_array(grid.amounts(name, blank=0)[None]) for name in words]
+    matrix = sparse.vstack(by_word, dtype=np.int64).T
     lengths, totals = matrix.sum(axis=1), matrix.sum(axis=0)
     for place in sorted({0, int(totals.argmax()), len(words) - 1}, reverse=True):
         name, column = words[place], matrix[:, [place]].toarray().ravel()
@@ -248,25 +223,15 @@ def _wide(
                 f"Column {name!r}, with values such as {column[0]:,}, is unlike a word's counts.",
                 {"it describes the documents": aside_by, "it is a word": {"keep": [name]}},
             )
-    used, labels, index = dict.fromkeys(words, "word"), None, grid.index(aside)
+    used, index = dict.fromkeys(words, "word"), grid.row_names(aside)
+    cells = grid.keys[0] if grid.keys and index.dtype.kind != "i" else None
     if aside:
         label = label or min(aside, key=lambda name: name == index.name)
-        labels = tuple(clean(cell) or BLANK for cell in grid.columns[label].to_pylist())
+        cells = grid.columns[label]
         used |= {name: "label" for name in aside if name in (label, index.name)}
         grid.notes.append(f"Column {label!r} labels the documents, and is not counted.")
-    elif grid.keys:
-        labels = tuple(map(clean, grid.keys[0].to_pylist())) if index.dtype.kind != "i" else None
+    labels = cells and tuple(clean(cell) or BLANK for cell in cells.to_pylist())
     return Counts(matrix.tocsr(), tuple(words), labels, index), used
-
-
-def _columns_as_matrix(grid: Grid, names: list[str]) -> sparse.csc_array:
-    rows, amounts = [], []
-    for name in names:
-        column = read_amounts(grid, name, blank=0)
-        rows.append(np.flatnonzero(column))
-        amounts.append(column[rows[-1]].astype(np.int64))
-    starts, shape = np.cumsum([0, *map(len, rows)]), (len(grid.rows), len(names))
-    return sparse.csc_array((np.concatenate(amounts), np.concatenate(rows), starts), shape)
 
 
 def _unlike_a_word(column: Floats, lengths: Floats) -> bool:

@@ -2,21 +2,22 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from inspect import unwrap
 from typing import Any
 
 import pandas as pd
 
 from ..errors import InputError, check_choice
-from .coins import inspect_coins
-from .counts import inspect_counts
-from .edges import inspect_edges
+from .coins import read_coins
+from .counts import read_counts
+from .edges import read_edges
 from .files.content import Layout
-from .files.grid import load_content, read_grid
-from .files.sources import Source
-from .reading import Doubt, Reading
+from .files.layout import likely_grid, read_grid
+from .files.sources import Source, load
+from .reading import Reading
 from .states import distinct_names
-from .tables import inspect_table
-from .text import inspect_text
+from .tables import read_table
+from .text import read_text
 
 
 def _inspect_bif(source: Source, **options: Any) -> Reading[Any]:
@@ -34,11 +35,11 @@ def _inspect_network(source: Source) -> Reading[Any]:
 
 
 KINDS: dict[str, Callable[..., Reading[Any]]] = {
-    "table": inspect_table,
-    "edges": inspect_edges,
-    "coins": inspect_coins,
-    "counts": inspect_counts,
-    "text": inspect_text,
+    "table": unwrap(read_table),
+    "edges": unwrap(read_edges),
+    "coins": unwrap(read_coins),
+    "counts": unwrap(read_counts),
+    "text": unwrap(read_text),
     "bif": _inspect_bif,
     "network": _inspect_network,
 }
@@ -71,7 +72,7 @@ def inspect_file(source: Source, kind: str = "table", **options: Any) -> Reading
 
 def written_cells(source: Source, layout: Layout) -> pd.DataFrame:
     """The rows that `read_table` reads, with every column, and each cell as the file spells it."""
-    grid = read_grid(load_content(source, layout), layout)
+    grid = read_grid(load(source, layout))
     # An exported index has no name, and must not take a column's.
     names = distinct_names([*grid.columns, *["index"] * len(grid.keys)])[0]
     columns = dict(zip(names[len(grid.columns) :], grid.keys, strict=True)) | grid.columns
@@ -80,14 +81,8 @@ def written_cells(source: Source, layout: Layout) -> pd.DataFrame:
 
 def outline(source: Source, layout: Layout) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The columns and sheets of a file, as far as they can be told."""
-    columns: tuple[str, ...] = ()
-    sheets: tuple[str, ...] = ()
+    if grid := likely_grid(source, layout):
+        return tuple(grid.columns), grid.content.sheets
     with suppress(InputError):
-        content = load_content(source, layout)
-        sheets = content.sheets
-        try:
-            grid = read_grid(content, layout)
-        except Doubt:
-            grid = read_grid(content, {"header_rows": 1, "footer_rows": 0, **layout})
-        columns = tuple(grid.columns)
-    return columns, sheets
+        return (), load(source, layout).sheets
+    return (), ()

@@ -15,6 +15,7 @@ from .reading import Doubt
 
 UNITS = "$€£¥%"
 SPACER = "[ '’\u00a0\u202f\u2009]"
+NUMERAL = re.compile(r"[-+−($€£¥]{0,3} ?[.,]?\d[\d.,' ]*([eE][-+]?\d+)?[%$€£)]?")
 # A number, by the decimal mark that it would need.
 WRITTEN = {
     mark: rf"^[-+]?([1-9]\d{{0,2}}(([{other}]|{SPACER})\d{{3}})+|\d+|[{mark}]\d+)"
@@ -25,8 +26,7 @@ WRITTEN = {
 CODE = r"^0\d+$"
 PLAIN = r"^-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?$|^$|^NA$"
 HEAD_CELLS = 500
-# Up to this many different cells are states, however they are written.
-FEW_STATES = 12
+FEW_STATES = 12  # Up to this many different cells are states, however they are written.
 
 
 class Style(NamedTuple):
@@ -36,7 +36,6 @@ class Style(NamedTuple):
     decimal: str | None = None
     shown: str | None = None
     day_first: bool | None = None
-    ask: bool = True
 
     def doubt(self, question: str, choices: dict[str, dict[str, Any]]) -> InputError:
         if self.separator:
@@ -62,11 +61,8 @@ def shown_decimal(columns: Iterable[pa.ChunkedArray]) -> str | None:
 
 def plain_numbers(cells: pa.Array | pa.ChunkedArray, style: Style) -> Floats | None:
     """The cells' values, if all are blank or written as programs write them."""
-    head = cells[:HEAD_CELLS]
-    if style.decimal == "," or not matches(head, PLAIN).all():
-        return None
-    is_point = style.separator in (None, ",") or "." in (style.decimal, style.shown)
-    if is_point or not pc.any(pc.match_substring(cells, ".")).as_py():
+    is_point = (style.decimal or style.shown or "." * (style.separator in (None, ","))) == "."
+    if matches(cells[:HEAD_CELLS], PLAIN).all() and (is_point or not matches(cells, "[.]").any()):
         if pc.any(blank := pc.is_in(cells, pa.array(["", "NA"]))).as_py():
             cells = pc.if_else(blank, "nan", cells)
         with suppress(pa.ArrowInvalid):
@@ -75,31 +71,21 @@ def plain_numbers(cells: pa.Array | pa.ChunkedArray, style: Style) -> Floats | N
 
 
 def read_numbers(name: Hashable, cells: pa.Array, style: Style, counting: bool = False) -> Floats:
-    """The cells' values, with NaN for any that is no number. Counts are seldom fractions."""
+    """The cells' values, with NaN for any that is no number. Counts are never codes."""
     if counting and text_of(cells).isdigit():
         with suppress(pa.ArrowInvalid):
             return cells.cast(pa.float64()).to_numpy()
     if (numbers := plain_numbers(cells, style)) is not None:
         return numbers
     numbers = np.full(len(cells), np.nan)
-    if not matches(cells, r"^[\W]*[\d０-９]").any():
-        return numbers
     cells = _bare(cells if counting else _without_shared_unit(cells))
-    if not counting and matches(cells, CODE).any():
+    fits = {mark: matches(cells, WRITTEN[mark]) for mark in style.decimal or ".,"}
+    if not counting and (matches(cells, CODE).any() or _lists_options(name, cells, fits, style)):
         return numbers
-    point, comma = (matches(cells, WRITTEN[mark]) for mark in ".,")
-    if style.decimal:
-        point, comma = point & (style.decimal == "."), comma & (style.decimal == ",")
-    elif not counting and _lists_options(name, cells, point, comma, style):
-        return numbers
-    elif _decimal_mark(name, cells, point, comma, style, counting) == ",":
-        point &= ~comma
-    for chosen, mark, other in ((comma & ~point, ",", "."), (point, ".", ",")):
-        if chosen.any():
-            digits = cells.filter(chosen)
-            if text_of(digits).translate(None, f"0123456789-+eE{mark}".encode()):
-                digits = pc.replace_substring_regex(digits, f"[{other}]|{SPACER}", "")
-            numbers[chosen] = pc.replace_substring(digits, mark, ".").cast(pa.float64())
+    usual = style.decimal or _decimal_mark(name, cells, fits, style, counting)
+    for mark in sorted(fits, key=usual.__eq__):  # Where both fit, the usual one has the last word.
+        digits = pc.replace_substring_regex(cells.filter(fits[mark]), rf"[^\deE+{mark}\-]", "")
+        numbers[fits[mark]] = pc.replace_substring(digits, mark, ".").cast(pa.float64())
     return numbers
 
 
@@ -115,25 +101,24 @@ def _without_shared_unit(cells: pa.Array) -> pa.Array:
 def _bare(cells: pa.Array) -> pa.Array:
     """The cells without their units, in the usual digits and with the usual minus sign."""
     cells = pc.utf8_trim(cells, f' \t"\u00a0\u202f{UNITS}')
-    if (odd := matches(cells, f"[(−０-９{UNITS}]")).any():
-        some = pc.utf8_normalize(cells.filter(odd), "NFKC")
-        some = pc.replace_substring_regex(some, rf"^\(([{UNITS}][\d.,]+|[\d,]+\.\d\d)\)$", r"-\1")
-        some = pc.replace_substring_regex(some, f"^[-−][{UNITS}]? ?", "-")
-        cells = pc.replace_with_mask(cells, pa.array(odd), some)
+    if matches(cells, f"^[-+][{UNITS}]|^[(−０-９]").any():
+        cells = pc.utf8_normalize(cells, "NFKC")
+        cells = pc.replace_substring_regex(cells, rf"^\(([{UNITS}][\d.,]+|[\d,]+\.\d\d)\)$", r"-\1")
+        cells = pc.replace_substring_regex(cells, f"^[-−][{UNITS}]? ?", "-")
     return cells
 
 
-def _lists_options(
-    name: Hashable, cells: pa.Array, point: np.ndarray, comma: np.ndarray, style: Style
-) -> bool:
+def _lists_options(name: Hashable, cells: pa.Array, fits: dict[str, Any], style: Style) -> bool:
     """Whether these are tick-box answers, such as 1,2 and 1,20, rather than decimals."""
-    lists = cells.filter(matches(cells, r"^[1-9]\d*(,[1-9]\d*)+$") & ~point)
+    if style.decimal:
+        return False
+    lists = cells.filter(matches(cells, r"^[1-9]\d*(,[1-9]\d*)+$") & ~fits["."])
     if matches(lists, ",.*,").any():
         return True
-    if style.separator not in (None, ",") or not 0 < len(lists) == (comma & ~point).sum():
+    if style.separator not in (None, ",") or not 0 < len(lists) == (fits[","] & ~fits["."]).sum():
         return False
     pairs = (cell.split(",") for cell in lists.to_pylist())
-    if len(cells) <= FEW_STATES or not style.ask or all(int(a) < int(b) for a, b in pairs):
+    if len(cells) <= FEW_STATES or all(int(first) < int(second) for first, second in pairs):
         return True
     raise style.doubt(
         f"In column {name!r}, {lists[0].as_py()!r} could be a number or a list of answers.",
@@ -142,30 +127,23 @@ def _lists_options(
 
 
 def _decimal_mark(
-    name: Hashable,
-    cells: pa.Array,
-    point: np.ndarray,
-    comma: np.ndarray,
-    style: Style,
-    counting: bool,
+    name: Hashable, cells: pa.Array, fits: dict[str, Any], style: Style, counting: bool
 ) -> str:
     """How to read a number such as 1,234, which either decimal mark would fit."""
-    doubtful = point & comma & matches(cells, r"[.,]")
+    point, comma = fits["."], fits[","]
     by_point, by_comma = (point & ~comma).any(), (comma & ~point).any()
-    if by_point != by_comma or not doubtful.any():
-        return "," if by_comma and not by_point else "."
-    if style.separator in (None, ","):
+    if by_point != by_comma:
+        return "," if by_comma else "."
+    doubtful = cells.filter(point & comma & matches(cells, "[.,]"))
+    if not len(doubtful) or style.separator in (None, ","):
         return "."
-    example = cells[int(doubtful.argmax())].as_py()
+    example = doubtful[0].as_py()
     mark, other = ",." if "," in example else ".,"
     # Fixed decimals would have marked every number, and free ones would not end in 0.
-    unmarked = (point & ~doubtful).any()
-    if unmarked and (counting or matches(cells.filter(doubtful), "0$").any()):
+    if point.sum() > len(doubtful) and (counting or matches(doubtful, "0$").any()):
         return other
     if not counting and (style.shown or (mark == "." and style.separator != ";")):
         return style.shown or "."
-    if not style.ask:
-        return "."
     readings = {example.replace(mark, ""): other, example.replace(mark, "."): mark}
     raise style.doubt(
         f"In column {name!r}, {example!r} could have a decimal mark or a thousands separator.",

@@ -1,11 +1,15 @@
 """What a reader made of a file, or has to ask about it."""
 
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Generic, ParamSpec, TypeVar, get_args
 
 from ..errors import InputError
 
 Data = TypeVar("Data", covariant=True)
+Options = ParamSpec("Options")
 
 
 class Doubt(InputError):
@@ -38,9 +42,9 @@ class Reading(Generic[Data]):
     data: Data
     size: str
     origin: str
-    notes: tuple[str, ...]
-    columns: dict[str, str]
-    sheets: tuple[str, ...]
+    notes: tuple[str, ...] = ()
+    columns: dict[str, str] = field(default_factory=dict)
+    sheets: tuple[str, ...] = ()
 
     @property
     def summary(self) -> str:
@@ -49,3 +53,16 @@ class Reading(Generic[Data]):
     def __str__(self) -> str:
         columns = (f"  {name}: {meaning}" for name, meaning in self.columns.items())
         return "\n".join([self.summary, *columns, *self.notes])
+
+
+def reader(account: Callable[Options, Reading[Data]]) -> Callable[Options, Data]:
+    """The public reader, which returns only the data. `inspect_file` unwraps it for the rest."""
+
+    @functools.wraps(account)
+    def read(*source: Options.args, **options: Options.kwargs) -> Data:
+        return account(*source, **options).data
+
+    signature = inspect.signature(account)
+    (data,) = get_args(signature.return_annotation)
+    vars(read)["__signature__"] = signature.replace(return_annotation=data)
+    return read

@@ -15,7 +15,8 @@ from ..words import listing
 from .bins import bin_labels, edges_of
 from .blanks import BLANK, blank_code, is_gap, marks_of_no_answer
 from .blocks import Rows, as_bytes, as_frame
-from .columns import as_text, distinct_values, numbers_of, sizes_of, spelled
+from .columns import as_text, distinct_values, sizes_of, spelled
+from .dates import numbers_of
 from .numerals import Style
 from .reading import Doubt
 from .slips import refuse_slips
@@ -159,7 +160,7 @@ def _recode(name: Hashable, states: tuple[Any, ...], cells: pd.Series) -> Ints:
     dated = bool(edges_of(states, dated=True))
     edges = edges_of(states, dated)
     labels = bin_labels(edges, dated) if edges else []
-    if edges and cells.dtype.kind in ("M" if dated else "iuf"):
+    if edges and cells.dtype.kind in ("M" if dated else "iufm"):
         numbers = numbers_of(cells)
         places = np.where(np.isnan(numbers), -1, np.searchsorted(edges, numbers, "right"))
         values: list[Any] = [*labels, None]
@@ -180,6 +181,7 @@ def _recode(name: Hashable, states: tuple[Any, ...], cells: pd.Series) -> Ints:
             state = spelled(value, size, are_dates) if isinstance(value, str) else state_of(value)
             if edges and are_dates == dated and not np.isnan(size):
                 state = labels[np.searchsorted(edges, size, "right")]
+            state = next((s for s in states if isinstance(s, pd.Interval) and size in s), state)
             is_blank = marks_of_no_answer([state]) or (edges and is_gap(state))
             found[place] = exact.get(state, alike.get(key_of(state), blank if is_blank else -1))
     codes = np.array(found, np.int32)[places]

@@ -16,6 +16,7 @@ from ..words import listing
 from .dates import date_text
 
 NUMBER = re.compile(r"[-+]?((0|[1-9][0-9]{0,99})(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,3})?")
+KEY_NAME = re.compile(r"(?i:(^|[\W_])(id|no\.?|number|key)|^(name|index|line))$|[a-z]I[dD]$")
 SHORT_WORDS = {"no", "on", "ok", "up", "ja"}
 # Invisible marks go, and full-width letters and digits become the usual ones.
 PLAIN: dict[int, int | None] = dict.fromkeys([0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF])

@@ -10,17 +10,20 @@ import pandas as pd
 from ..errors import InputError, check_choice, whole_number
 from ..words import counted, listing
 from .blanks import DEFAULT_BLANKS, Blanks
-from .columns import KEY_NAME, Column, Rules, encode_cells, encode_numbers, left_out
+from .columns import Column, Rules, encode_cells, encode_numbers, left_out
 from .files.content import Layout
-from .files.grid import Grid, load_content, read_grid
-from .files.sources import Source
+from .files.grid import Grid
+from .files.layout import read_grid
+from .files.sources import Source, load
 from .numerals import plain_numbers
-from .reading import Reading
+from .reading import Reading, reader
 from .schema import IDENTIFIERS, as_categorical, categorical_types
+from .states import KEY_NAME
 
 MAX_BINS = 100
 
 
+@reader
 def read_table(
     source: Source,
     *,
@@ -29,7 +32,7 @@ def read_table(
     bins: Mapping[str, int] | None = None,
     blanks: Blanks = DEFAULT_BLANKS,
     **layout: Unpack[Layout],
-) -> pd.DataFrame:
+) -> Reading[pd.DataFrame]:
     """Read a table: a row for each observation, a column for each variable.
 
     Parameters
@@ -57,32 +60,25 @@ def read_table(
     >>> read_table(io.BytesIO(b"Survey\\n\\nsmokes;cups\\nYes;1,5\\n yes;2\\n")).values.tolist()
     [['Yes', 1.5], ['Yes', 2.0]]
     """
-    return inspect_table(source, leave_out, keep, bins, blanks, **layout).data
-
-
-def inspect_table(
-    source: Source,
-    leave_out: Iterable[str] = (),
-    keep: Iterable[str] = (),
-    bins: Mapping[str, int] | None = None,
-    blanks: Blanks = DEFAULT_BLANKS,
-    **layout: Unpack[Layout],
-) -> Reading[pd.DataFrame]:
     check_choice("blanks", blanks, get_args(Blanks))
     if not isinstance(bins, Mapping | None):
         raise InputError(f"bins must name its columns, as in {{'age': 5}}, not be {bins!r}.")
-    grid = read_grid(load_content(source, layout), layout)
+    grid = read_grid(load(source, layout))
     bins = {
         grid.find(name)[0]: whole_number(f"The number of bins of {name!r}", number, 2, MAX_BINS)
         for name, number in (bins or {}).items()
     }
-    dropped, kept = grid.find(leave_out), {*grid.find(keep), *grid.content.nominal - bins.keys()}
-    columns = {
-        name: left_out(name, "by choice")
-        if name in dropped
-        else _encode(grid, name, Rules(blanks, grid.style, bins.get(name), name in kept))
-        for name in grid.columns
-    }
+    declared = {n: each for n, each in (grid.content.categories or {}).items() if n not in bins}
+    dropped, kept, columns = grid.find(leave_out), {*grid.find(keep), *declared}, {}
+    for name in grid.columns:
+        rules = Rules(blanks, grid.style, bins.get(name), name in kept, declared.get(name, ()))
+        columns[name] = (
+            left_out(name, "by choice") if name in dropped else _encode(grid, name, rules)
+        )
+        if columns[name].states:
+            grid.columns[name] = (
+                None  # This frees its text, which takes more room than its numbers.
+            )
     grid.notes.extend(note for column in columns.values() for note in column.notes)
     if not (used := {name: column for name, column in columns.items() if column.states}):
         raise InputError(f"No column is left to learn from. {grid.notes[-1]} Keep at least one.")
@@ -96,7 +92,7 @@ def inspect_table(
     }
     identifiers = [name for name, column in columns.items() if column.kind == "identifier"]
     keys = [name for name in [*identifiers, *dropped] if KEY_NAME.search(name)]
-    frame = pd.DataFrame(cells, grid.index([*keys, *identifiers]), copy=False)
+    frame = pd.DataFrame(cells, grid.row_names([*keys, *identifiers]), copy=False)
     if identifiers:
         frame.attrs[IDENTIFIERS] = identifiers
     size = f"{counted(len(frame), 'row')} and {counted(len(used), 'column')}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Unpack
 
 import numpy as np
@@ -13,7 +14,7 @@ from ..words import counted
 from .counts import Counts
 from .documents import TextSource, read_documents
 from .files.content import Layout
-from .reading import Reading
+from .reading import Reading, reader
 from .tokens import count_words
 from .vocabulary import choose_words
 
@@ -28,11 +29,19 @@ class Texts(Counts):
     say what was left out, and `uncut` counts every word, for a fit that knows some of those.
     """
 
-    first_words: pd.Series = field(repr=False)
+    starts: pd.Series = field(repr=False)
     uncut: Counts = field(repr=False)
     notes: tuple[str, ...]
 
+    @cached_property
+    def first_words(self) -> pd.Series:
+        """Each document's start, on one line, cut between words where it has spaces."""
+        starts = self.starts.str.replace(r"\s+", " ", regex=True).str.strip()
+        cut = starts.str.slice(0, FIRST_WORDS).str.replace(r" \S{0,20}$", "", regex=True) + "…"
+        return starts.where(starts.str.len() <= FIRST_WORDS, cut).rename("first words")
 
+
+@reader
 def read_text(
     source: TextSource,
     column: str | None = None,
@@ -41,7 +50,7 @@ def read_text(
     extra_stop_words: Iterable[str] = (),
     max_words: int | None = None,
     **layout: Unpack[Layout],
-) -> Texts:
+) -> Reading[Texts]:
     """Count each document's words, in lower case and without punctuation.
 
     Links, stop words and words seen only once are left out, as they tell no subjects apart.
@@ -75,25 +84,6 @@ def read_text(
     >>> print(texts.notes[0])
     Left out: 1 link, 2 English stop words ('a' and 'the') and 1 word seen once.
     """
-    return inspect_text(
-        source,
-        column,
-        keep_all=keep_all,
-        extra_stop_words=extra_stop_words,
-        max_words=max_words,
-        **layout,
-    ).data
-
-
-def inspect_text(
-    source: TextSource,
-    column: str | None = None,
-    *,
-    keep_all: bool = False,
-    extra_stop_words: Iterable[str] = (),
-    max_words: int | None = None,
-    **layout: Unpack[Layout],
-) -> Reading[Texts]:
     found = read_documents(source, column, layout)
     uncut = count_words(pa.array(found.data)) if len(found.data) else None
     if uncut is None or not uncut.letters:
@@ -102,20 +92,8 @@ def inspect_text(
     matrix, notes = uncut.matrix[:, kept], [*left_out, *found.notes]
     if empty := int((np.diff(matrix.indptr) == 0).sum()):
         notes.append(f"With no word left, and so no topic: {counted(empty, 'document')}.")
+    words, starts = (uncut.letters[at] for at in kept), found.data.str.slice(0, 3 * FIRST_WORDS)
     texts = Texts(
-        matrix,
-        tuple(uncut.letters[place] for place in kept),
-        index=found.data.index,
-        first_words=_first_words(found.data),
-        uncut=uncut,
-        notes=tuple(notes),
+        matrix, (*words,), None, starts.index, starts=starts, uncut=uncut, notes=(*notes,)
     )
     return Reading(texts, texts.size, found.origin, texts.notes, found.columns, found.sheets)
-
-
-def _first_words(documents: pd.Series) -> pd.Series:
-    """Each document's start, on one line, cut between words where it has spaces."""
-    starts = documents.str.slice(0, 3 * FIRST_WORDS).str.replace(r"\s+", " ", regex=True)
-    starts = starts.str.strip()
-    cut = starts.str.slice(0, FIRST_WORDS).str.replace(r" \S{0,20}$", "", regex=True) + "…"
-    return starts.where(starts.str.len() <= FIRST_WORDS, cut).rename("first words")

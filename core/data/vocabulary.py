@@ -1,17 +1,24 @@
 """Which of a text's words are worth counting."""
 
 from collections.abc import Iterable
+from functools import cache
+from itertools import product
 
 import numpy as np
+import regex
+import stopwords
 
 from ..arrays import Ints
 from ..errors import InputError, whole_number
 from ..words import counted, listing
 from .counts import Counts
-from .stop_words import find_stop_words
 from .tokens import is_link, split_words
 
 QUOTED = 3  # stop words, in the note
+IN_USE = 0.05  # A language is in use if its stop words make up this share of the text.
+# No one word counts for more, as it may be another language's subject: "dog" is Danish for "yet".
+ONE_WORD = 0.01
+SYMBOL = regex.compile(r"[\p{Cased}\p{Hiragana}]|\d\d?")  # a lone letter, or a number under 100
 
 
 def choose_words(
@@ -28,8 +35,7 @@ def choose_words(
     if not keep_all:
         links = [word for word in totals if is_link(word)]
         leave_out(links, counted(sum(totals[link] for link in links), "link"))
-        tokens = sum(totals.values())
-        stops, languages = find_stop_words({word: n / tokens for word, n in totals.items()})
+        stops, languages = _stop_words(totals)
         name = counted(len(stops), f"{' or '.join(languages)} stop word")
         leave_out(stops, f"{name} ({listing(_commonest(stops, totals), QUOTED)})")
     extra = [extra_stop_words] if isinstance(extra_stop_words, str) else extra_stop_words
@@ -52,3 +58,30 @@ def choose_words(
 
 def _commonest(words: Iterable[str], totals: dict[str, int]) -> list[str]:
     return sorted(words, key=lambda word: (-totals[word], word))
+
+
+def _stop_words(totals: dict[str, int]) -> tuple[set[str], list[str]]:
+    """Which of a text's words are stop words, and in which languages; by default, English.
+
+    Lone letters and small numbers are too. But a text that is mostly of those is a code.
+    """
+    tokens, stops = sum(totals.values()), {word for word in totals if SYMBOL.fullmatch(word)}
+    if 2 * sum(totals[word] for word in stops) > tokens:
+        return set(), []
+    found, languages = {name: words & totals.keys() for name, words in _lists().items()}, []
+
+    def share(language: str) -> float:
+        return sum(min(totals[word] / tokens, ONE_WORD) for word in found[language] - stops)
+
+    while share(language := max(found, key=share)) >= IN_USE - 1e-9:
+        languages.append(language.title())
+        stops |= found[language]
+    return (stops, languages) if languages else (stops | found["english"], ["English"])
+
+
+@cache
+def _lists() -> dict[str, set[str]]:
+    lists = {name: set(stopwords.get_stopwords(name)) for name in sorted(stopwords.languages())}
+    # Chinese is read in pairs of characters, and its list is of single ones.
+    lists["chinese"] |= set(map("".join, product(lists["chinese"], repeat=2)))
+    return lists

@@ -72,7 +72,7 @@ def read_bif(source: Source, *, encoding: str | None = None) -> BayesNet:
 
 
 def inspect_bif(source: Source, *, encoding: str | None = None) -> Reading[BayesNet]:
-    content = load(source, encoding)
+    content = load(source, {"encoding": encoding} if encoding else {})
     if len(content.text) > MAX_BIF_BYTES:
         raise InputError("The BIF file is past the limit of 50 MB. Use a smaller network.")
     blocks = list(_blocks(content.text.decode()))

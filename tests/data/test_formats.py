@@ -59,6 +59,15 @@ def test_parquet():
     pd.testing.assert_frame_equal(table, FRAME, check_dtype=False, check_categorical=False)
 
 
+def test_declared_categories_keep_their_order():
+    order = ["low", "mid", "high"]
+    frame = pd.DataFrame({"x": pd.Categorical(["mid", "high", "low"], order)})
+    arff = b"@relation r\n@attribute x {low, mid, high}\n@data\nmid\nhigh\nlow\n"
+    for source in (frame, io.BytesIO(frame.to_parquet()), io.BytesIO(arff)):
+        column = read_table(source)["x"]
+        assert (list(column.cat.categories), list(column)) == (order, ["mid", "high", "low"])
+
+
 def test_arff():
     table = read_table(io.BytesIO(ARFF), blanks="state")
     assert list(table) == ["the sky", "level", "mm", "remark"]

@@ -119,7 +119,19 @@ def test_years_over_amounts_that_grow():
 def test_other_encodings(encoding, lines):
     reading = inspect_file(file(*lines, encoding=encoding))
     assert reading.data.to_csv(index=False).split() == lines
-    assert "looks garbled" in reading.notes[0]
+    assert "text such as" in reading.summary
+
+
+@pytest.mark.parametrize("word", ["£20", "señor", "Tromsø", "très bien", "½ cup", "Århus"])
+@pytest.mark.parametrize("rows", [0, 20])
+def test_an_unsure_encoding_is_a_question_that_shows_the_words(word, rows):
+    lines = ["a,b", f"{word},1", *[f"{word},2", "Smith,1"] * rows]
+    options = {}
+    try:
+        read_table(file(*lines, encoding="cp1252"))
+    except Doubt as doubt:
+        (options,) = (each for shown, each in doubt.choices.items() if word.split()[0] in shown)
+    assert read_table(file(*lines, encoding="cp1252"), **options)["a"].iloc[0] == word
 
 
 DAYS = [date(2024, 1, 1) + timedelta(days) for days in range(200)]
@@ -152,6 +164,60 @@ def test_times_within_a_day_are_binned():
     schema, codes = encode_table(times)
     assert schema.states[0][0] == "< 2024-03-01T09:00"
     assert schema.encode(times).tolist() == codes.tolist() == [np.repeat(range(4), 20).tolist()]
+
+
+@pytest.mark.parametrize(
+    ("cells", "first", "later"),
+    [
+        ([f"{8 + n // 6:02d}:{n % 6}0" for n in range(48)], "< 10", "9:59"),
+        (
+            [f"{(7 + n // 6) % 12 + 1}:{n % 6}0 {'AP'[n > 23]}M" for n in range(48)],
+            "< 10",
+            "9:59 am",
+        ),
+        ([f"1:{n - 60:02d}:00" if n > 59 else f"{n}:00" for n in range(48, 96)], "< 1", "0:59:59"),
+        (pd.to_timedelta(np.arange(48) / 4, "h"), "< 3", pd.Timedelta(hours=2)),
+        ([f"{2020 + n // 12}-{n % 12 + 1:02d}" for n in range(48)], "< 2021-01-01", "2019-06"),
+    ],
+)
+def test_times_durations_and_months_are_binned(cells, first, later):
+    schema, codes = encode_table(pd.DataFrame({"x": cells}))
+    assert (schema.states[0][0], codes[0].tolist()) == (first, np.repeat(range(4), 12).tolist())
+    assert schema.encode({"x": later}).tolist() == [[0]]
+    assert (schema.encode(pd.DataFrame({"x": cells})) == codes).all()
+
+
+@pytest.mark.parametrize(
+    "cells", [("09:30", "10:00"), ("2020-01", "2020-02"), ("2011-12", "2012-13")]
+)
+def test_a_few_times_or_months_stay_as_written(cells):
+    assert states(read_table(file("x,y", *(f"{cell},a" for cell in cells * 3))))["x"] == cells
+
+
+def test_close_ages_that_never_repeat_are_no_identifier():
+    ages = np.random.default_rng(0).choice(range(20, 50), 24, replace=False)
+    table = pd.DataFrame({"age": ages, "row": np.arange(24)[::-1]})
+    assert [len(each) for each in states(table).values()] == [4]
+
+
+def test_a_number_finds_its_interval():
+    schema, _ = encode_table(pd.DataFrame({"age": pd.cut([5, 30, 70], [0, 18, 65, 99])}))
+    assert schema.encode(pd.DataFrame({"age": [18, 18.5, 70, None]})).tolist() == [[0, 1, 2, 3]]
+    with pytest.raises(InputError, match="unknown state 100"):
+        schema.encode({"age": 100})
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["Ann Lee", "Bo Ek"],
+        ["1 March 2024", "2 May 2024"],
+        ["2024-03-01 10:00", "2024-03-02 11:00"],
+    ],
+)
+def test_spaces_inside_values_separate_nothing(cells):
+    assert read_table(file("first seen", *cells * 2)).shape == (4, 1)
+    assert read_table(file("first seen,n", *(f"{cell},1" for cell in cells * 2))).shape == (4, 2)
 
 
 def test_cells_merged_downwards():
@@ -234,6 +300,8 @@ NUMBERS = [f"{n},{n % 4}" for n in (3, 1, 4, 1, 5, 9, 2, 6)]
     ("kind", "lines", "option"),
     [
         ("table", ["red,small", "blue,big", "red,big"], "header=True"),
+        ("table", ["yes,no", "no,yes"], "header=False"),
+        ("coins", ["id,k,m", "1,3,9", "2,5,9", "3,5,9"], "tosses='m'"),
         ("table", ["gene,0,15,30", "a,1,7,3", "b,9,2,4", "c,5,8,6"], "header=True"),
         ("table", ["age,weight", "years,kg", *NUMBERS], "header_rows=2"),
         (

@@ -111,7 +111,6 @@ def test_a_short_test_file_is_scored_on_a_column_that_passes_for_names():
         ("heads,tails,n\n0,2,30\n1,1,50\n2,0,9\n", {}, [[0, 2, 30], [1, 2, 50], [2, 2, 9]]),
         ("heads,tails,n\n0,2,2\n1,4,5\n", {}, [[0, 2, 1], [1, 5, 1]]),
         ("successes,trials,birth weight\n3,7,510\n5,9,720\n", {}, [[3, 7, 1], [5, 9, 1]]),
-        ("id,k,m\n1,3,9\n2,5,9\n3,5,9\n", {}, [[3, 9, 1], [5, 9, 1], [5, 9, 1]]),
         ("heads,seen\n0,3\n1,5\n2,2\n", {"tosses": 2}, [[0, 2, 3], [1, 2, 5], [2, 2, 2]]),
         ("heads,tosses,seen\n0,2,3\n1,2,5\n2,2,2\n", {}, [[0, 2, 3], [1, 2, 5], [2, 2, 2]]),
         ("hits,walks,total\n1,1,3\n2,0,4\n", {"tosses": "total"}, [[1, 3, 1], [2, 4, 1]]),

@@ -63,7 +63,7 @@ def test_coin_columns_can_be_chosen():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("Title\n\nheads,tosses\n1,2\n\n5,4\n", "Row 6 has 5 heads in only 4"),
+        ("Title\n\nheads,tosses\n1,2\n\n5,4\n", "Row 6 has '5' in column 'heads'"),
         ("heads,tosses\n1,2\n-1,2\n", "Row 3 has '-1' in column 'heads'"),
         ("heads,tosses\n1.5,2\n", "Row 2 has '1.5'"),
         ("heads,tosses\n1,\n", "Row 2 has nothing in column 'tosses'"),
@@ -149,7 +149,7 @@ def test_bad_counts(text, message):
         "a b\nb;c",
         "a-b\nb--c",
         "a -> b -> c",
-        "b <- a\nc <- b",
+        "a <- b\nb ← c",
         "a - b, b - c",
         "a,b\nb,a\nb,c",
         "a b {}\nb c {}",

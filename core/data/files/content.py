@@ -1,17 +1,14 @@
 """A file's text, the options that say how it is laid out, and the limits on its size."""
 
-from dataclasses import dataclass, field
-from typing import TypedDict
+import re
+from typing import NamedTuple, TypedDict
 
 import pandas as pd
 
-from ...errors import InputError
+from ...errors import InputError, check_choice, whole_number
 from ...words import counted
 
-MAX_BYTES = 2**30
-MAX_ROWS = 10_000_000
-MAX_COLUMNS = 20_000
-MAX_CELLS = 100_000_000
+MAX_BYTES, MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 2**30, 10_000_000, 20_000, 100_000_000
 PIECE = 2**22
 SAVE_AS = "Save it as CSV or xlsx."
 
@@ -30,20 +27,27 @@ class Layout(TypedDict, total=False):
     sheet: str
 
 
-@dataclass(frozen=True)
-class Content:
-    """`origin` says in words where `text` came from. Only a workbook has `sheets`.
-
-    The format itself may settle some of the `layout`, and declare columns `nominal`.
-    """
+class Content(NamedTuple):
+    """UTF-8 `text`, its `origin` in words, and the `layout` that the user or the format states."""
 
     text: bytes
     origin: str
+    layout: Layout
     sheets: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()
-    layout: Layout = field(default_factory=lambda: Layout())
-    nominal: tuple[str, ...] = ()
+    categories: dict[str, list[str]] | None = None  # of the columns that declare them
     labels: pd.Index | None = None  # of a frame's rows, which has no lines to number
+
+
+def check_layout(layout: Layout) -> None:
+    for option, value in layout.items():
+        check_choice("An option for a file's layout", option, Layout.__annotations__)
+        if option.endswith("_rows"):
+            layout[option] = whole_number(option, value, high=10_000)  # type: ignore[literal-required]
+    check_choice("decimal", layout.get("decimal", "."), [".", ","])
+    if not isinstance(layout.get("header", True), bool):
+        raise InputError("header must be True or False. To pass over a title, set skip_rows.")
+    if not re.fullmatch(r'[^"\r\n\0\x80-\U0010ffff]?', str(layout.get("separator", ""))):
+        raise InputError(f"separator must be one character, not {layout['separator']!r}.")
 
 
 def check_bytes(size: int) -> None:

@@ -1,34 +1,60 @@
-"""Which rows name a table's columns."""
+"""Which rows are a title, and which name the table's columns."""
 
 import math
 import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise, zip_longest
-from typing import Any
 
 from ...words import listing
 from ..blanks import is_gap
-from ..dates import DATE
+from ..dates import DATE, TIME
+from ..numerals import NUMERAL
 from ..reading import Doubt
 from ..states import key_of
 
 Row = Sequence[str]
 
-NUMERAL = re.compile(r"[-+−($€£¥]{0,3} ?[.,]?\d[\d.,' ]*([eE][-+]?\d+)?[%$€£)]?")
 TOSSES = re.compile(r'(?i)(?:(?:heads?|tails?|h|t)[\s,;"]*)+')
-TRUTH = re.compile("(?i)yes|no|true|false")
-KINDS = {"number": NUMERAL, "date": DATE, "tosses": TOSSES, "truth": TRUTH}
-COLUMNS_JUDGED = 40
-# Odds of 7 to 1 decide; between them, the user does.
-SURE = 2.0
-# How seldom a name recurs in its own column, or is a number above numbers, a date above dates…
-NAME_RECURS, NAME_IS_VALUE = 0.05, 0.02
-YEARS = range(1800, 2101)
-FEWEST_ROWS_TO_DOUBT = 3
+COMMENT = re.compile("# (?!of )|```|sep=")
 UNIT = re.compile(r"[(\[].*[)\]]")
 # What Qualtrics and SurveyMonkey write below their questions.
 QUALTRICS, SURVEYMONKEY = '{"ImportId"', {"Response", "Open-Ended Response"}
+COLUMNS_JUDGED, MAX_TITLE_ROWS, FEWEST_ROWS_TO_DOUBT = 40, 30, 4
+SURE = 2.0  # Odds of 7 to 1 decide; between them, the user does.
+# How seldom a name recurs in its own column, or is a number above numbers, a date above dates…
+NAME_RECURS, NAME_IS_VALUE = 0.05, 0.02
+YEARS = range(1800, 2101)
+
+
+def count_title_rows(rows: Sequence[Row]) -> int:
+    """A title is narrower than the table, or an empty row parts it from a header."""
+    filled = [sum(map(bool, row)) for row in rows]
+    places = [at for at, row in enumerate(rows) if filled[at] > bool(row and COMMENT.match(row[0]))]
+    if not places:
+        return 0
+    top, width = places[:MAX_TITLE_ROWS], max(filled[at] for at in places[len(places) // 2 :])
+    apart = [at for at in top if at - 1 not in top]
+
+    def odds(place: int) -> float:
+        return 0.5 + sum(_evidence(rows[place], [rows[at] for at in places if at > place]))
+
+    start = next((at for at in top if filled[at] > min((width + 1) / 2, width - 1)), top[0])
+    if start not in apart:
+        # A header lacks one name too, where its first column holds the rows' names.
+        bar = SURE if filled[start - 1] == width - 1 else 0
+        if _spans(rows[start - 1], rows[start], [*filter(any, rows[start + 1 :])]):
+            start -= 1
+        elif not (len(rows[start - 1]) == 1 and width > 2) and odds(start) <= bar:
+            start = max(at for at in apart if at < start)
+    # Details such as "Exported,today" pass for rows, until a plain header follows them.
+    for later in (at for at in apart if start < at < places[-1]):
+        if odds(later) <= SURE * (width > 1) or any(
+            odds(at) <= 0 for at in top if start <= at < later
+        ):
+            break
+        start = later
+    return start
 
 
 def count_header_rows(rows: Sequence[Row], stated: bool, line: int) -> int:
@@ -36,18 +62,17 @@ def count_header_rows(rows: Sequence[Row], stated: bool, line: int) -> int:
     first, *body = rows
     if len(body) > 1 and any(cell.startswith(QUALTRICS) for cell in body[1]):
         return 3
-    if body and spans(first, body[0], body[1:]):
+    if body and _spans(first, body[0], body[1:]):
         return 2
-    odds = SURE if stated else header_odds(first, body)
-    if abs(odds) < SURE and (odds < 0 or min(_evidence(first, body), default=1) <= 0):
+    evidence = [SURE] if stated else _evidence(first, body)
+    odds = 0.5 + sum(evidence)
+    if abs(odds) < SURE and (min(evidence, default=1) <= 0 or {*first} <= set().union(*body)):
         raise Doubt(
             f"Row {line:,}, {listing(first, 4)}, could name the columns or be data.",
             {"it names the columns": {"header": True}, "it is data": {"header": False}},
         )
-    if odds < 0:
-        return 0
-    if len(body) <= FEWEST_ROWS_TO_DOUBT or not _unlike_data(body[0], body[1:]):
-        return 1
+    if odds < 0 or len(body) < FEWEST_ROWS_TO_DOUBT or not _unlike_data(body[0], body[1:]):
+        return int(odds > 0)
     if all(map(UNIT.fullmatch, filter(None, body[0]))):
         return 2
     raise Doubt(
@@ -60,109 +85,74 @@ def count_header_rows(rows: Sequence[Row], stated: bool, line: int) -> int:
     )
 
 
-def header_odds(row: Row, body: Sequence[Row]) -> float:
-    """The log odds that `row` names the columns of `body`, rather than being more of it.
-
-    >>> body = [["red", "1"], ["blue", "2"], ["red", "2"]]
-    >>> [header_odds(row, body) > 0 for row in (["colour", "size"], ["blue", "3"])]
-    [True, False]
-    """
-    return 0.5 + sum(_evidence(row, body))
-
-
 def _evidence(row: Row, body: Sequence[Row]) -> list[float]:
     """For each cell, the log of how much likelier it is as a name than as data.
 
     Data is new to its column about as often as that column's values occur just once (Good, 1953).
     """
-    row = row[:COLUMNS_JUDGED]
-    names = [cell for cell in row if cell]
-    counting = [[str(first + place) for place in range(len(names))] for first in (0, 1)]
-    numbered = len(names) > 1 and names in counting
-    rising = _rising(row)
-    if rising and (numbered or _usual_below(rising, body)):
-        rising = []
-    regular = len(rising) > 4 or len({b - a for a, b in pairwise(rising)}) == 1
-    if regular and all(year in YEARS for year in rising):
+    scale = _scale(row)
+    if scale and 2 * sum(_scale(each) == scale for each in body) >= len(body):
+        scale = ""
+    if scale == "years":
         return [SURE]
-    evidence = [math.log(NAME_IS_VALUE)] if numbered and row[0] else []
-    for cell, column in zip(row, zip_longest(*body, fillvalue=""), strict=False):
-        tally = Counter[Any]()
-        for each, count in Counter(filter(None, column)).items():
-            tally[key_of(each)] += count
+    evidence = [math.log(NAME_IS_VALUE)] if scale == "places" and row[0] else []
+    for cell, column in zip(row[:COLUMNS_JUDGED], zip_longest(*body, fillvalue=""), strict=False):
+        tally = Counter(map(key_of, filter(None, column)))
         size, seen, kind = tally.total(), tally[key_of(cell)], _kind(cell)
         if not (cell and size) or (is_gap(cell) and not seen):
             continue
         alike = [count for other, count in tally.items() if _kind(str(other)) == kind]
-        new = (alike.count(1) + 0.5) / (size + 1)
-        if numbered:
-            evidence.append(-math.log(seen / size if seen else new))
+        chance = seen / size if seen else (alike.count(1) + 0.5) / (size + 1)
+        if scale == "places" or not (seen or (kind and alike)):
+            evidence.append(-math.log(chance))
         elif seen:
             evidence.append(math.log(NAME_RECURS))
-        elif kind != "word" and alike:
-            evidence.append(0 if rising else math.log(NAME_IS_VALUE / new))
         else:
-            evidence.append(-math.log(new))
+            evidence.append(0 if scale else math.log(NAME_IS_VALUE / chance))
     return evidence
 
 
-def _kind(cell: str) -> str:
-    for kind, pattern in KINDS.items():
-        if pattern.fullmatch(cell):
-            return kind
-    return "word"
+def _kind(cell: str) -> re.Pattern[str] | None:
+    return next((kind for kind in (NUMERAL, DATE, TIME, TOSSES) if kind.fullmatch(cell)), None)
 
 
-def _rising(row: Row) -> list[float]:
-    """The row's numbers, if they could be years, or doses or times after a first name."""
-    numbers = [float(cell) for cell in row[:COLUMNS_JUDGED] if re.fullmatch(r"\d+\.?\d*", cell)]
-    years = all(number in YEARS for number in numbers)
-    steps = {b > a for a, b in pairwise(numbers) if b != a or not years}
-    if years and len(steps) < 2 and len(set(numbers)) == len(numbers):
-        return numbers
-    return numbers if steps == {True} and len(numbers) > 2 and not row[0][:1].isdigit() else []
-
-
-def _usual_below(rising: list[float], body: Sequence[Row]) -> bool:
-    """Whether half the rows rise too. Amounts that grow from year to year are not like years."""
-    others = [numbers for numbers in map(_rising, body) if numbers]
-    if all(number in YEARS for number in rising):
-        others = [numbers for numbers in others if all(number in YEARS for number in numbers)]
-    return 2 * len(others) >= len(body)
+def _scale(row: Row) -> str:
+    """How a row's numbers could name columns: as their places, as years, or rising like doses."""
+    names = [cell for cell in row[:COLUMNS_JUDGED] if cell]
+    numbers = [float(cell) for cell in names if re.fullmatch(r"\d+\.?\d*", cell)]
+    steps = {b - a for a, b in pairwise(numbers)}
+    if len(numbers) == len(names) and steps == {1} and numbers[0] in (0, 1):
+        return "places"
+    if numbers and all(number in YEARS for number in numbers) and 0 not in steps:
+        return "years" if len(steps) == 1 else "rising"
+    return "rising" if 2 < len(numbers) < len(names) and min(steps) > 0 else ""
 
 
 def _unlike_data(row: Row, body: Sequence[Row]) -> bool:
-    """Whether every cell is new to its column, where that is rare."""
+    """Whether every cell is a word that is new to its column, where that is rare."""
     words = [cell for cell in row[:COLUMNS_JUDGED] if cell and not is_gap(cell)]
-    recurs = any(a == b != "" for each in body for a, b in zip(row, each, strict=False))
-    if recurs or any(map(NUMERAL.fullmatch, words)):
-        return False
-    if min(evidence := _evidence(row, body), default=0) <= 0:
+    if not words or any(map(NUMERAL.fullmatch, words)) or min(_evidence(row, body), default=0) <= 0:
         return False
     over_numbers = [
         cell
         for cell, column in zip(row[:COLUMNS_JUDGED], zip(*body, strict=False), strict=False)
         if cell in words and 2 * sum(map(bool, map(NUMERAL.fullmatch, column))) > len(column)
     ]
-    if len(over_numbers) < len(words) and len(set(over_numbers)) == 1 == len(set(words)) - 1:
+    if len(set(over_numbers)) == 1 == len(set(words)) - 1:
         return False  # a row's own name, and one word for each number that it lacks
-    return len(over_numbers) == len(words) or sum(each > SURE for each in evidence) > 1
+    return over_numbers == words or sum(each > SURE for each in _evidence(row, body)) > 1
 
 
-def spans(top: Row, row: Row, body: Sequence[Row]) -> bool:
+def _spans(top: Row, row: Row, body: Sequence[Row]) -> bool:
     """Whether `top` holds questions, and `row` the options of each."""
-    if len(top) != len(row) or sum(map(bool, top)) < 2 or not body:
-        return False
-    keys = {each[0] for each in body}
-    # The respondent's key has no option, where every row of data has a key.
-    keyless = bool(top[0]) and row[0] in ("", top[0]) and keys.isdisjoint(["", row[0]])
-    if keyless and SURVEYMONKEY & set(row):
-        return True
     named = [place for place, cell in enumerate(top) if cell]
+    if len(top) != len(row) or len(named) < 2 or not body:
+        return False
     spanned = [at for at in range(named[0] + 1, len(top)) if row[at] and not top[at]]
-    if spanned and (keyless or spanned[0] < named[-1]):
-        return keyless or min(_evidence(row, body), default=0) > 0
-    return False
+    # The respondent's key has no option, where every row of data has a key.
+    if top[0] and row[0] in ("", top[0]) and all(each[0] not in ("", row[0]) for each in body):
+        return bool(spanned or SURVEYMONKEY & set(row))
+    return bool(spanned) and spanned[0] < named[-1] and min(_evidence(row, body), default=0) > 0
 
 
 def joined_names(rows: Sequence[Row]) -> list[str]:
@@ -171,7 +161,7 @@ def joined_names(rows: Sequence[Row]) -> list[str]:
     >>> joined_names([["id", "Age", "Travel", ""], ["", "(years)", "bus", "bike"]])
     ['id', 'Age', 'Travel: bus', 'Travel: bike']
     """
-    if len(rows) == 1 or any(cell.startswith(QUALTRICS) for cell in rows[-1]):
+    if any(cell.startswith(QUALTRICS) for cell in rows[-1]):
         return list(rows[0])
     names, question = [], ""
     for own, *cells in zip_longest(*rows):

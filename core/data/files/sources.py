@@ -1,6 +1,5 @@
 """From a path, an open file or a frame to UTF-8 text."""
 
-import codecs
 import gzip
 import io
 import os
@@ -8,51 +7,56 @@ import re
 import zlib
 from typing import IO, Any, TypeAlias
 
+import numpy as np
+
 from ...errors import InputError
 from ...words import listing
-from .content import PIECE, SAVE_AS, Content, check_bytes
-from .typed import ARFF, from_arff, from_arrow
-from .workbooks import from_workbook
+from ..reading import Doubt
+from .content import PIECE, SAVE_AS, Content, Layout, check_bytes, check_layout
+from .formats import from_arff, from_arrow, from_workbook
 
 Source: TypeAlias = str | os.PathLike[str] | IO[bytes] | IO[str]
 
-FOREIGN_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]{0,20}")
+ARFF = re.compile(rb"(?:\s|%[^\n]*+)*+@relation\s", re.IGNORECASE)
+FOREIGN_WORD = re.compile(rb"(?<![\w\x80-\xff])\w*+[\x80-\xff][\w\x80-\xff]*")
+SAMPLE_BYTES, LONGEST_WORD = 2**17, 40
+# A reading with this share of the best one's confidence is too often the right one to pass over.
+RIVAL, MOST_CHOICES = 0.4, 4
 
 
-def load(source: Source, encoding: str | None = None, sheet: str | None = None) -> Content:
+def load(source: Source, layout: Layout) -> Content:
     """The text of any file. A table in another format becomes comma-separated text."""
+    check_layout(layout)
     if hasattr(source, "__arrow_c_stream__"):
-        return from_arrow(source)
-    data = _read(source)
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        content = from_workbook(data, sheet)
-    elif data.startswith(b"PAR1\x15"):
+        content = from_arrow(source)
+    elif (data := _read(source)).startswith(b"PAR1\x15"):
         content = from_arrow(data)
+    elif data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        content = from_workbook(data, layout.get("sheet"))
     else:
-        content = _text(data, encoding)
+        content = _decoded(data, layout.get("encoding"))
     if not re.search(rb'[^\s,;"]', content.text):
         what = content.origin if content.sheets else "file"
         raise InputError(f"The {what} is empty. Choose a file with at least one row of data.")
-    return from_arff(content.text) if ARFF.match(content.text) else content
+    content = from_arff(content.text) if ARFF.match(content.text) else content
+    return content._replace(layout=layout | content.layout)
 
 
 def _read(source: Source) -> bytes:
     try:
         if isinstance(source, str | os.PathLike):
-            path = os.path.expanduser(source)
-            check_bytes(os.path.getsize(path))
-            with open(path, "rb") as file:
-                data = _drain(file)
-        elif hasattr(source, "read"):
-            if source.seekable():
-                source.seek(0)
-            data = _drain(source)
-        else:
+            with open(os.path.expanduser(source), "rb") as file:
+                check_bytes(os.path.getsize(file.name))
+                return _read(file)
+        if not hasattr(source, "read"):
             raise InputError(f"Give a path or an open file, not a {type(source).__name__}.")
+        if source.seekable():
+            source.seek(0)
+        data = _drain(source)
         return _drain(gzip.GzipFile(fileobj=io.BytesIO(data))) if data[:2] == b"\x1f\x8b" else data
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise InputError("The compressed file is cut short or damaged. Copy it again.") from None
-    except (OSError, UnicodeError) as error:
+    except (OSError, UnicodeDecodeError) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"Can't read {str(source)[:300]!r}: {reason}.") from None
 
@@ -60,35 +64,46 @@ def _read(source: Source) -> bytes:
 def _drain(file: Any) -> bytes:
     data = io.BytesIO()
     while piece := file.read(PIECE):
-        data.write(piece.encode() if isinstance(piece, str) else piece)
+        data.write(piece.encode(errors="replace") if isinstance(piece, str) else piece)
         check_bytes(data.tell())
     return data.getvalue()
 
 
-def _text(data: bytes, stated: str | None) -> Content:
+def _encoding_of(data: bytes) -> tuple[str, list[str]]:
+    """chardet's choice, and the words that it rests on. Plain ASCII would only dilute them."""
     import chardet
 
-    era = chardet.EncodingEra.MODERN_WEB
-    encoding = stated or chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1)["encoding"]
-    if encoding is None:
-        raise InputError(f"This is a binary file, not text or a workbook. {SAVE_AS}")
-    encoding = str(encoding).replace("_", "-")  # as people write it, and Python takes it too
-    pieces = io.BytesIO()
+    start = max(0, (np.frombuffer(data or b" ", np.int8) < 0).argmax() - LONGEST_WORD)
+    end = data.find(b"\n", start + SAMPLE_BYTES) + 1 or len(data)
+    words = b" ".join(dict.fromkeys(FOREIGN_WORD.findall(data, start, end)))
+    sample = words + b"\n" if words and b"\0" not in data[:end] else data[:end]
+    readings: dict[str, Any] = {}
+    for guess in chardet.detect_all(sample, True, encoding_era=chardet.EncodingEra.MODERN_WEB):
+        if guess["encoding"] is None:
+            raise InputError(f"This is a binary file, not text or a workbook. {SAVE_AS}")
+        readings.setdefault(sample.decode(guess["encoding"], "replace"), guess)
+    texts, guesses = [text.split() for text in readings], [*readings.values()]
+    if len(guesses) == 1 or guesses[1]["confidence"] < RIVAL * guesses[0]["confidence"]:
+        return guesses[0]["encoding"].replace("_", "-"), texts[0]
+    agreed = {*texts[0]} & {*texts[1]}
+    choices: dict[str, Any] = {}
+    for text, guess in zip(texts[:MOST_CHOICES], guesses, strict=False):
+        shown = listing(sorted(text, key=agreed.__contains__)[:2])
+        choices.setdefault(f"it has {shown}", {"encoding": guess["encoding"]})
+    raise Doubt("The file is not Unicode, and its letters can be read in several ways.", choices)
+
+
+def _decoded(data: bytes, stated: str | None) -> Content:
+    encoding, words = (str(stated), []) if stated else _encoding_of(data)
     try:
-        with io.TextIOWrapper(io.BytesIO(data), encoding) as lines:
-            while piece := lines.read(PIECE):
-                # Fixed-width exports pad their text with NULs.
-                pieces.write(piece.encode().replace(b"\0", b""))
+        text = _drain(io.TextIOWrapper(io.BytesIO(data), encoding))
     except LookupError:
         raise InputError(f"There is no encoding {encoding!r}. Try 'utf-8' or 'cp1252'.") from None
     except UnicodeError:
-        raise InputError(
-            f"The file is not whole {encoding} text: it is cut short, binary, or in another "
-            "encoding. Set the encoding, or save it as UTF-8."
-        ) from None
-    text, notes = pieces.getvalue().removeprefix(codecs.BOM_UTF8), []
-    if not (stated or text.isascii() or encoding.lower().startswith("utf")):
-        words = [word.decode(errors="ignore") for word in FOREIGN_WORD.findall(text[: 2**18])]
-        sample = listing(dict.fromkeys(words), 3) or "any accented word"
-        notes.append(f"If {sample} looks garbled, set the encoding: {encoding} is a guess.")
-    return Content(text, f"{encoding.upper()} text", notes=tuple(notes))
+        fault = f"The file is not whole {encoding} text: it is cut short, or in another encoding."
+        raise InputError(f"{fault} Set the encoding, or save it as UTF-8.") from None
+    # Fixed-width exports pad their text with NULs.
+    text = text.removeprefix("\ufeff".encode()).replace(b"\0", b"")
+    guessed = words and not encoding.lower().startswith(("utf", "ascii"))
+    example = f" such as {listing(words[:1])}" if guessed else ""
+    return Content(text, f"{encoding.upper()} text{example}", {})

@@ -121,7 +121,7 @@ class TopicSettings(Settings):
         if name == "k" and self.data:
             setting = replace(setting, options=range(2, MAX_CHOSEN + 1))
             if isinstance(texts := self.all_documents, Texts):
-                k = min(len(texts.first_words) // DOCUMENTS_EACH, TEXT_TOPICS)
+                k = min(texts.matrix.shape[0] // DOCUMENTS_EACH, TEXT_TOPICS)
                 return replace(setting, on_page=max(k, setting.default))
         if name == "length" and self._shape == "twins":
             return replace(setting, default=2 * self.k - 1)
