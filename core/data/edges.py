@@ -104,7 +104,8 @@ def _pairs(cut: str, cells: list[str]) -> Edges:
         weight = weight and bool(NUMBER.fullmatch(_name(cells[2]).replace(",", ".")))
         chains = [cells[:2]] if len(cells) == 2 + weight else []
     pairs = [pair for each in chains for pair in pairwise(map(_name, each))]
-    return pairs if all(map(all, pairs)) else []
+    unclosed = any(cell.startswith('"') and cell.count('"') % 2 for cell in cells)
+    return pairs if all(map(all, pairs)) and not unclosed else []
 
 
 def _find_start(
@@ -113,7 +114,7 @@ def _find_start(
     """The number of the first edge's line, and the cells that a header marks as its two ends."""
     names = {number: [*chain(*_pairs(*row))] for number, row in rows.items()}
     uses, start = Counter(chain(*names.values())), 0
-    for number, following in islice(pairwise(rows), MAX_TITLE_ROWS):
+    for number, following in islice(pairwise([*rows, MAX_EDGE_LINES + 2]), MAX_TITLE_ROWS):
         if not header and any(uses[name] > 1 for name in names[number]):
             break  # A node's name is in no title or header.
         cut, cells = rows[number]
@@ -124,6 +125,9 @@ def _find_start(
                 at for at, key in enumerate(keys) if key
             ][:2]
         # A two-word title would pass for an edge, were it not set apart and written otherwise.
-        spaced = cut in (r"\s+", "") and rows[following][0] != cut
-        start = following if (following > number + 1) + (not names[number]) + spaced > 1 else start
+        if following in rows:
+            spaced = cut in (r"\s+", "") and rows[following][0] != cut
+            start = (
+                following if (following > number + 1) + (not names[number]) + spaced > 1 else start
+            )
     return start, []

@@ -173,13 +173,18 @@ def test_names_in_edges_stay_whole(name, link):
     assert parse_edges(f"{name}{link}z\ny{link}{name}") == [(name, "z"), ("y", name)]
 
 
+def test_a_header_alone_is_no_edge():
+    with pytest.raises(InputError, match="no edges"):
+        parse_edges("source,target\n")
+
+
 def test_an_edge_is_not_taken_for_a_header():
     assert parse_edges("u,v\nv,w") == [("u", "v"), ("v", "w")]
     assert parse_edges('"a, b" - c\n"x - y",c') == [("a, b", "c"), ("x - y", "c")]
     assert parse_edges('"a -> b",to\n"Q1 - x","Q2 - y"') == [("a -> b", "to"), ("Q1 - x", "Q2 - y")]
 
 
-@pytest.mark.parametrize("line", ["c", "c d e", "c,d,e", "c ->", "c,"])
+@pytest.mark.parametrize("line", ["c", "c d e", "c,d,e", "c ->", "c,", 'c,"d\ne f"'])
 def test_bad_edges(line):
     with pytest.raises(InputError, match="Row 3"):
         parse_edges(f"a,b\n\n{line}\n")
