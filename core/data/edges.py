@@ -1,7 +1,7 @@
 """A skeleton as a list of edges, from a file or as typed."""
 
 from collections import Counter
-from itertools import chain, islice, pairwise
+from itertools import chain, pairwise, zip_longest
 from typing import Unpack
 
 import regex
@@ -15,6 +15,7 @@ from .reading import Reading, reader
 from .states import NUMBER, merge_spellings, name_key
 
 Edges = list[tuple[str, str]]
+Cells = tuple[str, list[str]]  # what cuts a line, and its parts
 
 MAX_EDGE_LINES, MAX_TITLE_ROWS = 100_000, 20
 LINK = r"<?-+>|<-+|[→←↔]|--+|(?<=\s)[-–—](?=\s)"
@@ -84,7 +85,7 @@ def _split(text: str, cut: str) -> list[str]:
     return [part.strip() for part in regex.split(f"{QUOTED.pattern}(*SKIP)(*FAIL)|{cut}", text)]
 
 
-def _cells(line: str, separator: str | None) -> tuple[str, list[str]]:
+def _cells(line: str, separator: str | None) -> Cells:
     line = _name(line) if QUOTED.fullmatch(line) else line.removesuffix(" {}")
     cuts = [regex.escape(separator), LINK] if separator else CUTS
     return next(((cut, cells) for cut in cuts if (cells := _split(line, cut))[1:]), ("", [line]))
@@ -108,26 +109,21 @@ def _pairs(cut: str, cells: list[str]) -> Edges:
     return pairs if all(map(all, pairs)) and not unclosed else []
 
 
-def _find_start(
-    rows: dict[int, tuple[str, list[str]]], header: int | None
-) -> tuple[int, list[int]]:
+def _find_start(rows: dict[int, Cells], header: int | None) -> tuple[int, list[int]]:
     """The number of the first edge's line, and the cells that a header marks as its two ends."""
     names = {number: [*chain(*_pairs(*row))] for number, row in rows.items()}
     uses, start = Counter(chain(*names.values())), 0
-    for number, following in islice(pairwise([*rows, MAX_EDGE_LINES + 2]), MAX_TITLE_ROWS):
+    for number, following in zip_longest([*rows][:MAX_TITLE_ROWS], [*rows][1:MAX_TITLE_ROWS]):
         if not header and any(uses[name] > 1 for name in names[number]):
             break  # A node's name is in no title or header.
         cut, cells = rows[number]
-        keys = [name_key(_name(cell)) for cell in cells]
-        ends = [at for end in HEADINGS for at, key in enumerate(keys) if regex.fullmatch(end, key)]
+        keys = {at: name_key(_name(cell)) for at, cell in enumerate(cells) if _name(cell)}
+        ends = [at for end in HEADINGS for at in keys if regex.fullmatch(end, keys[at])]
         if header or (header is None and len(ends) == 2):
-            return following, ends if len(ends) == 2 else [
-                at for at, key in enumerate(keys) if key
-            ][:2]
-        # A two-word title would pass for an edge, were it not set apart and written otherwise.
-        if following in rows:
+            return number + 1, ends if len(ends) == 2 else [*keys][:2]
+        if following:
+            # A two-word title would pass for an edge, were it not set apart and written otherwise.
             spaced = cut in (r"\s+", "") and rows[following][0] != cut
-            start = (
-                following if (following > number + 1) + (not names[number]) + spaced > 1 else start
-            )
+            signs = [following > number + 1, not names[number], spaced]
+            start = following if sum(signs) > 1 else start
     return start, []
