@@ -107,7 +107,7 @@ def pick_upload(kind: str, label: str = "Your file", name: str = "") -> Dataset 
     A second file of a kind needs a `name` of its own.
     """
     name = name or kind
-    slot = _slot(kind, name)
+    slot = slot_named(kind, name)
     with this_tab().uploading:
         if file := dropped_file(label, f"upload:{name}", help=HINTS[kind]):
             slot.receive(*file)
@@ -147,7 +147,7 @@ def pick_upload(kind: str, label: str = "Your file", name: str = "") -> Dataset 
 
 def hand_over(kind: str, name: str, content: bytes) -> Slot:
     """Read a file that was dropped elsewhere, and make it this visitor's data of its kind."""
-    slot = _slot(kind, kind)
+    slot = slot_named(kind, kind)
     with this_tab().uploading:
         slot.receive(name, content)
         slot.read()
@@ -155,7 +155,7 @@ def hand_over(kind: str, name: str, content: bytes) -> Slot:
     return slot
 
 
-def _slot(kind: str, name: str) -> Slot:
+def slot_named(kind: str, name: str) -> Slot:
     slot: Slot = st.session_state.setdefault(f"slot:{name}", Slot(kind))
     BUDGET.enrol(slot, this_tab().session)
     return slot
