@@ -1,5 +1,6 @@
 """The conditional tables of all families, laid end to end in one vector of cells."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -34,7 +35,7 @@ class Cells:
 
     def __init__(self, families: Families, sizes: Ints) -> None:
         self.families, self.sizes = families, sizes
-        self.states = sizes[families.children]
+        self.states, self._possible_rows = sizes[families.children], math.prod(sizes.tolist())
         parent_sizes = np.where(families.parents == NO_PARENT, 1, sizes[families.parents])
         self.total = _checked_total(parent_sizes, self.states)
         self.height = parent_sizes.prod(axis=1)
@@ -67,9 +68,15 @@ class Cells:
         )
         if many_pairs and codes.shape[1] > 16 + 10**5 // len(self.families):
             return self._count_pairs(codes)
-        counts = np.zeros(self.total)
+        counts, copies = np.zeros(self.total), None
+        if 2 * self._possible_rows < codes.shape[1]:  # Then most rows repeat another.
+            strides = self.sizes.cumprod() // self.sizes
+            copies = np.bincount(strides @ codes)
+            seen = np.flatnonzero(copies)
+            codes, copies = seen // strides[:, None] % self.sizes[:, None], copies[seen]
         for rows in chunks(codes.shape[1], len(self.families), max(2**19, self.total)):
-            counts += np.bincount(self.locate(codes[:, rows]).ravel(), minlength=self.total)
+            weights = None if copies is None else np.tile(copies[rows], len(self.families))
+            counts += np.bincount(self.locate(codes[:, rows]).ravel(), weights, self.total)
         return counts
 
     def _count_pairs(self, codes: Ints) -> Floats:

@@ -169,14 +169,17 @@ class DagSpace(Space):
             before = clear[place[left] + place[lower], rounds]
             after = clear[place[left] + place[lower | left & self._bits], rounds]
             sinks = draw(_log_where(before - after, left & self._bits > 0), rng)
-            bit = self._bits[sinks, None]
-            left = left ^ bit
-            masks = self._masks[options[sinks]]
-            barred = (barred | bit - 1) & left & ~masks
-            chances = _log_where(clear[place[left] + place[barred], rounds], masks & ~left == 0)
-            picks = draw(chances + columns[options[sinks], rounds], rng)
-            rows = np.arange(len(rounds))
-            chosen[rows, sinks], barred = options[sinks, picks], barred[rows, picks, None]
+            # Most draws stand where another does, and share its chances.
+            states = ((rounds << self.size | left) << self.size | barred)[:, 0] * self.size + sinks
+            firsts, alike = np.unique(states, return_index=True, return_inverse=True)[1:]
+            left = left ^ self._bits[sinks, None]
+            rest, own, turn = left[firsts], options[sinks[firsts]], rounds[firsts]
+            masks = self._masks[own]
+            bars = (barred[firsts] | self._bits[sinks[firsts], None] - 1) & rest & ~masks
+            chances = _log_where(clear[place[rest] + place[bars], turn], masks & ~rest == 0)
+            picks = _draw_from_rows(chances + columns[own, turn], alike, rng)
+            chosen[np.arange(len(rounds)), sinks] = options[sinks, picks]
+            barred = bars[alike, picks, None]
         return chosen.reshape(count, batch, self.size).transpose(0, 2, 1)
 
     def _best(self, columns: Floats) -> Ints:
@@ -197,6 +200,18 @@ class DagSpace(Space):
         fits = self._masks[:, None] & ~allowed[self.families.children] == 0
         by_node = np.where(fits, columns, -np.inf).reshape(self.size, -1, len(rounds))
         return by_node.argmax(axis=1) + nodes * by_node.shape[1]
+
+
+def _draw_from_rows(log_weights: Floats, rows: Ints, rng: np.random.Generator) -> Ints:
+    """As `draw(log_weights[rows], rng)`, by bisection."""
+    totals = np.exp(log_weights - log_weights.max(axis=1, keepdims=True)).cumsum(axis=1)
+    targets = rng.random(len(rows)) * totals[rows, -1]
+    low, high = np.zeros_like(rows), np.full_like(rows, totals.shape[1] - 1)
+    for _ in range(totals.shape[1].bit_length()):
+        middle = (low + high) // 2
+        passed = totals[rows, middle] <= targets
+        low, high = np.where(passed, middle + 1, low), np.where(passed, high, middle)
+    return high
 
 
 def _log_where(chances: Floats, allowed: NDArray[np.bool_]) -> Floats:

@@ -12,6 +12,7 @@ from scipy.stats import chisquare
 
 from hedgerow.core import (
     AddAlpha,
+    Dags,
     Grid,
     InputError,
     Trees,
@@ -19,6 +20,7 @@ from hedgerow.core import (
     learn_network,
     play_rounds,
 )
+from hedgerow.core.networks.cells import Cells
 from hedgerow.core.networks.history import history
 
 SIZES = (2, 3, 2)
@@ -258,3 +260,11 @@ def test_a_constant_column_costs_nothing(tables):
 def test_bad_options_are_named(options, message):
     with pytest.raises(InputError, match=message):
         learn_network(frame(ROWS), **options)
+
+
+def test_rows_that_repeat_are_counted_as_if_one_by_one():
+    sizes = np.array([2, 1, 3, 2])
+    codes = np.random.default_rng(0).integers(sizes, size=(300, 4)).T.astype(np.uint8)
+    cells = Cells(Dags(2).over(range(4)).families, sizes)
+    one_by_one = sum(cells.count(codes[:, [row]]) for row in range(300))
+    assert np.array_equal(cells.count(codes), one_by_one)
