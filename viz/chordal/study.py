@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import networkx as nx
 import numpy as np
 
-from hedgerow.core import Dags, InputError, Orientations, Trees, learn_network
+from hedgerow.core import Dags, InputError, Orientations
 from hedgerow.core.arrays import Floats, Ints, seeded
 from hedgerow.core.experiments.learners.chordal import MOST_TABLE_CELLS, ChordalSettings
 from hedgerow.core.experiments.learners.networks import NetworkProblem
@@ -135,7 +135,7 @@ def _rivals(
     problem: NetworkProblem, run: NetworkRun, structures: Orientations
 ) -> dict[str, Callable[[int], NetworkMixture]]:
     """Each as its prediction after some rounds."""
-    trees, schema = learn_network(problem.train, Trees(), seed=problem.seed), run.experts.schema
+    trees, schema = problem.tree_mixture, run.experts.schema
 
     def trees_after(rounds: int) -> NetworkMixture:
         if rounds == run.rounds:  # It learned through any blanks, where rounds have one draw.

@@ -13,9 +13,11 @@ from ...errors import check_choice, whole_number
 from ...networks import AddAlpha, BayesNet, Grid, chow_liu, learn_network, play_rounds, split_rows
 from ...networks.distribution import Distribution
 from ...networks.divergence import Divergence, Estimate, HeldOut
+from ...networks.mixture import NetworkMixture
 from ...networks.rounds import NetworkRun
 from ...networks.split import HELD_OUT_ONE_IN
 from ...structures.space import Structures
+from ...structures.trees import Trees
 from ...words import counted, listing
 from ..dataset import Dataset
 from ..script import Script
@@ -61,6 +63,11 @@ class NetworkProblem:
 
     def judge(self, model: Distribution) -> Estimate:
         return self._judge(model)
+
+    @cached_property
+    def tree_mixture(self) -> NetworkMixture:
+        """A rival, with α and η chosen from the rows. No other learner's settings change it."""
+        return learn_network(self.train, Trees(), seed=self.seed)
 
     def judge_code(self, model: str) -> str:
         """An expression for the judge's value of the variable `model`."""
