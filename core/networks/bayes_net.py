@@ -83,7 +83,8 @@ class BayesNet(Distribution):
         except CycleError as error:
             raise InputError(f"The parents form a cycle: {error.args[1]}.") from None
         schema = Schema(tuple(names), tuple(tuple(states[name]) for name in names))
-        nodes = tuple(tuple(map(names.index, parents.get(name, ()))) for name in names)
+        places = {name: place for place, name in enumerate(names)}
+        nodes = tuple(tuple(places[each] for each in parents.get(name, ())) for name in names)
         return cls(schema, nodes, tuple(arrays))
 
     def __repr__(self) -> str:

@@ -5,30 +5,35 @@ import math
 import re
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from urllib.parse import unquote
 
 import numpy as np
 
 from ..arrays import Floats
-from ..data.files.sources import Source, load
+from ..data.files.sources import Source, load_text
 from ..data.reading import Reading
 from ..errors import InputError
 from ..words import counted, listing
 from .bayes_net import BayesNet
 from .bif import plain_state
 
-MAX_BIF_BYTES = 50 * 2**20
+MAX_BIF_MB = 50
+MAX_BIF_STATEMENTS = 1_000_000
+MAX_BIF_STATES = 100_000
 MAX_BIF_CELLS = 10_000_000
 MAX_BIF_VARIABLES = 5000
 MAX_BIF_PARENTS = 30
 
 QUOTED = r'"[^"\n]*+"'
-COMMENT = re.compile(rf"({QUOTED})|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+# The text between comments is its first group, taken in one piece.
+COMMENT = re.compile(rf'((?:[^"/]++|{QUOTED}|"|/(?![/*]))++)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 BLOCK = re.compile(
     r"(?P<kind>network|variable|probability)\b(?P<head>[^{}]*+)"
     rf'\{{(?P<body>(?:[^{{}}"]++|{QUOTED}|\{{[^{{}}]*+\}})*+)\}}\s*'
 )
 STATEMENT = re.compile(rf'(?:[^;"]++|{QUOTED})++')
+WORD = re.compile(rf'{QUOTED}|[^\s,"]+')
 TYPE = re.compile(r"type\s+discrete\s*\[\s*(\d{1,9})\s*\]\s*\{(.*)\}", re.DOTALL)
 ORIGINAL = re.compile(
     rf"property (\S+) = ({QUOTED}|True|False|-?[1-9]\d{{0,99}}|-?\d[-.e\d]{{0,30}})"
@@ -72,14 +77,16 @@ def read_bif(source: Source, *, encoding: str | None = None) -> BayesNet:
 
 
 def inspect_bif(source: Source, *, encoding: str | None = None) -> Reading[BayesNet]:
-    content = load(source, {"encoding": encoding} if encoding else {})
-    if len(content.text) > MAX_BIF_BYTES:
-        raise InputError("The BIF file is past the limit of 50 MB. Use a smaller network.")
-    blocks = list(_blocks(content.text.decode()))
+    content = load_text(source, encoding, lambda size: _check("MB", size / 2**20, MAX_BIF_MB))
+    _check("statements", sum(map(content.text.count, (b";", b"//", b"/*"))), MAX_BIF_STATEMENTS)
+    # One block for the network, two for each variable, and one more to show that it is too many.
+    blocks = list(islice(_blocks(content.text.decode()), 2 * MAX_BIF_VARIABLES + 2))
     declared = [(head.strip('"'), body) for kind, head, body in blocks if kind == "variable"]
+    _check("variables", max(len(declared), len(blocks) // 2), MAX_BIF_VARIABLES)
+    _check("states", sum(_declared_states(body)[0] for _, body in declared), MAX_BIF_STATES)
     variables = {word: _variable(word, body) for word, body in declared}
-    if not 0 < len(declared) <= MAX_BIF_VARIABLES:
-        raise InputError(f"A BIF file must declare from 1 to {MAX_BIF_VARIABLES:,} variables.")
+    if not declared:
+        raise InputError("The file is empty of variables. Choose a network in the BIF format.")
     if len({variable.name for variable in variables.values()}) < len(declared):
         raise InputError("The file declares a variable twice. Delete one of them.")
 
@@ -106,6 +113,13 @@ def inspect_bif(source: Source, *, encoding: str | None = None) -> Reading[Bayes
     return Reading(network, size, content.origin, (), columns, ())
 
 
+def _check(what: str, amount: float, limit: int) -> None:
+    if amount > limit:
+        raise InputError(
+            f"The BIF file is past the limit of {limit:,} {what}. Use a smaller network."
+        )
+
+
 def _blocks(text: str) -> Iterator[tuple[str, str, list[str]]]:
     """Each block's keyword, what follows that, and the statements between its braces."""
     text = COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
@@ -122,22 +136,30 @@ def _blocks(text: str) -> Iterator[tuple[str, str, list[str]]]:
         place = block.end()
 
 
-def _words(text: str, expected: int | None = None) -> list[str]:
-    """Names in a list, which older files separate by spaces alone."""
-    listed = '"' not in text and ("," in text or expected == 1)
-    words = text.split(",") if listed else re.findall(rf'{QUOTED}|[^\s,"]+', text)
+def _words(text: str, most: int) -> list[str]:
+    """Names in a list, which older files separate by spaces alone. It stops one past the `most`."""
+    if '"' not in text and ("," in text or most == 1):
+        words = text.split(",", most)
+    else:
+        words = [found[0] for found in islice(WORD.finditer(text), most + 1)]
     return [word.strip().strip('"') for word in words]
 
 
-def _variable(word: str, statements: list[str]) -> Variable:
+def _declared_states(statements: list[str]) -> tuple[int, str]:
+    """How many states a variable is said to have, and their list."""
     kind = next(filter(None, map(TYPE.fullmatch, statements)), None)
-    words = _words(kind[2], int(kind[1])) if kind else []
+    return (int(kind[1]), kind[2]) if kind else (0, "")
+
+
+def _variable(word: str, statements: list[str]) -> Variable:
+    size, listed = _declared_states(statements)
+    words = _words(listed, size)
     originals = {
         found[1]: _original(found[2]) for found in map(ORIGINAL.fullmatch, statements) if found
     }
     real = words[:-1] if words[1:] == [originals.get("padding")] else words
     states = [originals.get(f"state_{each}", plain_state(each)) for each in real]
-    if not (kind and 0 < len(words) == int(kind[1]) and len(set(states)) == len(states)):
+    if not (0 < len(words) == size and len(set(states)) == len(states)):
         raise InputError(
             f"The variable {word!r} must list its different states, as in "
             "'type discrete [ 2 ] { no, yes };'."
@@ -159,7 +181,9 @@ def _family(head: str, variables: dict[str, Variable]) -> list[Variable]:
     words = [
         word
         for part in ([child, given] if bar else [child])
-        for word in ([part.strip()] if part.strip() in variables else _words(part))
+        for word in (
+            [part.strip()] if part.strip() in variables else _words(part, len(variables) + 1)
+        )
     ]
     if not words or len(set(words)) < len(words) or not set(words) <= variables.keys():
         raise InputError(
@@ -175,7 +199,7 @@ def _table(child: Variable, parents: list[Variable], statements: list[str]) -> F
         try:
             if not (row := ROW.fullmatch(statement)):
                 raise ValueError
-            numbers = np.array(row["numbers"].replace(",", " ").split(), float)
+            numbers = np.array(row["numbers"].replace(",", " ").split(None, table.size), float)
             if row["keyword"] == "table":
                 # In a whole table, the variable's own state changes slowest.
                 table[...] = np.moveaxis(numbers.reshape(shape[-1], *shape[:-1]), 0, -1)

@@ -13,11 +13,14 @@ import networkx as nx
 
 from ..errors import InputError
 from .kinds import KINDS, MODELS
-from .values import Reader, UnknownKind, Writer
+from .values import Reader, UnknownKind, Writer, require
 
 FORMAT, VERSION = "hedgerow-model", 1
 DOCUMENT, ARRAYS = "model.json", "arrays.bin"
 MAX_BYTES, MAX_DOCUMENT_BYTES = 2**30, 2**26
+# A value of two characters takes thirty times the room once it is parsed.
+MAX_VALUES, MAX_CONTAINERS = 5_000_000, 100_000
+LIMITS = "the limit of 1 GB, or of 64 MB, 5 million values or 100,000 lists for its names"
 ZIP_START = b"PK\x03\x04"
 
 File: TypeAlias = str | os.PathLike[str] | IO[bytes]
@@ -101,8 +104,9 @@ def model_bytes(model: Any) -> bytes:
     writer = Writer(KINDS)
     document = {"format": FORMAT, "version": VERSION, "model": writer.write(model)}
     members = {DOCUMENT: json.dumps(document).encode(), ARRAYS: writer.arrays.getvalue()}
-    if _too_large(*map(len, members.values())):
-        raise InputError("The model needs more than a file's limit of 1 GB. Use fewer columns.")
+    arrays = max(len(members[ARRAYS]), writer.unpacked)
+    if _too_large(len(members[DOCUMENT]), arrays) or _too_many_values(members[DOCUMENT]):
+        raise InputError(f"The model's file would pass {LIMITS}. Use fewer columns.")
     with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
         for member, content in members.items():
             archive.writestr(zipfile.ZipInfo(member), content, zipfile.ZIP_DEFLATED, 1)
@@ -115,6 +119,11 @@ class _Refused(Exception):
 
 def _too_large(document: int, arrays: int) -> bool:
     return document > MAX_DOCUMENT_BYTES or document + arrays > MAX_BYTES
+
+
+def _too_many_values(document: bytes) -> bool:
+    containers = document.count(b"[") + document.count(b"{")
+    return containers > MAX_CONTAINERS or document.count(b",") > MAX_VALUES
 
 
 def _open_file(file: Any, method: str) -> Any:
@@ -143,16 +152,19 @@ def _unpack(data: bytes) -> Any:
             sizes = {member.filename: member.file_size for member in archive.infolist()}
             if DOCUMENT not in sizes:
                 raise _Refused(FOREIGN)
-            if _too_large(sizes[DOCUMENT], sizes.get(ARRAYS, 0)):
-                raise _Refused("holds more than the limit of 1 GB, or of 64 MB for its names.")
-            document = json.loads(_member(archive, DOCUMENT))
+            too_large = _too_large(sizes[DOCUMENT], sizes.get(ARRAYS, 0))
+            if too_large or _too_many_values(text := _member(archive, DOCUMENT)):
+                raise _Refused(f"holds more than {LIMITS}.")
+            document = json.loads(text)
             if not isinstance(document, dict) or document.get("format") != FORMAT:
                 raise _Refused(FOREIGN)
             if document["version"] > VERSION:
                 raise _Refused(NEWER)
-            model = Reader(KINDS, _member(archive, ARRAYS)).read(document["model"])
+            model = Reader(KINDS, _member(archive, ARRAYS), MAX_BYTES).read(document["model"])
         if not isinstance(model, MODELS):
             raise ValueError("no model")
+    except MemoryError:
+        raise _Refused("needs more memory than is free. Use a smaller model.") from None
     except DAMAGE as error:
         raise _Refused("is damaged or cut short. Copy it again, or save it again.") from error
     return model
@@ -160,5 +172,7 @@ def _unpack(data: bytes) -> Any:
 
 def _member(archive: zipfile.ZipFile, name: str) -> bytes:
     """No more than its stated size is unpacked, and its checksum is tested."""
+    # zipfile unpacks the other methods with no bound.
+    require(archive.getinfo(name).compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED))
     with archive.open(name) as member:
         return member.read(archive.getinfo(name).file_size + 1)

@@ -13,6 +13,7 @@ import pandas as pd
 from ..errors import InputError
 
 ARRAY_TYPES = "biuf"
+MOST_AXES = 64  # NumPy's
 
 
 class UnknownKind(Exception):
@@ -84,11 +85,17 @@ PLAIN_KINDS = (
 )
 
 
+def _unpacked_bytes(shape: tuple[int, ...]) -> int:
+    """What an array may come to in use: any may be made floats, or summed along an empty axis."""
+    return math.prod(max(length, 1) for length in shape) * np.dtype(float).itemsize
+
+
 class Writer:
     """Turns values into JSON, and appends their arrays' bytes to `arrays`."""
 
     def __init__(self, kinds: Iterable[Kind]) -> None:
         self.kinds, self.arrays = {kind.type: kind for kind in kinds}, io.BytesIO()
+        self.unpacked = 0
 
     def write(self, value: Any) -> Any:
         value = value.item() if isinstance(value, np.generic) else value
@@ -98,6 +105,7 @@ class Writer:
             return list(map(self.write, value))
         if isinstance(value, np.ndarray) and value.dtype.kind in ARRAY_TYPES:
             start, dtype = self.arrays.tell(), value.dtype.newbyteorder("<")
+            self.unpacked += _unpacked_bytes(value.shape)
             self.arrays.write(value.astype(dtype, copy=False).tobytes())
             return {"kind": "array", "type": dtype.str, "shape": value.shape, "start": start}
         if (kind := self.kinds.get(type(value))) is None:
@@ -111,9 +119,9 @@ class Writer:
 class Reader:
     """Turns JSON back into values. It builds nothing but the given kinds."""
 
-    def __init__(self, kinds: Iterable[Kind], arrays: bytes) -> None:
+    def __init__(self, kinds: Iterable[Kind], arrays: bytes, room: int) -> None:
         self.builders = {kind.name: kind.build for kind in kinds} | {"array": self._array}
-        self.arrays, self.unread = arrays, len(arrays)
+        self.arrays, self.room = arrays, room
 
     def read(self, stored: Any) -> Any:
         if isinstance(stored, list):
@@ -126,8 +134,8 @@ class Reader:
 
     def _array(self, type: str, shape: tuple[int, ...], start: int) -> np.ndarray:
         dtype = np.dtype(type)
-        # Each byte is used once, so the limit on the file is a limit on memory.
-        self.unread -= math.prod(shape) * dtype.itemsize
-        require(dtype.kind in ARRAY_TYPES, min(shape, default=0) >= 0, self.unread >= 0)
+        require(dtype.kind in ARRAY_TYPES, len(shape) <= MOST_AXES, min(shape, default=0) >= 0)
+        self.room -= _unpacked_bytes(shape)
+        require(self.room >= 0)
         values = np.frombuffer(self.arrays, dtype, math.prod(shape), start)
         return values.reshape(shape).astype(dtype.newbyteorder("="))

@@ -148,6 +148,36 @@ def test_a_small_file_cannot_ask_for_a_huge_table():
         read(f"{text} probability (v0 | {', '.join(names[1:])}) {{ default 0.5 0.5; }}")
 
 
+@pytest.mark.parametrize(
+    ("piece", "copies", "limit"),
+    [
+        (";", 1_000_001, "1,000,000 statements"),
+        ("network {}", 10**5, "5,000 variables"),
+        ("variable a { }", 5001, "5,000 variables"),
+        ("variable a { type discrete [ 60000 ] { x }; }", 2, "100,000 states"),
+    ],
+)
+def test_a_small_gzipped_file_past_a_limit_is_refused(piece, copies, limit):
+    with pytest.raises(InputError, match=f"limit of {limit}"):
+        read_bif(io.BytesIO(gzip.compress(piece.encode() * copies, 1)))
+
+
+def test_unpacking_stops_at_the_limit():
+    with pytest.raises(InputError, match="limit of 50 MB"):
+        read_bif(io.BytesIO(gzip.compress(b" " * 2**20) * 60 + b"damage that is never reached"))
+
+
+@settings(max_examples=100)
+@given(st.integers(0, 250), st.integers(0, 4) | st.just(1000), st.binary(max_size=4))
+def test_a_damaged_gzipped_file_is_the_same_network_or_refused(start, length, patch):
+    packed = gzip.compress(WET.encode(), mtime=0)
+    try:
+        net = read_bif(io.BytesIO(packed[:start] + patch + packed[start + length :]))
+    except InputError:
+        return
+    assert_same(net, read(WET))
+
+
 @settings(derandomize=True, max_examples=300)
 @given(st.integers(0, len(WET)), st.integers(0, 12), st.text('{}();,|" a1-/*\n', max_size=3))
 def test_a_damaged_file_is_read_whole_or_refused(start, length, patch):

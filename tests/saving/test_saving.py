@@ -21,6 +21,7 @@ from hedgerow.core.networks.distribution import Distribution
 from hedgerow.core.saving import files
 from hedgerow.core.saving.files import model_bytes
 from hedgerow.core.saving.kinds import KINDS, MODELS
+from hedgerow.core.saving.values import Reader
 from hedgerow.core.structures.space import Space
 
 STORED = sorted(SAMPLES.glob("*.hedgerow"))
@@ -115,8 +116,8 @@ def test_a_failed_save_leaves_the_old_file_whole(tmp_path, monkeypatch):
     assert (path.read_bytes(), os.listdir(tmp_path)) == (before, ["model"])
 
 
-def zipped(members):
-    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+def zipped(members, method=zipfile.ZIP_STORED):
+    with zipfile.ZipFile(data := io.BytesIO(), "w", method) as archive:
         for name, content in members.items():
             archive.writestr(name, content)
     return data
@@ -149,6 +150,33 @@ def test_foreign_newer_and_oversized_files_are_told_apart(monkeypatch, tmp_path)
         load(sample)
     with pytest.raises(InputError, match="limit of 1 GB"):
         model_bytes(fitted("network"))
+
+
+def holding(model):
+    document = f'{{"format": "hedgerow-model", "version": 1, "model": {model}}}'
+    return zipped({"model.json": document, "arrays.bin": b""}, zipfile.ZIP_DEFLATED)
+
+
+@pytest.mark.parametrize(("value", "copies"), [("[]", 100_000), ("{}", 100_000), ("0", 5_000_000)])
+def test_a_small_file_of_too_many_values_is_refused_unparsed(value, copies):
+    with pytest.raises(InputError, match="more than the limit"):
+        load(holding("[" + f"{value}," * copies + "not JSON"))
+
+
+@pytest.mark.parametrize("shape", [[10**12, 0], [10**10, [0]], [10**10, "0"], [2**60] * 10**5])
+def test_an_array_cannot_be_declared_huge(shape):
+    with pytest.raises((ValueError, TypeError)):
+        Reader(KINDS, b"", files.MAX_BYTES).read(
+            {"kind": "array", "type": "|u1", "shape": shape, "start": 0}
+        )
+
+
+def test_deep_nesting_and_unbounded_compression_are_refused():
+    with zipfile.ZipFile(SAMPLES / "network.hedgerow") as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    for file in holding("[" * 50_000 + "]" * 50_000), zipped(members, zipfile.ZIP_BZIP2):
+        with pytest.raises(InputError, match="damaged"):
+            load(file)
 
 
 @pytest.mark.slow

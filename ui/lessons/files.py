@@ -23,6 +23,9 @@ PLACE = ("tour", "stop", "present")  # where a link was in a lesson, which is no
 # Between double quotes, TOML reads the start of \beta, \frac, \theta or \nu as a control character.
 LOST_BACKSLASH = re.compile(r"[\b\f]|\r[a-z]|\$[^$]*(\t[a-z]|\n(u|eq?|abla)\b)[^$]*\$")
 
+# tomllib's time and memory grow with the square of the number of parts in a dotted key.
+DEEP_KEY = re.compile(r"""(\.[ \t]*+([\w-]++|"([^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){100}""")
+
 
 @cache
 def tour_named(name: str) -> Lesson:
@@ -71,6 +74,8 @@ def _toml(content: bytes) -> dict[str, Any]:
         )
     except UnicodeDecodeError:
         raise LessonError("This is not a lesson's TOML file, saved as UTF-8.") from None
+    if DEEP_KEY.search(text):
+        raise LessonError("This is not a lesson: it has a key of over 100 parts.")
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:

@@ -19,9 +19,13 @@ class Evidence:
 
     @classmethod
     def read(cls, schema: Schema, text: str) -> "Evidence":
-        """A measurement may be given by a number. Raises ValueError for an unknown name."""
+        """A measurement may be given by a number. Raises ValueError for an unknown name, or for
+        more clues than there are columns."""
         evidence, names = cls(schema), list(map(str, schema.columns))
-        for piece in filter(None, text.split(",")):
+        pieces = [piece for piece in text.split(",") if piece]
+        if len(pieces) > len(names):
+            raise ValueError(text)
+        for piece in pieces:
             name, value = map(unquote, piece.split(":"))
             node = names.index(name)
             spellings = list(map(str, schema.states[node]))

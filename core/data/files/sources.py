@@ -5,6 +5,7 @@ import io
 import os
 import re
 import zlib
+from collections.abc import Callable
 from typing import IO, Any, TypeAlias
 
 import numpy as np
@@ -42,18 +43,24 @@ def load(source: Source, layout: Layout) -> Content:
     return content._replace(layout=layout | content.layout)
 
 
-def _read(source: Source) -> bytes:
+def load_text(source: Source, encoding: str | None, check: Callable[[int], None]) -> Content:
+    """A file that must be text, plain or gzipped. `check` refuses its size as it is unpacked."""
+    return _decoded(_read(source, check), encoding)
+
+
+def _read(source: Source, check: Callable[[int], None] = check_bytes) -> bytes:
     try:
         if isinstance(source, str | os.PathLike):
             with open(os.path.expanduser(source), "rb") as file:
-                check_bytes(os.path.getsize(file.name))
-                return _read(file)
+                check(os.path.getsize(file.name))
+                return _read(file, check)
         if not hasattr(source, "read"):
             raise InputError(f"Give a path or an open file, not a {type(source).__name__}.")
         if source.seekable():
             source.seek(0)
-        data = _drain(source)
-        return _drain(gzip.GzipFile(fileobj=io.BytesIO(data))) if data[:2] == b"\x1f\x8b" else data
+        data = _drain(source, check)
+        packed = data[:2] == b"\x1f\x8b"
+        return _drain(gzip.GzipFile(fileobj=io.BytesIO(data)), check) if packed else data
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise InputError("The compressed file is cut short or damaged. Copy it again.") from None
     except (OSError, UnicodeDecodeError) as error:
@@ -61,11 +68,11 @@ def _read(source: Source) -> bytes:
         raise InputError(f"Can't read {str(source)[:300]!r}: {reason}.") from None
 
 
-def _drain(file: Any) -> bytes:
+def _drain(file: Any, check: Callable[[int], None] = check_bytes) -> bytes:
     data = io.BytesIO()
     while piece := file.read(PIECE):
         data.write(piece.encode(errors="replace") if isinstance(piece, str) else piece)
-        check_bytes(data.tell())
+        check(data.tell())
     return data.getvalue()
 
 
