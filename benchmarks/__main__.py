@@ -21,6 +21,7 @@ NAMES = [
     "sweeps",
     "pages",
     "clicks",
+    "first_pictures",
     "classroom",
     "lessons",
 ]

@@ -3,18 +3,22 @@
 import statistics
 import sys
 import tempfile
-import time
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import count, islice
 from pathlib import Path
 from shutil import copytree
 
-from playwright.sync_api import Browser, Page
+from playwright.sync_api import Page
 
+from hedgerow.ui.shell.links import presets_of
+from hedgerow.ui.shell.navigation import PAGES as EVERY_PAGE
 from tests.browsing import DRAWN, PLAYER, ROOT, SCREEN, centre, chromium, serving, settle, visit
 
 from .harness import Table
 
-PAGES = ["experts", "trees", "chordal", "coins", "transport", "topics", "lab"]
+# Ask has no seed: `clicks` times it.
+PAGES = [page for page in EVERY_PAGE if page not in ("home", "ask")]
 # The mark that is dragged on each page, and by how many pixels to the right each time.
 DRAGS = {
     "transport": ("P 0 top", 6),
@@ -23,7 +27,7 @@ DRAGS = {
     "chordal": ("node 0", 6),
     "dags": ("node 0", 6),
 }
-CHANGES, LAUNCHES = 15, 5
+CHANGES, PRESET_CHANGES = 11, 3
 BARE = sys.executable, "-m", "streamlit", "run", "bare.py"
 BARE_APP = """
 import numpy as np, plotly.graph_objects as go, streamlit as st
@@ -38,11 +42,7 @@ BARE_PICTURE = "[...document.querySelectorAll('.js-line')].at(-1)?.getAttribute(
 STOPWATCH = """() => {{
     const before = {picture};
     window.wait = null;
-    const player = document.querySelector(".hedgerow-player");
-    window.watching ??= new MutationObserver(() => (window.lastDrawn = performance.now()));
-    if (player) watching.observe(player, {{ attributeFilter: ["data-drawn"] }});
     addEventListener("{event}", (event) => {{
-        window.pressed = event.timeStamp;
         const check = () => ({picture} ?? before) === before
             ? requestAnimationFrame(check) : (wait = (performance.now() - event.timeStamp) / 1000);
         check();
@@ -76,7 +76,8 @@ def wait_after_change(tab: Page, picture: str, change: int) -> float:
             folded.locator("summary").click()
         seed.fill(str(10 * change))
     else:
-        tab.locator("textarea").first.fill(f"0.1: 4\n0.55: {change + 2}\n0.9: 4")
+        mixture = tab.locator("textarea").first
+        mixture.fill(f"{mixture.input_value().rpartition(':')[0]}: {1 + change / 100}")
         tab.keyboard.down("Control")
     tab.evaluate(STOPWATCH.format(picture=picture, event="keydown"))
     tab.keyboard.press("Enter")
@@ -86,23 +87,13 @@ def wait_after_change(tab: Page, picture: str, change: int) -> float:
     return wait
 
 
-def _launch(
-    browser: Browser, command: tuple[str, ...], folder: Path, path: str, ready: str
-) -> float:
-    tab, start = browser.new_page(viewport=SCREEN), time.perf_counter()
-    with serving(*command, folder=folder) as (address, _), tab:
-        tab.goto(f"{address}/{path}", wait_until="commit")
-        tab.wait_for_function(f"document.querySelector('{ready}')", timeout=120_000)
-        return time.perf_counter() - start
-
-
 def medians(pairs: Iterable[tuple[float, float]]) -> list[float]:
     """Ours, the bare app's and their ratio. The two take turns, so a slow spell hits both."""
     ours, bare = map(statistics.median, zip(*pairs, strict=True))
     return [ours, bare, ours / bare]
 
 
-def _open_bare_twin(tab: Page, bare: Page, address: str) -> int:
+def open_bare_twin(tab: Page, bare: Page, address: str) -> int:
     """With as many charts as our page shows, which is returned."""
     charts = tab.locator(".panel:not(.waiting)").count()
     bare.goto(f"{address}/?charts={charts}")
@@ -110,26 +101,50 @@ def _open_bare_twin(tab: Page, bare: Page, address: str) -> int:
     return charts
 
 
-def _pages(browser: Browser, folder: Path) -> list[list[object]]:
-    rows: list[list[object]] = []
-    with serving() as (ours, _), serving(*BARE, folder=folder) as (theirs, _):
+@contextmanager
+def side_by_side() -> Iterator[tuple[Page, str, Page, str]]:
+    """A tab and the app's address; and a tab and the bare app's."""
+    with (
+        bare_folder() as folder,
+        chromium() as browser,
+        serving() as (ours, _),
+        serving(*BARE, folder=folder) as (theirs, _),
+    ):
         tab, bare = browser.new_page(viewport=SCREEN), browser.new_page(viewport=SCREEN)
+        tab.set_default_timeout(120_000)
+        visit(tab, ours, PAGES[0])
+        tab.wait_for_timeout(8000)  # Libraries load meanwhile.
+        yield tab, ours, bare, theirs
+
+
+@contextmanager
+def bare_folder() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as name:
+        (Path(name) / "bare.py").write_text(BARE_APP)
+        copytree(ROOT / ".streamlit", Path(name) / ".streamlit")
+        yield Path(name)
+
+
+def _pages() -> Iterator[list[object]]:
+    with side_by_side() as (tab, ours, bare, theirs):
+        changes = count(1)
+
+        def waits(times: int) -> Iterator[tuple[float, float]]:
+            for change in islice(changes, times):
+                wait = wait_after_change(tab, OUR_PICTURE, change)
+                yield wait, wait_after_change(bare, BARE_PICTURE, change)
+
         for page in PAGES:
             visit(tab, ours, page)
-            tab.wait_for_timeout(8000 if page == PAGES[0] else 0)  # Libraries load meanwhile.
             rate = tab.evaluate(FRAME_RATE) if tab.evaluate(f"{PLAYER}.timeline.last") else "still"
-            charts = _open_bare_twin(tab, bare, theirs)
-            waits, wholes = [], []
-            for change in range(1, CHANGES + 1):
-                wait = wait_after_change(tab, OUR_PICTURE, change)
-                wholes.append(max(wait, tab.evaluate("(lastDrawn - pressed) / 1000")))
-                waits.append((wait, wait_after_change(bare, BARE_PICTURE, change)))
-            rows.append([page, charts, *medians(waits), statistics.median(wholes), rate])
-        visit(tab, ours, "trees", variables=12, rounds=2000)
-        rows.append(["trees, 12 variables, 2,000 rounds", 5, *[""] * 4, tab.evaluate(FRAME_RATE)])
-        tab.close()
-        bare.close()
-    return rows
+            charts, default = open_bare_twin(tab, bare, theirs), medians(waits(CHANGES))
+            others = []
+            for preset in presets_of(page)[1:]:
+                visit(tab, ours, page, **preset.settings)
+                if tab.locator("input[aria-label=Seed], textarea").count():
+                    open_bare_twin(tab, bare, theirs)
+                    others.append(f"{medians(waits(PRESET_CHANGES))[-1]:.1f}")
+            yield [page, charts, *default, ", ".join(others), rate]
 
 
 def _drag(tab: Page, key: str, across: int, circling: bool = False) -> tuple[float, float]:
@@ -146,68 +161,35 @@ def _drag(tab: Page, key: str, across: int, circling: bool = False) -> tuple[flo
     return wait, rate
 
 
-def _drags(browser: Browser, folder: Path) -> list[list[object]]:
-    rows: list[list[object]] = []
-    with serving() as (ours, _), serving(*BARE, folder=folder) as (theirs, _):
-        tab, bare = browser.new_page(viewport=SCREEN), browser.new_page(viewport=SCREEN)
+def _drags() -> Iterator[list[object]]:
+    with side_by_side() as (tab, ours, bare, theirs):
         for page, (key, across) in DRAGS.items():
             visit(tab, ours, page)
-            tab.wait_for_timeout(0 if rows else 8000)  # Libraries load meanwhile.
-            charts = _open_bare_twin(tab, bare, theirs)
+            charts = open_bare_twin(tab, bare, theirs)
             rate = _drag(tab, key, across, circling=True)[1]
             waits = [
                 (_drag(tab, key, across)[0], wait_after_change(bare, BARE_PICTURE, change))
                 for change in range(1, CHANGES + 1)
             ]
-            rows.append([page, charts, *medians(waits), rate])
-        tab.close()
-        bare.close()
-    return rows
+            yield [page, charts, *medians(waits), rate]
 
 
 def report(data: Path | None) -> Iterator[Table]:
-    with tempfile.TemporaryDirectory() as name, chromium() as browser:
-        folder = Path(name)
-        (folder / "bare.py").write_text(BARE_APP)
-        copytree(ROOT / ".streamlit", folder / ".streamlit")
-        yield Table(
-            "Pages",
-            f"Headless Chromium at 1280 × 720, with no GPU. The wait is the median of {CHANGES} "
-            "uncached changes to each page's default, until its main picture is redrawn. The loss "
-            "curves, the earlier frames of Coins and Topics, and the Lab's later seeds follow. The "
-            "bare page draws as many 200-point lines, with the same Streamlit settings.",
-            [
-                "page",
-                "charts",
-                "wait, s",
-                "bare page, s",
-                "ratio",
-                "all views, s",
-                "frames a second",
-            ],
-            rows := _pages(browser, folder),
-        )
-        yield Table(
-            "Dragging",
-            "A bar on Transport, a spike on Coins, and a node on the others. The wait is the "
-            f"median of {CHANGES} drags, from letting go until the main picture is redrawn. The "
-            "frame rate is of three seconds in which the pointer moves on every frame.",
-            ["page", "charts", "wait, s", "bare page, s", "ratio", "frames a second"],
-            _drags(browser, folder),
-        )
-        charts, launches = {"": 1} | {row[0]: row[1] for row in rows}, []
-        for page in "", *PAGES:
-            times = (
-                (
-                    _launch(browser, (), ROOT, page, DRAWN if page else "img[src^=data]"),
-                    _launch(browser, BARE, folder, f"?charts={charts[page]}", ".js-line"),
-                )
-                for _ in range(LAUNCHES)
-            )
-            launches.append([page or "home", *medians(times)])
-        yield Table(
-            "Launch",
-            f"From starting the server to the first picture, in a new tab; median of {LAUNCHES}.",
-            ["page", "Hedgerow, s", "bare app, s", "ratio"],
-            launches,
-        )
+    yield Table(
+        "Pages",
+        f"Headless Chromium at 1280 × 720, with no GPU. The wait is the median of {CHANGES} "
+        "changes of seed on each page's default, until its main picture is redrawn; a new seed "
+        "leaves nothing cached. Loss curves, earlier frames and the Lab's later seeds follow. The "
+        "bare page draws as many 200-point lines, with the same Streamlit settings. The other "
+        f"presets, in their order, get {PRESET_CHANGES} changes each.",
+        ["page", "charts", "wait, s", "bare, s", "ratio", "other presets", "frames a second"],
+        _pages(),
+    )
+    yield Table(
+        "Dragging",
+        "A bar on Transport, a spike on Coins, and a node on the others. The wait is the "
+        f"median of {CHANGES} drags, from letting go until the main picture is redrawn. The "
+        "frame rate is of three seconds in which the pointer moves on every frame.",
+        ["page", "charts", "wait, s", "bare, s", "ratio", "frames a second"],
+        _drags(),
+    )
