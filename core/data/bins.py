@@ -7,7 +7,7 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from .dates import date_text
 from .states import NUMBER, state_of
 
@@ -32,14 +32,13 @@ def equal_count_edges(numbers: Floats, bins: int, dated: bool = False) -> list[f
         target = cut * size // bins
         ends = [int(np.searchsorted(ordered, ordered[target], side)) for side in ("left", "right")]
         # Equal values share a bin, so the cut moves to the nearer end of their run.
-        for rank in sorted(ends, key=lambda end: abs(end - target)):
-            if 0 < rank < size:
-                for edge in _roundest_first(ordered[rank - 1], ordered[rank], dated):
-                    below = int(np.searchsorted(ordered, edge))
-                    if abs(below - rank) <= SLACK * size / bins and 0 < below < size:
-                        edges[below] = edge
-                        break
-                break
+        if inner := [end for end in ends if 0 < end < size]:
+            rank = min(inner, key=lambda end: abs(end - target))
+            for edge in _roundest_first(ordered[rank - 1], ordered[rank], dated):
+                below = int(np.searchsorted(ordered, edge))
+                if abs(below - rank) <= SLACK * size / bins and 0 < below < size:
+                    edges[below] = edge
+                    break
     return sorted(edges.values())
 
 
@@ -50,6 +49,11 @@ def _roundest_first(low: float, high: float, dated: bool) -> Iterator[float]:
         near = product(range(1, 17), (high, low / 2 + high / 2))
         yield from (float(f"{number:.{digits}g}") for digits, number in near)
     yield float(high)
+
+
+def bins_of(numbers: Floats, edges: Sequence[float]) -> Ints:
+    """Each number's bin. With few edges, comparing is ten times as quick as searching."""
+    return sum((numbers >= edge for edge in edges), np.zeros(len(numbers), np.int16))
 
 
 def bin_labels(edges: Sequence[float], dated: bool = False) -> list[str]:

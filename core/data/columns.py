@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ import pyarrow as pa
 from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..words import listing
-from .bins import DEFAULT_BINS, bin_labels, equal_count_edges, lower_edge
+from .bins import DEFAULT_BINS, bin_labels, bins_of, equal_count_edges, lower_edge
 from .blanks import BLANK, Blanks, blank_code, is_gap, marks_of_no_answer
 from .dates import YEAR_AND_MONTH, date_text, numbers_of, read_dates, read_times
 from .numerals import FEW_STATES, Style, lookalike_codes, read_numbers, text_of
@@ -55,7 +55,8 @@ def encode_column(name: Hashable, cells: pd.Series, rules: Rules) -> Column:
         states, codes = tuple(cells.array.categories.tolist()), cells.array.codes
         if codes.min() < 0:
             states += (BLANK,) if rules.blanks == "state" and BLANK not in states else ()
-            codes = np.where(codes < 0, np.intp(blank_code(states)), codes)
+            blank = code_type(len(states)).type(blank_code(states))
+            codes = np.where(codes < 0, blank, codes.astype(blank.dtype))
         return as_states(name, states, codes)
     dated, numeric = cells.dtype.kind == "M", cells.dtype.kind in "iufMm"
     # The first rows settle most columns, and spare hashing a million measurements.
@@ -81,7 +82,8 @@ def distinct_values(cells: pd.Series) -> tuple[Ints, list[Any]]:
     return places, [*(values if values.dtype.kind == "f" else values.tolist()), None]
 
 
-def as_text(values: Sequence[Any]) -> pa.Array:
+def as_text(values: Iterable[Any]) -> pa.Array:
+    """Text that was cut short may end in half an emoji, which is no character."""
     texts = ("" if value is None else str(value) for value in values)
     return pa.array([text.encode(errors="replace") for text in texts], pa.string())
 
@@ -152,7 +154,7 @@ def encode_numbers(
     edges = equal_count_edges(numbers, rules.bins or DEFAULT_BINS, dated)
     if not edges:
         raise InputError(f"Column {name!r} can't be binned: it has no two different numbers.")
-    states, codes = bin_labels(edges, dated), np.searchsorted(edges, numbers, "right")
+    states, codes = bin_labels(edges, dated), bins_of(numbers, edges)
     if (is_word := np.isnan(numbers)).any():
         places, cells = words or (np.zeros(is_word.sum(), int), [None])
         others, other_codes, _ = number_states(name, places, cells, rules)
@@ -165,8 +167,7 @@ def encode_numbers(
 
 def _is_serial(name: Hashable, numbers: Floats) -> bool:
     """Whole numbers that never repeat, and either run on densely or are named as a key."""
-    numbers = numbers[np.isfinite(numbers)]
-    if len(numbers) == 0 or (numbers != np.floor(numbers)).any():
+    if (numbers > np.floor(numbers)).any() or not len(numbers := numbers[np.isfinite(numbers)]):
         return False
     spread = 1.5 if len(numbers) >= CHANCE_ROWS else 1
     dense = len(numbers) >= IDENTIFIER_ROWS and np.ptp(numbers) < spread * len(numbers)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..errors import InputError
 from ..words import listing
+from .columns import as_text
 from .counts import HEADINGS
 from .files.content import MAX_ROWS, Layout
 from .files.layout import likely_grid, read_grid
@@ -80,6 +81,4 @@ def _strings(source: object, column: str | None) -> pd.Series:
     for name, text in documents.dropna().items():
         if not isinstance(text, str):
             raise InputError(f"Document {name!r} is {listing([text])}, not text. Give strings.")
-    # A post that was cut short may end in half an emoji, which is no character.
-    whole = documents.fillna("").map(lambda text: text.encode(errors="replace").decode())
-    return whole.astype("str")
+    return as_text(documents.fillna("")).to_pandas().set_axis(documents.index)

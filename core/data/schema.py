@@ -1,9 +1,9 @@
 """A table's columns and states, and the passage between its rows and their codes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ import pandas as pd
 from ..arrays import Ints
 from ..errors import InputError
 from ..words import listing
-from .bins import bin_labels, edges_of
+from .bins import bin_labels, bins_of, edges_of
 from .blanks import BLANK, blank_code, is_gap, marks_of_no_answer
 from .blocks import Rows, as_bytes, as_frame
 from .columns import as_text, distinct_values, sizes_of, spelled
@@ -84,14 +84,10 @@ class Schema:
 
     def decode(self, codes: Ints) -> pd.DataFrame:
         """The rows with these codes, as Categoricals that list every state. Missing is NaN."""
-        cells = dict(enumerate(map(as_categorical, codes, self._dtypes)))
+        cells = dict(enumerate(map(as_categorical, codes, self.states)))
         frame = pd.DataFrame(cells, copy=False)
         frame.columns = pd.Index(self.columns, tupleize_cols=False)
         return frame
-
-    @cached_property
-    def _dtypes(self) -> list[pd.CategoricalDtype]:
-        return categorical_types(self.states)
 
     @cached_property
     def _own_codes(self) -> list[bool]:
@@ -129,22 +125,15 @@ class Schema:
         return places
 
 
-def categorical_types(columns: Sequence[tuple[Any, ...]]) -> list[pd.CategoricalDtype]:
-    """One for each column's states, made once for all that are alike."""
-    # By repr, because (False, True) equals (0, 1).
-    distinct = {repr(states): states for states in columns}
-    dtypes = {
-        text: pd.CategoricalDtype(pd.Index(states, tupleize_cols=False))
-        for text, states in distinct.items()
-    }
-    return [dtypes[repr(states)] for states in columns]
+def as_categorical(codes: Ints, states: tuple[Any, ...]) -> pd.Categorical:
+    if codes.max(initial=0) >= len(states):
+        codes = np.where(codes < len(states), codes, np.int32(-1))
+    return pd.Categorical.from_codes(codes, dtype=_categories(*states), validate=False)
 
 
-def as_categorical(codes: Ints, dtype: pd.CategoricalDtype) -> pd.Categorical:
-    size = len(dtype.categories)
-    if codes.max(initial=0) >= size:
-        codes = np.where(codes < size, codes, np.int32(-1))
-    return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)
+@lru_cache(256, typed=True)  # typed, because False equals 0
+def _categories(*states: Any) -> pd.CategoricalDtype:
+    return pd.CategoricalDtype(pd.Index(states, tupleize_cols=False))
 
 
 def _series(frame: pd.DataFrame, places: list[int]) -> Iterator[pd.Series]:
@@ -162,7 +151,7 @@ def _recode(name: Hashable, states: tuple[Any, ...], cells: pd.Series) -> Ints:
     labels = bin_labels(edges, dated) if edges else []
     if edges and cells.dtype.kind in ("M" if dated else "iufm"):
         numbers = numbers_of(cells)
-        places = np.where(np.isnan(numbers), -1, np.searchsorted(edges, numbers, "right"))
+        places = np.where(np.isnan(numbers), -1, bins_of(numbers, edges))
         values: list[Any] = [*labels, None]
     else:
         places, values = distinct_values(cells)

@@ -17,7 +17,7 @@ from .files.layout import read_grid
 from .files.sources import Source, load
 from .numerals import plain_numbers
 from .reading import Reading, reader
-from .schema import IDENTIFIERS, as_categorical, categorical_types
+from .schema import IDENTIFIERS, as_categorical
 from .states import KEY_NAME
 
 MAX_BINS = 100
@@ -72,22 +72,17 @@ def read_table(
     dropped, kept, columns = grid.find(leave_out), {*grid.find(keep), *declared}, {}
     for name in grid.columns:
         rules = Rules(blanks, grid.style, bins.get(name), name in kept, declared.get(name, ()))
-        columns[name] = (
-            left_out(name, "by choice") if name in dropped else _encode(grid, name, rules)
-        )
+        chosen = name not in dropped
+        columns[name] = _encode(grid, name, rules) if chosen else left_out(name, "by choice")
         if columns[name].states:
-            grid.columns[name] = (
-                None  # This frees its text, which takes more room than its numbers.
-            )
+            grid.columns[name] = None  # Its text takes more room than its numbers.
     grid.notes.extend(note for column in columns.values() for note in column.notes)
     if not (used := {name: column for name, column in columns.items() if column.states}):
         raise InputError(f"No column is left to learn from. {grid.notes[-1]} Keep at least one.")
     grid.notes.extend(_remarks(used))
 
-    stated = {name: c for name, c in used.items() if c.numbers is None or name in bins}
-    dtypes = dict(zip(stated, categorical_types([c.states for c in stated.values()]), strict=True))
     cells = {
-        name: as_categorical(c.codes, dtypes[name]) if name in stated else _measurements(c)
+        name: as_categorical(c.codes, c.states) if c.numbers is None or name in bins else _values(c)
         for name, c in used.items()
     }
     identifiers = [name for name, column in columns.items() if column.kind == "identifier"]
@@ -122,7 +117,7 @@ def _encode(grid: Grid, name: str, rules: Rules) -> Column:
     return encode_cells(name, *grid.distinct(name), rules)
 
 
-def _measurements(column: Column) -> Any:
+def _values(column: Column) -> Any:
     """Its numbers or dates, with any words among them as they are."""
     numbers = np.asarray(column.numbers)
     cells: Any = numbers if column.kind == "binned" else pd.to_datetime(numbers, unit="s").array

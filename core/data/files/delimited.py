@@ -57,6 +57,7 @@ def split_columns(
     """The rows after the first `skip`, as `width` columns of text, and their row numbers."""
     lines = text.count(b"\n") + (not text.endswith(b"\n"))
     check_shape(lines - skip, width)
+    _check_quotes(text, separator)
     uneven: dict[int, str] = {}
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
@@ -77,12 +78,6 @@ def split_columns(
     if (found := len(table) + len(uneven)) < lines:
         notes.append(f"Quoted cells run over line ends, so {lines:,} lines make {found:,} rows.")
     rows = np.delete(np.arange(1, found + 1), np.array([*uneven], int) - 1)
-    # An unclosed quotation mark swallows the rest of the file into one cell.
-    last = table[-1][-1].as_py() if len(table) else ""
-    if last and text.endswith(f'{separator}"{last}'.encode()):
-        raise InputError(
-            f"A quotation mark in row {rows[-1]:,} is never closed. Close or delete it."
-        )
     fitted = {row: _fit(row, line, separator, width) for row, line in uneven.items() if row > skip}
     if fitted := {row: cells for row, cells in fitted.items() if cells}:
         rows = np.append(rows, [*fitted])
@@ -104,5 +99,17 @@ def _fit(row: int, line: str, separator: str, width: int) -> list[str]:
     if width == 1:
         raise Doubt(fault, {"each line is one cell": {"separator": ""}})
     if len(cells) < width:
-        raise InputError(f"{fault} It is cut short, or has an unclosed quotation mark. Correct it.")
+        raise InputError(f"{fault} The file may be cut short. Complete the row or delete it.")
     raise InputError(f"{fault} Quote a value that holds the separator, or set the separator.")
+
+
+def _check_quotes(text: bytes, separator: str) -> None:
+    """An unclosed quotation mark would swallow the rows after it."""
+    if b'"' in text and text.count(b'"') % 2:
+        lines, row = io.TextIOWrapper(io.BytesIO(text), "utf-8"), 1
+        try:
+            for _ in csv.reader(lines, delimiter=separator, strict=True):
+                row += 1
+        except csv.Error:
+            fault = f"A quotation mark in row {row:,} is never closed."
+            raise InputError(f"{fault} The file may be cut short; if not, correct it.") from None

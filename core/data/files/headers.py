@@ -49,9 +49,8 @@ def count_title_rows(rows: Sequence[Row]) -> int:
             start = max(at for at in apart if at < start)
     # Details such as "Exported,today" pass for rows, until a plain header follows them.
     for later in (at for at in apart if start < at < places[-1]):
-        if odds(later) <= SURE * (width > 1) or any(
-            odds(at) <= 0 for at in top if start <= at < later
-        ):
+        has_data = any(odds(at) <= 0 for at in top if start < at < later)
+        if has_data or odds(later) <= SURE * (width > 1):
             break
         start = later
     return start
