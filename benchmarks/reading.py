@@ -116,9 +116,9 @@ def _peak_megabytes() -> float:
 
 def _measure(reader: Callable[..., object], small: bytes, path: Path) -> tuple[float, float]:
     reader(io.BytesIO(small))
-    before, start = _peak_megabytes(), time.perf_counter()
+    before, start = _peak_megabytes(), time.process_time()
     reader(path)
-    return time.perf_counter() - start, _peak_megabytes() - before
+    return time.process_time() - start, _peak_megabytes() - before
 
 
 def _growth() -> Table:
@@ -143,8 +143,8 @@ def _growth() -> Table:
             (before, usual), (after, large) = runs
             rows.append([name, before, after, after / before, usual, large])
     method = (
-        "The size named in each row is multiplied by ten. Memory is the rise in a fresh "
-        "process's peak, which counts Arrow's buffers too."
+        "The size named in each row is multiplied by ten. Times are CPU times. Memory is the rise "
+        "in a fresh process's peak, which counts Arrow's buffers too."
     )
     header = ["file", "usual, s", "×10, s", "time ratio", "usual, MB", "×10, MB"]
     return Table("Growth of reading", method, header, rows)

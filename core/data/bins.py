@@ -53,7 +53,10 @@ def _roundest_first(low: float, high: float, dated: bool) -> Iterator[float]:
 
 def bins_of(numbers: Floats, edges: Sequence[float]) -> Ints:
     """Each number's bin. With few edges, comparing is ten times as quick as searching."""
-    return sum((numbers >= edge for edge in edges), np.zeros(len(numbers), np.int16))
+    bins = np.zeros(len(numbers), np.int16)
+    for edge in edges:
+        bins += numbers >= edge
+    return bins
 
 
 def bin_labels(edges: Sequence[float], dated: bool = False) -> list[str]:

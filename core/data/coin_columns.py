@@ -57,9 +57,8 @@ def settle_roles(grid: Grid, roles: Roles, has_names: bool) -> None:
     if "heads" not in roles or not roles.keys() & {"tosses", "tails"}:
         roles |= _the_one_reading(grid, roles, [n for n in spare if n not in roles.values()])
     heads, tosses = heads_and_tosses(grid, roles)
-    spare = {
-        n: each for n, each in spare.items() if n not in roles.values() and (each != tosses).any()
-    }
+    spare = {name: each for name, each in spare.items() if name not in roles.values()}
+    spare = {name: each for name, each in spare.items() if (each != tosses).any()}
     if "count" in roles or has_names or not spare:
         return
     if len(spare) == 1 and _counts_up(heads) and heads[-1] == tosses.min():
@@ -116,6 +115,6 @@ def heads_and_tosses(grid: Grid, roles: Roles) -> tuple[Floats, Floats]:
 
 
 def numbers_for(grid: Grid, column: str | int, whole: bool = True) -> Floats:
-    return (
-        grid.amounts(column, whole) if isinstance(column, str) else np.full(len(grid.rows), column)
-    )
+    if isinstance(column, str):
+        return grid.amounts(column, whole)
+    return np.full(len(grid.rows), float(column))

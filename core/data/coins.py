@@ -4,6 +4,7 @@ from typing import Unpack
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..errors import InputError
@@ -11,7 +12,7 @@ from ..words import counted
 from .coin_columns import Roles, heads_and_tosses, named_roles, numbers_for, settle_roles
 from .files.content import Layout
 from .files.delimited import first_lines
-from .files.grid import Grid, as_index
+from .files.grid import CELLS_JUDGED, Grid, as_index
 from .files.headers import TOSSES
 from .files.layout import read_grid
 from .files.sources import Source, load
@@ -92,9 +93,8 @@ def _names(grid: Grid, columns: list[str]) -> pd.Index:
         names = pc.utf8_trim_whitespace(grid.columns[column]).to_pandas()
         if 2 * names[names != ""].nunique() > len(names):
             marked = (names + " (line " + index.astype(str) + ")").str.lstrip()
-            return pd.Index(
-                names.mask(names.duplicated(False) | (names == ""), marked), name=column
-            )
+            unclear = names.duplicated(keep=False) | (names == "")
+            return pd.Index(names.mask(unclear, marked), name=column)
     return index
 
 
@@ -104,17 +104,16 @@ def _toss_columns(grid: Grid, roles: Roles) -> list[str]:
         return []
     aside = roles.get("coin"), roles.get("count")
     columns = {name: cells for name, cells in grid.columns.items() if name not in aside}
-    letters = [
-        name
-        for name, cells in columns.items()
-        if 2 * matches(cells[:200], rf"^\s*{TOSSES.pattern}$").sum()
-        > matches(cells[:200], r"\S").sum()
-    ]
+    letters = [name for name, cells in columns.items() if _mostly_letters(cells[:CELLS_JUDGED])]
     numbers = [name for name in columns if grid.is_numeric(name)]
     pattern = r"^[01\s]*$" if len(numbers) == 1 else r"^\s*[01]?\s*$"
     bits = [name for name in numbers if matches(columns[name], pattern).all()]
     a_toss_a_line = "coin" in roles and len(grid.distinct(roles["coin"])[1]) < len(grid.rows)
     return letters or (bits if bits == numbers or (len(bits) == 1 and a_toss_a_line) else [])
+
+
+def _mostly_letters(cells: pa.ChunkedArray) -> bool:
+    return 2 * matches(cells, rf"^\s*{TOSSES.pattern}$").sum() > matches(cells, r"\S").sum()
 
 
 def _count(grid: Grid, names: list[str], side: str) -> np.ndarray:

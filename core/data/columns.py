@@ -92,9 +92,8 @@ def sizes_of(name: Hashable, cells: pa.Array, style: Style) -> tuple[Floats, boo
     """The cells as numbers or as dates, NaN for the rest, and whether they are dates."""
     if (dates := read_dates(name, cells, style)) is not None:
         return dates, True
-    return (
-        read_numbers(name, cells, style) if (times := read_times(cells)) is None else times
-    ), False
+    times = read_times(cells)
+    return read_numbers(name, cells, style) if times is None else times, False
 
 
 def spelled(cell: str, size: float, dated: bool) -> Any:

@@ -41,9 +41,8 @@ def read_documents(source: TextSource, column: str | None, layout: Layout) -> Re
     lines = pd.Series(content.text.decode().split("\n"), dtype="str")
     lines.index = pd.RangeIndex(1, len(lines) + 1, name="line")
     lines = lines[lines.str.strip() != ""].loc[layout.get("skip_rows", 0) + 1 :]
-    table = content.sheets or str(getattr(source, "name", source)).lower().endswith(
-        (".csv", ".tsv")
-    )
+    file_name = str(getattr(source, "name", source)).lower()
+    table = content.sheets or file_name.endswith((".csv", ".tsv"))
     notes = ("Each whole line is a document. To read one column of a table, name it.",)
     return Reading(lines, "", content.origin, notes if table else (), {}, content.sheets)
 

@@ -75,9 +75,8 @@ def read_edges(source: Source, **layout: Unpack[Layout]) -> Reading[Edges]:
     if len(distinct) < len(pairs):
         notes.append(f"Edges given more than once are merged: {len(pairs) - len(distinct):,}.")
     size = f"{counted(len(distinct), 'edge')} on {counted(len({*spelling.values()}), 'node')}"
-    return Reading(
-        [*distinct.values()], size, content.origin, (*notes, *merged), {}, content.sheets
-    )
+    edges = [*distinct.values()]
+    return Reading(edges, size, content.origin, (*notes, *merged), sheets=content.sheets)
 
 
 def _split(text: str, cut: str) -> list[str]:

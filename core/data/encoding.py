@@ -35,11 +35,8 @@ def encode_table(table: Rows, blanks: Blanks = DEFAULT_BLANKS) -> tuple[Schema, 
     names, notes = distinct_names(frame.columns.tolist())
     block = as_bytes(frame)
     if block is None:
-        cells = (column for _, column in frame.items())
-        columns = [
-            encode_column(name, each, Rules(blanks))
-            for name, each in zip(names, cells, strict=True)
-        ]
+        named = zip(names, frame.items(), strict=True)
+        columns = [encode_column(name, cells, Rules(blanks)) for name, (_, cells) in named]
     else:
         columns = list(_byte_columns(names, frame, block))
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -164,13 +165,14 @@ def _recode(name: Hashable, states: tuple[Any, ...], cells: pd.Series) -> Ints:
         # Where two states are spelled alike, only the exact spelling tells which is meant.
         shared = Counter(keys)
         alike = {key: code for code, key in enumerate(keys) if shared[key] == 1}
+        cuts = [s for s in states if isinstance(s, pd.Interval) and isinstance(s.left, Real)]
         sizes, are_dates = sizes_of(name, as_text([values[at] for at in unmatched]), Style())
         for place, size in zip(unmatched, sizes.tolist(), strict=True):
             value = values[place]
             state = spelled(value, size, are_dates) if isinstance(value, str) else state_of(value)
             if edges and are_dates == dated and not np.isnan(size):
                 state = labels[np.searchsorted(edges, size, "right")]
-            state = next((s for s in states if isinstance(s, pd.Interval) and size in s), state)
+            state = next((cut for cut in cuts if size in cut), state)
             is_blank = marks_of_no_answer([state]) or (edges and is_gap(state))
             found[place] = exact.get(state, alike.get(key_of(state), blank if is_blank else -1))
     codes = np.array(found, np.int32)[places]

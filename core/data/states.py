@@ -77,20 +77,14 @@ def key_of(state: Any) -> Hashable:
 
 def merge_spellings(name: Hashable, tally: dict[Any, int]) -> tuple[dict[Any, Any], list[str]]:
     """Map each spelling to the commonest of its kind; note those merged and those kept apart."""
-    groups, lookalikes = defaultdict(list), defaultdict(list)
+    groups, notes = defaultdict(list), []
     for state in sorted(tally, key=lambda state: (-tally[state], str(state))):
         groups[key_of(state)].append(state)
-    for group in groups.values():
-        lookalikes[str(group[0]).casefold()].append(group[0])
-    notes = [
-        f"In {name!r}, {listing(group)} are one state, {group[0]!r}."
-        for group in groups.values()
-        if len(group) > 1
-    ] + [
-        f"In {name!r}, the short codes {listing(sorted(group))} are kept apart."
-        for group in lookalikes.values()
-        if len(group) > 1
-    ]
+    for group in (group for group in groups.values() if len(group) > 1):
+        notes.append(f"In {name!r}, {listing(group)} are one state, {group[0]!r}.")
+    folded = Counter(str(key).casefold() for key in groups)
+    if apart := sorted(str(key) for key in groups if folded[str(key).casefold()] > 1):
+        notes.append(f"In {name!r}, the short codes {listing(apart)} are kept apart.")
     return {state: group[0] for group in groups.values() for state in group}, notes
 
 

@@ -92,8 +92,7 @@ def read_text(
     matrix, notes = uncut.matrix[:, kept], [*left_out, *found.notes]
     if empty := int((np.diff(matrix.indptr) == 0).sum()):
         notes.append(f"With no word left, and so no topic: {counted(empty, 'document')}.")
-    words, starts = (uncut.letters[at] for at in kept), found.data.str.slice(0, 3 * FIRST_WORDS)
-    texts = Texts(
-        matrix, (*words,), None, starts.index, starts=starts, uncut=uncut, notes=(*notes,)
-    )
+    vocabulary = tuple(uncut.letters[place] for place in kept)
+    starts, index = found.data.str.slice(0, 3 * FIRST_WORDS), found.data.index
+    texts = Texts(matrix, vocabulary, index=index, starts=starts, uncut=uncut, notes=tuple(notes))
     return Reading(texts, texts.size, found.origin, texts.notes, found.columns, found.sheets)

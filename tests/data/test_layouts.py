@@ -113,6 +113,8 @@ def test_years_over_amounts_that_grow():
     [
         ("cp1251", ["город,ответ", "Москва,да", "Омск,нет"]),
         ("cp1250", ["miasto,odpowiedź", "Łódź,tak", "Gdańsk,może"]),
+        ("cp932", ["飲み物,回答", "コーヒー,はい", "ソーダ,いいえ"]),
+        ("big5", ["城市,回答", "臺北,成功", "高雄,不許"]),
         ("gbk", ["城市,回答", "北京,是", "上海,否"]),
     ],
 )
@@ -132,6 +134,12 @@ def test_an_unsure_encoding_is_a_question_that_shows_the_words(word, rows):
     except Doubt as doubt:
         (options,) = (each for shown, each in doubt.choices.items() if word.split()[0] in shown)
     assert read_table(file(*lines, encoding="cp1252"), **options)["a"].iloc[0] == word
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+def test_the_only_accents_may_be_far_down(encoding):
+    lines = ["town,n", *["Leeds,1"] * 30_000, "São Paulo,2", "Zürich,2"]
+    assert read_table(file(*lines, encoding=encoding))["town"].iloc[-2] == "São Paulo"
 
 
 DAYS = [date(2024, 1, 1) + timedelta(days) for days in range(200)]

@@ -201,6 +201,13 @@ def test_a_doubt_is_one_click(place):
     assert not app.warning
 
 
+def test_an_unsure_encoding_is_one_click():
+    app = session()
+    assert upload(app, "fee,paid\n£20,yes\n£35,no\n£20,no\n".encode("cp1252")) is None
+    next(each for each in app.button if "£20" in each.label).click().run()
+    assert app.session_state["picked"].value["fee"].tolist() == ["£20", "£35", "£20"]
+
+
 def test_answers_to_two_doubts_add_up():
     app = session()
     upload(app, b"x,y\n1.10,2.10\n" + b"".join(b"%.1f,%.1f\n" % (n / 10, n / 9) for n in range(40)))

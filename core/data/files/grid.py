@@ -20,6 +20,7 @@ from .content import Content
 
 MAX_COUNT = 2**53
 CELLS_JUDGED = 50
+WHOLE = r"^(0|[1-9]\d{0,17})$"
 FIRST_LINE = 2  # of a frame's rows, written below its header
 
 
@@ -93,21 +94,20 @@ class Grid(NamedTuple):
             index = as_index(column, name)
             if len(index.unique()) == len(index) and (index != "").all():
                 return index
-        return (
-            pd.Index(self.rows, name="line") if labels is None else labels[self.rows - FIRST_LINE]
-        )
+        if labels is None:
+            return pd.Index(self.rows, name="line")
+        return labels[self.rows - FIRST_LINE]
 
     def reading(self, data: Data, size: str, meanings: dict[str, str]) -> Reading[Data]:  # type: ignore[misc]
         if unused := [name for name in self.columns if name not in meanings]:
             self.notes.append(f"Not used: {listing(unused)}.")
         columns = {name: meanings.get(name, "left out") for name in self.columns}
-        return Reading(
-            data, size, self.content.origin, (*self.notes,), columns, self.content.sheets
-        )
+        origin, sheets = self.content.origin, self.content.sheets
+        return Reading(data, size, origin, tuple(self.notes), columns, sheets)
 
 
 def as_index(cells: pa.Array | pa.ChunkedArray, name: str | None) -> pd.Index:
     """Whole numbers stay numbers, as in a frame that the user reads from the same file."""
     cells = pc.utf8_trim_whitespace(cells)
-    whole = matches(cells, r"^(0|[1-9]\d{0,17})$").all()
+    whole = matches(cells, WHOLE).all()
     return pd.Index((cells.cast(pa.int64()) if whole else cells).to_pandas(), name=name)

@@ -22,7 +22,7 @@ from .delimited import (
     split_columns,
     split_lines,
 )
-from .grid import Grid
+from .grid import WHOLE, Grid
 from .headers import COLUMNS_JUDGED, count_header_rows, count_title_rows, joined_names
 from .rows import REPEATED_HEADERS, count_footer_rows, idle_rows
 from .sources import Source, load
@@ -53,9 +53,7 @@ def read_grid(content: Content, **defaults: Unpack[Layout]) -> Grid:
         question = f"The file has a header, {listing(labels, 4)}, but no rows below it."
         raise Doubt(question, {"that line is data": {"header": False}})
     if "footer_rows" not in layout and (footer := count_footer_rows(table, rows)):
-        notes.append(
-            f"Totals or footnotes are left out, by row: {listing(rows[-footer:].tolist())}."
-        )
+        notes.append(f"Left out as totals or footnotes: row {listing(rows[-footer:].tolist())}.")
         table, rows = table[:-footer], rows[:-footer]
     if passed := rows[-1] - skip - len(rows):
         notes.append(f"Rows that are empty, a remark or the header again are left out: {passed:,}.")
@@ -119,11 +117,10 @@ def _name_columns(
     for label, column in zip(labels, table.columns, strict=True):
         if not (label or column[0].as_py().strip() or matches(column, r"\S").any()):
             continue
+        # The index of tables that were stacked counts from 0 again and again.
         unnamed = not (label or kept) and any(labels)
-        # Tables that were stacked count from 0 again and again.
-        if (PANDAS_INDEX.fullmatch(label) and len(labels) > 1) or (
-            unnamed and (len(column.unique()) == len(column) or matches(column, r"^\d+$").all())
-        ):
+        is_index = unnamed and (len(column.unique()) == len(column) or matches(column, WHOLE).all())
+        if is_index or (PANDAS_INDEX.fullmatch(label) and len(labels) > 1):
             keys.append(column)
             notes.append("An exported index names the rows, and is not a variable.")
         else:

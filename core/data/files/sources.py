@@ -5,6 +5,7 @@ import io
 import os
 import re
 import zlib
+from codecs import lookup
 from collections.abc import Callable
 from typing import IO, Any, TypeAlias
 
@@ -19,7 +20,8 @@ from .formats import from_arff, from_arrow, from_workbook
 Source: TypeAlias = str | os.PathLike[str] | IO[bytes] | IO[str]
 
 ARFF = re.compile(rb"(?:\s|%[^\n]*+)*+@relation\s", re.IGNORECASE)
-FOREIGN_WORD = re.compile(rb"(?<![\w\x80-\xff])\w*+[\x80-\xff][\w\x80-\xff]*")
+# In East Asian encodings, a character's second byte may be any from @ up.
+FOREIGN_WORD = re.compile(rb"(?<![\d@-\xff])[\d@-\x7f]*+[\x80-\xff][\d@-\xff]*")
 SAMPLE_BYTES, LONGEST_WORD = 2**17, 40
 # A reading with this share of the best one's confidence is too often the right one to pass over.
 RIVAL, MOST_CHOICES = 0.4, 4
@@ -80,10 +82,11 @@ def _encoding_of(data: bytes) -> tuple[str, list[str]]:
     """chardet's choice, and the words that it rests on. Plain ASCII would only dilute them."""
     import chardet
 
-    start = max(0, (np.frombuffer(data or b" ", np.int8) < 0).argmax() - LONGEST_WORD)
+    first = int((np.frombuffer(data or b" ", np.int8) < 0).argmax())
+    start = max(0, first - LONGEST_WORD)
     end = data.find(b"\n", start + SAMPLE_BYTES) + 1 or len(data)
     words = b" ".join(dict.fromkeys(FOREIGN_WORD.findall(data, start, end)))
-    sample = words + b"\n" if words and b"\0" not in data[:end] else data[:end]
+    sample = words + b"\n" if words and b"\0" not in data[:end] else data
     readings: dict[str, Any] = {}
     for guess in chardet.detect_all(sample, True, encoding_era=chardet.EncodingEra.MODERN_WEB):
         if guess["encoding"] is None:
@@ -96,7 +99,7 @@ def _encoding_of(data: bytes) -> tuple[str, list[str]]:
     choices: dict[str, Any] = {}
     for text, guess in zip(texts[:MOST_CHOICES], guesses, strict=False):
         shown = listing(sorted(text, key=agreed.__contains__)[:2])
-        choices.setdefault(f"it has {shown}", {"encoding": guess["encoding"]})
+        choices.setdefault(f"it has {shown}", {"encoding": lookup(guess["encoding"]).name})
     raise Doubt("The file is not Unicode, and its letters can be read in several ways.", choices)
 
 
