@@ -14,7 +14,8 @@ with st.sidebar:
     with st.container(gap=None):
         offer_model(subject)
 
-page.show(ask_picture(asking.question), on_click=asking.clicked)
+hint = "Click a state to fix it or free it, or a name to ask about it."
+page.show(ask_picture(asking.question), on_click=asking.clicked, hint=hint)
 
 match page.more(["Predict", "Fill the blanks", "Odd rows"]):
     case "Predict":

@@ -76,7 +76,8 @@ def offer_dags() -> None:
 if fault := fault_of(settings):
     graph, places = skeleton_of_page(settings)[0], untouched_positions(settings)
     scene = repair_scene(graph, places, fault.nodes, fault.chords)
-    page.show(Picture(scene, "repair"), height=300, **touch)
+    # Under the main picture's name, so that the player stays, and with it the keyboard's focus.
+    page.show(Picture(scene, "chordal"), height=300, **touch)
     with st.container(horizontal=True, vertical_alignment="center"):
         if fault.remedy:
             mend = (fault.settings,)

@@ -8,10 +8,12 @@ from hedgerow.core.experiments.learners.chordal import COLUMNS
 from hedgerow.core.experiments.learners.dags import UPLOADED, DagSettings
 from hedgerow.core.networks.bif import to_bif
 from hedgerow.ui.edge_editor import EdgeEditor, sharpened
+from hedgerow.ui.nodes import edge_threshold
 from hedgerow.ui.player import download
 from hedgerow.ui.shell.page import Page
 from hedgerow.ui.sidebar import Sidebar
 from hedgerow.ui.uploads.picker import pick_upload
+from hedgerow.viz.dags.graph import FAINTEST
 from hedgerow.viz.dags.picture import dags_picture, draws_picture
 from hedgerow.viz.networks.study import problem_of
 
@@ -27,11 +29,12 @@ with sidebar.main:
             settings = replace(settings, shape="asia")
     columns = [getattr(settings, name) for name in (*COLUMNS, "network")]
     editor = EdgeEditor(page, settings, list(problem_of(settings).train), columns)
+    threshold = edge_threshold(page, FAINTEST)
 
 study = sharpened(page, editor.settings)
 chosen = editor.chosen and study.found.leaning(editor.chosen)
 page.show(
-    dags_picture(study, editor.rules, chosen),
+    dags_picture(study, editor.rules, chosen, threshold),
     on_click=editor.choose,
     hint="Click an edge to look into it.",
 )

@@ -5,9 +5,11 @@ import math
 import streamlit as st
 
 from hedgerow.core.experiments.learners.groups import GroupSettings
+from hedgerow.ui.nodes import edge_threshold
 from hedgerow.ui.shell.page import Page
 from hedgerow.ui.sidebar import sidebar
 from hedgerow.viz.groups.figures import FORESTS_ACROSS
+from hedgerow.viz.groups.forests import FAINTEST_EDGE
 from hedgerow.viz.groups.picture import choice_picture, forests_picture, groups_picture
 from hedgerow.viz.groups.study import group_study, traits_table
 
@@ -27,4 +29,5 @@ match page.more(["How many groups", "What sets them apart", "Their forests"]):
         else:
             st.dataframe(traits, hide_index=True)
     case "Their forests":
-        page.show(forests_picture(study), height=340 * math.ceil(study.model.k / FORESTS_ACROSS))
+        picture = forests_picture(study, edge_threshold(page, FAINTEST_EDGE, width=400))
+        page.show(picture, height=340 * math.ceil(study.model.k / FORESTS_ACROSS))

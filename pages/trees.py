@@ -6,15 +6,20 @@ import streamlit as st
 
 from hedgerow.core.experiments.learners.trees import TreeSettings
 from hedgerow.ui.gallery import after_round, gallery
+from hedgerow.ui.nodes import edge_threshold
 from hedgerow.ui.shell.page import Page
-from hedgerow.ui.sidebar import sidebar
+from hedgerow.ui.sidebar import Sidebar
+from hedgerow.viz.networks.graphs import FAINTEST
 from hedgerow.viz.trees.picture import sampler_picture, trees_picture
 from hedgerow.viz.trees.study import batch_outputs, tree_study
 
 page = Page("trees", "Which tree made these rows?")
-settings = sidebar(page, TreeSettings)
+sidebar = Sidebar(page, TreeSettings)
+settings = sidebar.settings()
+with sidebar.main:
+    threshold = edge_threshold(page, FAINTEST)
 study = tree_study(settings)
-page.show(trees_picture(study))
+page.show(trees_picture(study, threshold))
 
 match page.more(["Sampled trees", "Edge by edge", "Batch outputs"]):
     case "Sampled trees":

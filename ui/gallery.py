@@ -7,6 +7,7 @@ from hedgerow.core.networks.mixture import NetworkMixture
 from hedgerow.core.networks.rounds import NetworkRun
 from hedgerow.ui.player import download, download_table
 from hedgerow.ui.shell.page import Page
+from hedgerow.viz.networks.graphs import lettered
 from hedgerow.viz.networks.picture import GALLERY, gallery_picture
 from hedgerow.viz.networks.study import RoundsStudy
 
@@ -30,7 +31,8 @@ def gallery(page: Page, study: RoundsStudy, seed: int, arrows: bool) -> None:
 
     mixture, last = after_round(page, study.run, study.run.rounds), study.run.last()
     draws = mixture.sample_networks(GALLERY, seed)
-    page.show(gallery_picture(study, mixture, draws, arrows), height=400)
+    height = 400 if lettered(study.names) else 900  # Names need the room.
+    page.show(gallery_picture(study, mixture, draws, arrows), height=height)
     options = ["best", *map(str, range(1, GALLERY + 1))]
     label = "Drag the nodes of the best network, or of a draw"
     picked = page.choice("draw", label, options, widget=st.segmented_control, required=True)

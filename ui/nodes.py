@@ -1,4 +1,4 @@
-"""Dragging the nodes of any page's graphs. Their places live in the link."""
+"""What any page's graphs offer: nodes to drag and a threshold on edges, both kept in the link."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -9,8 +9,15 @@ from hedgerow.viz.picture import Picture
 if TYPE_CHECKING:
     from hedgerow.ui.shell.page import Page
 
-NODES = "nodes"
-HINT = "Drag a node to move it; double-click sends it back."
+NODES, THRESHOLD = "nodes", "threshold"
+HINT = "Drag a node to move it; double-click sends it back. Press + to zoom."
+
+
+def edge_threshold(page: "Page", default: float, **more: Any) -> float:
+    why = "Only the picture changes: the model keeps every edge."
+    return page.slider(
+        THRESHOLD, "Hide edges under", 0.0, 0.95, default, step=0.05, help=why, **more
+    )
 
 
 def with_dragged_nodes(

@@ -17,6 +17,6 @@ def subject_text(subject: str, name: str) -> str:
     return (ROOT / "viz" / subject / name).read_text(encoding="utf-8")
 
 
-_PLAYER_PARTS = "marks", "gestures", "plotly", "export", "panel", "timeline", "record", "player"
-PLAYER_SCRIPT = asset_text(*(f"player/{part}.js" for part in _PLAYER_PARTS))
+_PLAYER_PARTS = "marks names gestures zoom plotly export panel timeline record player"
+PLAYER_SCRIPT = asset_text(*(f"player/{part}.js" for part in _PLAYER_PARTS.split()))
 PLAYER_STYLE = asset_text("player/player.css")

@@ -84,8 +84,23 @@ class Labels(Mark):
     dy: ArrayLike = 0.0  # upwards
     anchor: Literal["start", "middle", "end"] = "middle"
     halo: bool = True  # of the background's colour, against the lines behind it
+    room: float = 0.0  # along x, if limited: longer text is made smaller, and then cut until zoomed
     _: KW_ONLY
     color: str | Sequence[str] = INK
+
+
+@dataclass(frozen=True, eq=False)
+class Names(Mark):
+    """Whole names for still points, with `keys`. The player wraps each, and sets it where it covers
+    no other name or point and the fewest `edges`. Any that find no room wait for a zoom."""
+
+    x: ArrayLike
+    y: ArrayLike
+    text: Sequence[str]
+    size: float = 12.0  # at most
+    gap: float = 5.0  # the points' radius
+    edges: Sequence[Sequence[int]] = ()  # pairs of items
+    rows: bool = False  # the points are evenly spaced rows, each with its name on its right
 
 
 @dataclass(frozen=True, eq=False)

@@ -30,6 +30,7 @@ function go(to) {
   part("contents").selectedIndex = to;
   part("back").disabled = to === 0;
   part("next").disabled = to === stops.length - 1;
+  player.zoom.reset();
   scrollTo(0, 0);
   show(stop.views[stop.start], false);
 }
@@ -41,7 +42,7 @@ async function show(view, keepFrame) {
   part("result").textContent = view.answer;
   part("footnote").textContent = view.footnote;
   part("table").innerHTML = view.table;
-  player.clicked = keepFrame;
+  player.touched = keepFrame;
   player.set({ ...scene, id }, null);
 }
 

@@ -108,6 +108,7 @@ function makeButton(element, mark, item) {
 // the attributes that changed, and nothing at all for a mark that never moves.
 function addMark(mark, parent, theme) {
   mark.read ??= Object.fromEntries(Object.entries(mark.channels).map(([name, packed]) => [name, channel(packed)]));
+  if (mark.kind === "Names") return addNames(mark, parent, theme);
   const textByFrame = Array.isArray(mark.text?.[0]);
   const moves = textByFrame || Object.values(mark.read).some((read) => read.moves);
   const touchable = theme.live && TOUCHES.some((touch) => mark[touch]);
@@ -127,12 +128,14 @@ function addMark(mark, parent, theme) {
     items.forEach(({ element, drawn, reach }, item) => {
       const get = reader(mark, time, item, view.moved), opacity = get("opacity");
       const shape = opacity > 0.004 && SHAPES[mark.kind](mark, get, view);
+      const label = text && (shape && mark.room ? fitted(text[item], shape["font-size"], view.x(mark.room) - view.x(0), theme.font) : { text: text[item] });
+      if (label?.size) shape["font-size"] = label.size;
       const attributes = shape ? { ...shape, opacity: opacity.toFixed(2), display: "inline" } : { display: "none" };
       for (const name in attributes) {
         if (drawn[name] !== attributes[name]) element.setAttribute(name, (drawn[name] = attributes[name]));
       }
       reach?.setAttribute("d", shape?.d ?? "");
-      if (text && drawn.text !== text[item]) element.textContent = drawn.text = text[item];
+      if (label && drawn.text !== label.text) element.textContent = drawn.text = label.text;
       element.tip = () => [mark.tips[item], mark.read.value && Number(get("value").toPrecision(3))].filter((part) => part !== undefined).join(": ");
     });
   };

@@ -5,16 +5,21 @@ function html(tag, parent, properties = {}) {
 }
 
 class Panel {
-  constructor(parent, places) {
+  constructor(parent, places, zoom) {
     this.places = places; // of the items that were dragged, by key
     this.element = html("figure", parent, { className: "panel" });
     this.title = html("figcaption", this.element);
-    const stage = html("div", this.element, { className: "stage" });
-    this.plot = html("div", stage, { className: "plot" });
-    this.layer = svg("svg", stage, { class: "marks" });
+    this.window = html("div", this.element, { className: "window", tabIndex: -1 });
+    this.stage = html("div", this.window, { className: "stage" });
+    this.plot = html("div", this.stage, { className: "plot" });
+    this.layer = svg("svg", this.stage, { class: "marks" });
     const tools = html("div", this.element, { className: "tools" });
     for (const format of ["SVG", "PNG"]) {
       html("button", tools, { textContent: format, title: `Download as ${format}`, onclick: () => exportPanel(this, format) });
+    }
+    for (const [textContent, way, steps] of [["−", "out", -1], ["+", "in", 1]]) {
+      const title = `Zoom ${way}`;
+      html("button", tools, { textContent, title, ariaLabel: title, className: `zoom ${way}`, onclick: () => zoom.step(steps, this) });
     }
   }
 
@@ -39,13 +44,13 @@ class Panel {
     this.plotted = plotted;
     return this.plotting.then(() => {
       if (this.view !== view) return;
-      Object.assign(view, axesOf(plot), { zoom: theme.zoom });
+      Object.assign(view, axesOf(plot), { zoom: theme.zoom, width: layout.width, height: layout.height, enlarged: this.element.matches(".enlarged") });
       this.layer.replaceChildren();
       // Marks stay inside the axes, with a little room for a dot on the edge; labels and handles are free.
       const room = 9 * theme.zoom, x = view.left - room, y = view.top - room;
       const width = view.right + room - x, height = view.bottom + room - y;
       const inside = svg("svg", this.layer, { x, y, width, height, viewBox: [x, y, width, height].join(" ") });
-      const free = (mark) => mark.kind === "Labels" || mark.live || !view.visible;
+      const free = (mark) => "text" in mark || mark.live || !view.visible;
       const marks = this.spec.marks.filter((mark) => theme.live || !mark.live);
       view.marks = marks.map((mark) => addMark(mark, free(mark) ? this.layer : inside, theme));
       view.moved = movedPlaces(marks, this.places);

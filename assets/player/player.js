@@ -2,6 +2,7 @@
 
 const INK = "#010101", PAPER = "#fefefe"; // As in viz/theme.py.
 const SETTLE_MS = 100;
+const TYPING = 'input:not([type="checkbox"], [type="range"]), textarea';
 
 // What a player asks of the page around it. `turn` goes to the next or the last page, if it can.
 const ALONE = { scrolled: () => scrollY, presenting: () => false, turn: () => false };
@@ -16,6 +17,7 @@ class Player {
     this.tip = html("div", this.element, { className: "tip", hidden: true });
     this.panels = [];
     this.timeline = new Timeline(this.element, (time) => Promise.all(this.panels.map((panel) => panel.draw(time))));
+    this.zoom = new Zoom(this);
     addRecorder(this);
     this.grid.onpointermove = this.grid.onpointerleave = (event) => this.hover(event);
     this.grid.onclick = ({ target }) => this.gestures.dragged || this.gestures.click(target);
@@ -35,13 +37,14 @@ class Player {
   }
 
   set(scene, height) {
+    if (scene.areas !== this.scene?.areas || scene.panels.length !== this.panels.length) this.zoom.reset();
     Object.assign(this, { scene, height, look: null });
     const tracks = (sizes) => sizes.map((size) => `minmax(0, ${size}fr)`).join(" ");
     Object.assign(this.grid.style, {
       gridTemplateAreas: scene.areas, gridTemplateColumns: tracks(scene.columns), gridTemplateRows: tracks(scene.rows),
     });
     while (this.panels.length > scene.panels.length) this.panels.pop().remove();
-    while (this.panels.length < scene.panels.length) this.panels.push(new Panel(this.grid, this.gestures.places));
+    while (this.panels.length < scene.panels.length) this.panels.push(new Panel(this.grid, this.gestures.places, this.zoom));
     // The answer to a gesture keeps the frame, and the last frame stays the last.
     const { time, last } = this.timeline, frame = time < last ? Math.floor(time) : Infinity;
     this.timeline.set(scene, this.touched ? frame : scene.start);
@@ -134,6 +137,7 @@ class Player {
     const onMark = this.grid.contains(target) && target.matches(".touchable");
     if (onMark && chooses) this.gestures.click(target);
     else if (onMark && this.gestures.press(event)) this.tip.hidden = true;
+    else if (key in ZOOM_KEYS && !target.closest(TYPING) && this === Player.inUse()) this.zoom.step(ZOOM_KEYS[key]);
     else if (!action || this.neededBy(target, key) || this !== Player.mostInView()) return;
     else if (timeline.goesPast(key) && host.turn(key)) timeline.setPlaying(false);
     else if (timeline.last) action();
@@ -147,13 +151,18 @@ class Player {
   neededBy(target, key) {
     if (target.closest('[role="dialog"], [role="menu"], [role="listbox"], [role="combobox"][aria-expanded="true"], canvas')) return true;
     if (key.startsWith("Page")) return false;
+    if (key in ARROWS && target.matches(".magnified .window")) return true;
     if (target === this.timeline.speed) return this.tabbing && key === " ";
-    if (target.closest('input:not([type="checkbox"], [type="range"]), textarea')) return true;
+    if (target.closest(TYPING)) return true;
     if (key !== " " && target.closest('[type="range"], [role="slider"]')) return !target.closest(".hedgerow-player");
     if (this.host.presenting()) return false;
     if (key === " ") return this.tabbing && target.closest('button, summary, [type="checkbox"], .clickable, .pairable');
     if (target.closest(".hedgerow-player")) return false;
     return this.tabbing && target.closest('[role="radiogroup"], [role="toolbar"]');
+  }
+
+  static inUse() {
+    return (document.querySelector(".hedgerow-player:hover") ?? document.activeElement.closest(".hedgerow-player"))?.player ?? Player.mostInView();
   }
 
   // The animation that fills most of the screen, or failing that a still picture.

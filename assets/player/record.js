@@ -22,6 +22,7 @@ function addRecorder(player) {
 // Plays from the start at the chosen speed, and saves the video if it is still `wanted` at the end.
 async function recordVideo(player, wanted) {
   const { timeline, scene } = player;
+  player.zoom.reset();
   while (wanted() && player.element.ariaBusy === "true") await pause(100);
   const { canvas, paint } = await videoCanvas(player);
   const film = async (time) => {

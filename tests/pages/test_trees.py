@@ -60,7 +60,7 @@ def test_the_download_holds_each_edge_either_way_and_every_curve():
 
 
 def test_the_gallery_opens_on_the_best_network_after_the_last_round():
-    app = open_page("trees", view="Sampled trees")
+    app = open_page("trees", view="Sampled trees", strength=0.5, rounds=500)
     assert app.button_group(key="trees:draw").value == "best"
     assert app.select_slider(key="trees:after").value == 500
     best = scenes(app)[1]["panels"][0]

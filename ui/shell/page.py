@@ -10,7 +10,7 @@ from hedgerow.core.experiments.script import Script
 from hedgerow.core.words import shortened
 from hedgerow.ui.controls import Controls
 from hedgerow.ui.markdown import markdown_literal
-from hedgerow.ui.nodes import NODES, with_dragged_nodes
+from hedgerow.ui.nodes import NODES, THRESHOLD, with_dragged_nodes
 from hedgerow.ui.player import play
 from hedgerow.ui.shell.links import DISPLAY, presets_of, read_option
 from hedgerow.ui.shell.tours import banner_of, offer_to_add
@@ -29,7 +29,7 @@ class Page(Controls):
         with st.container(horizontal=True, vertical_alignment="center", key="question"):
             st.subheader(question, anchor=False, width="stretch")
             self.presenting = self.toggle("present", "Present")
-        self._about = ""
+        self._about: dict[str, str] = {}  # a paragraph, by its class
         self._script: Script | None = None
         self.notes: list[str] = []  # on the data, for beside the answer
         self.pictures: list[Picture] = []  # those shown, for a lesson's export
@@ -50,7 +50,8 @@ class Page(Controls):
                 self.change(presets[st.session_state[key]].settings, keep=["present"])
                 st.session_state["preset chosen"] = True
 
-        now = {name: text for name, text in self.settings.items() if name not in (*DISPLAY, NODES)}
+        looks = *DISPLAY, NODES, THRESHOLD
+        now = {name: text for name, text in self.settings.items() if name not in looks}
         view = {**now, "view": self.settings.get("view")}
         matches = [
             each for target in (view, now) for each in presets.values() if each.settings == target
@@ -60,7 +61,10 @@ class Page(Controls):
             st.pills(
                 "Presets", list(presets), key=key, on_change=chosen, label_visibility="collapsed"
             )
-        self._about = matches[0].about if matches else ""
+        # A preset's words leave their room behind, so that the picture stays under the hand.
+        last = "" if self.arrived else st.session_state.get(f"about:{self.name}", "")
+        self._about = {"about": matches[0].about} if matches else {"former": last}
+        st.session_state[f"about:{self.name}"] = matches[0].about if matches else last
 
     @property
     def dictated(self) -> bool:
@@ -83,7 +87,7 @@ class Page(Controls):
         self._script = picture.script
         self.pictures = [picture]
         parts = {
-            "about": self._about,
+            **self._about,
             "answer": picture.answer,
             "notes": " ".join([*self.notes, *picture.notes]),
         }

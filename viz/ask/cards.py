@@ -163,5 +163,5 @@ class Cards:
     def _tip(self, bar: _Bar) -> str:
         fact = statement(self.schema.columns[bar.node], bar.name)
         if self.known.get(bar.node) == bar.state:
-            return f"{fact} is known. Click to free it."
-        return f"{fact}: {percent(bar.belief)}, and {percent(bar.prior)} before. Click to fix it."
+            return f"{fact} is known."
+        return f"{fact}: {percent(bar.belief)}, and {percent(bar.prior)} before."

@@ -83,7 +83,7 @@ def ask_picture(question: Question) -> Picture:
     layout = layout_for(subject, question.target, evidence)
     cards = Cards(layout, evidence, found.beliefs, subject.priors)
     panels = {
-        "cards": cards.panel("Click a state to fix it, or a name to ask about it", question.target),
+        "cards": cards.panel("The chance of each state", question.target),
         "moves": _moves_panel(question),
         "telling": _telling_panel(question),
     }

@@ -6,17 +6,17 @@ import numpy as np
 
 from hedgerow.core.arrays import Floats
 from hedgerow.core.structures.clique_by_clique import CliqueChoice
-from hedgerow.core.words import shortened
 from hedgerow.viz.chordal.arrows import drawn_arrows, two_way_arrows
 from hedgerow.viz.chordal.study import ChordalStudy
-from hedgerow.viz.marks import Boxes, Dots, Labels, Segments
-from hedgerow.viz.networks.graphs import graph_panel, node_radius
+from hedgerow.viz.marks import Boxes, Dots, Labels, Names, Segments
+from hedgerow.viz.networks.graphs import graph_panel, lettered, node_radius
 from hedgerow.viz.networks.layout import node_positions
 from hedgerow.viz.scene import Axis, Panel, Scene
 from hedgerow.viz.theme import DRAWN, MUTED, PAPER
 
 MOST_SPELLED, MOST_LETTERED = 6, 14
 MOST_BARS = 6
+NAME_ROOM = 0.42  # of the distance between the outermost cliques
 
 
 def clique_panel(title: str, study: ChordalStudy, current: Sequence[int] = ()) -> Panel:
@@ -24,7 +24,7 @@ def clique_panel(title: str, study: ChordalStudy, current: Sequence[int] = ()) -
     names, tree = study.names, study.cliques
     links = [(below, above) for below, above in enumerate(tree.parents) if above is not None]
     x, y = _places(study, links).T
-    letters = node_radius(names) > 5
+    letters = lettered(names)
     named = len(tree.cliques) <= (MOST_LETTERED if letters else MOST_SPELLED)
     sizes = np.array([len(clique) for clique in tree.cliques])
     discs = (11 * sizes + 10 if letters else 13 * sizes + 18) if named else 3 + 2 * sizes
@@ -51,13 +51,17 @@ def clique_panel(title: str, study: ChordalStudy, current: Sequence[int] = ()) -
             Labels(
                 x[homes],
                 y[homes],
-                [shortened(names[node], 12) for node in members],
+                [str(names[node]) for node in members],
                 size=13 if letters else 11,
                 dx=11 * places * letters,
                 dy=-12 * places * (not letters),
+                room=NAME_ROOM,
                 keys=[f"node {node}" for node in members],
             )
         )
+    elif not letters:
+        keys = [f"clique {number}" for number in range(len(tips))]
+        panel.add(Names(x, y, tips, 10, discs.max() / 2, links, keys=keys))
     return panel
 
 
@@ -91,12 +95,13 @@ def sampler_scene(study: ChordalStudy, choices: Sequence[CliqueChoice], edges: F
         Dots(x, y, 2 * radius + 16, color=DRAWN, opacity=0.45 * members[frames // 2]),
         two_way_arrows(names, study.positions, study.arrows, forward, shown=~fixed),
         drawn_arrows(names, study.positions, study.arrows, forward > 0.5, radius, 4, fixed),
+        avoid=study.arrows,
     )
     current = [list(map(set, study.cliques.cliques)).index(clique) for clique in cliques]
     tree = clique_panel("Down the clique tree", study, np.repeat(current, 2).tolist())
     captions, total = [], 1.0
     for choice in choices:
-        clique = ", ".join(shortened(names[node], 12) for node in sorted(choice.orders[0]))
+        clique = ", ".join(str(names[node]) for node in sorted(choice.orders[0]))
         chance = choice.probabilities[choice.chosen]
         total *= chance
         captions += [
@@ -122,9 +127,8 @@ def _orders_panel(names: Sequence[Hashable], choices: Sequence[CliqueChoice]) ->
         shown[-1] = max(shown[-1], choice.chosen)
         chances[2 * step : 2 * step + 2, : len(shown)] = choice.probabilities[shown]
         picked[2 * step + 1, shown.index(choice.chosen)] = 1
-        length = 35 // len(choice.orders[0]) - 1
         labels = [
-            " → ".join(shortened(names[node], length) for node in choice.orders[index])
+            " → ".join(str(names[node]) for node in choice.orders[index])
             + f":  {choice.probabilities[index]:.2f}"
             for index in shown
         ]
@@ -134,5 +138,5 @@ def _orders_panel(names: Sequence[Hashable], choices: Sequence[CliqueChoice]) ->
     return Panel("The clique's possible orders", Axis("probability", (0, 1.02)), down).add(
         Boxes(0, rank, chances, rank + 0.38),
         Boxes(0, rank, chances, rank + 0.38, color=DRAWN, opacity=picked),
-        Labels(0, rank - 0.2, texts, dx=2, anchor="start"),
+        Labels(0, rank - 0.2, texts, dx=2, anchor="start", room=1),
     )

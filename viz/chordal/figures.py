@@ -17,6 +17,7 @@ from hedgerow.viz.networks.graphs import (
     edge_key,
     edge_marks,
     graph_panel,
+    lettered,
     node_radius,
 )
 from hedgerow.viz.networks.study import EWA
@@ -97,16 +98,22 @@ def chordal_scene(study: ChordalStudy) -> Scene:
     panels: dict[str, Panel | Later] = {
         "graph": graph,
         "cliques": clique_panel("Its clique tree", study),
-        "drawn": graph_panel("RWM's DAG this round", names, positions, *marks, small=True),
+        "drawn": graph_panel(
+            "RWM's DAG this round", names, positions, *marks, small=True, avoid=arrows
+        ),
         **curve_panels(study, COLORS),
     }
     # A large skeleton needs the room, and its arrows' curves would be a tangle.
     if few := len(names) <= FEW_VARIABLES:
         panels["arrows"] = _arrows_panel(study)
+    layout = ["graph cliques drawn", f"{'arrows' if few else 'graph'} regret loss"]
+    columns = [1.3 if few else 1.6, 1.1, 1.1]
+    if not (few or lettered(names)):
+        columns = [1.6, 1.1, 1.25]
     return Scene(
         panels,
-        layout=["graph cliques drawn", f"{'arrows' if few else 'graph'} regret loss"],
-        columns=[1.3 if few else 1.6, 1.1, 1.1],
+        layout=layout,
+        columns=columns,
         rows=[1.1, 1],
         captions=[
             f"Round {at:,}: {text}" for at, text in zip(past.rounds, settled(study), strict=True)
@@ -159,4 +166,5 @@ def repair_scene(
         edge_marks(names, positions, wrong, color=ERROR, width=5, name=what),
         edge_marks(names, positions, added, dashed=True, name="chords to add" if added else ""),
     ]
-    return Scene({"graph": graph_panel("The skeleton", names, positions, *marks, pairable=True)})
+    panel = graph_panel("The skeleton", names, positions, *marks, avoid=edges, pairable=True)
+    return Scene({"graph": panel})

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from hedgerow.core.experiments.script import Script
 from hedgerow.core.networks.mixture import NetworkMixture
 from hedgerow.core.networks.rounds import NetworkRun
 from hedgerow.core.structures.circuit import Circuit
@@ -13,7 +12,7 @@ from hedgerow.core.structures.clique_by_clique import clique_by_clique
 from hedgerow.viz.chordal.cliques import sampler_scene
 from hedgerow.viz.chordal.figures import chordal_scene, orientations, settled
 from hedgerow.viz.chordal.study import TREES, ChordalStudy, study_of_run
-from hedgerow.viz.networks.picture import history_table, rounds_answer
+from hedgerow.viz.networks.picture import history_table, rounds_answer, rounds_code
 from hedgerow.viz.networks.study import problem_behind
 from hedgerow.viz.picture import Picture
 from hedgerow.viz.showing import shows
@@ -30,16 +29,8 @@ def chordal_picture(study: ChordalStudy) -> Picture:
         partial(history_table, study, study.past.edges, "→"),
         study.all_notes,
         study.footnote,
-        study.script and _code(study, study.script.branch()),
+        rounds_code(study, "trees", f"learn_network(train, Trees(), seed={study.problem.seed})"),
     )
-
-
-def _code(study: ChordalStudy, script: Script) -> Script:
-    script.add("mix = run.last()  # try mix.edge_table() and mix.sample_networks(5)")
-    script.print(study.problem.judge_code("mix"), ".4g")
-    script.add(f"trees = learn_network(train, Trees(), seed={study.problem.seed})")
-    script.print(study.problem.judge_code("trees"), ".4g")
-    return script
 
 
 @shows(NetworkRun)

@@ -13,7 +13,7 @@ from hedgerow.viz.networks.graphs import edge_key
 from hedgerow.viz.scene import Axis, Panel
 from hedgerow.viz.theme import DRAWN, LEARNED, MUTED, faded
 
-PAIR_LETTERS = 48
+PAIR_ROOM = 0.89  # of a bar's length, beside its number
 MOST_STATES = 8  # each way in a cross-table
 STRONG_RESIDUAL = 6  # standard deviations from independence, at which a cell is darkest
 
@@ -24,7 +24,7 @@ def ranked_panel(found: Findings, beliefs: Beliefs, count: int) -> Panel:
     joined, forced = beliefs.joined[:, u, v], beliefs.forced[:, u, v]
     signs = np.select([forced > LIKELY, beliefs.forced[:, v, u] > LIKELY], ["→", "←"], "–")
     names, rank = found.names, np.arange(len(u))
-    ends = [_fitted(names[a], names[b]) for a, b in zip(u, v, strict=True)]
+    ends = [(names[a], names[b]) for a, b in zip(u, v, strict=True)]
     texts = [[f"{a} {s} {b}" for (a, b), s in zip(ends, row, strict=True)] for row in signs]
     numbers = [[f"{chance:.2f}" for chance in row] for row in joined]
     keys, top, bottom = list(map(edge_key, u, v)), rank - 0.44, rank + 0.44
@@ -41,16 +41,10 @@ def ranked_panel(found: Findings, beliefs: Beliefs, count: int) -> Panel:
     return panel.add(
         Boxes(0, top, joined, bottom, opacity=0.16),
         Boxes(0, top, forced, bottom, opacity=0.24),
-        Labels(0, rank, texts, size=11, dx=4, anchor="start", halo=False),
+        Labels(0, rank, texts, size=11, dx=4, anchor="start", halo=False, room=PAIR_ROOM),
         Labels(1, rank, numbers, size=11, dx=-4, anchor="end", halo=False),
         Boxes(0, top, 1, bottom, color=faded(MUTED, 0.07), keys=keys, tips=tips, clickable=True),
     )
-
-
-def _fitted(first: object, second: object) -> tuple[str, str]:
-    """Two names cut to share a line; a short one leaves its room to the other."""
-    lengths = [max(PAIR_LETTERS // 2, PAIR_LETTERS - len(str(other))) for other in (second, first)]
-    return shortened(first, lengths[0]), shortened(second, lengths[1])
 
 
 def cross_table(schema: Schema, codes: Ints, pair: Pair) -> Ints:

@@ -8,10 +8,9 @@ import numpy as np
 from hedgerow.core import BayesNet
 from hedgerow.core.arrays import Ints
 from hedgerow.core.networks.edges import LIKELY
-from hedgerow.viz.dags.layout import LINE
 from hedgerow.viz.dags.study import Beliefs, Findings
 from hedgerow.viz.marks import Dots, Labels, Mark, Segments
-from hedgerow.viz.networks.graphs import edge_marks
+from hedgerow.viz.networks.graphs import edge_marks, name_marks, node_keys
 from hedgerow.viz.scene import Axis, Panel
 from hedgerow.viz.theme import BASELINE, DRAWN, ERROR, INK, MUTED, TRUTH
 
@@ -19,17 +18,20 @@ Pair = tuple[int, int]
 
 FAINTEST, MOST_EDGES, CROWDED = 0.2, 300, 40
 MISTAKES = {"missing": TRUTH, "extra": ERROR, "reversed": BASELINE}
-HANG = 0.5  # lines by which a name starts below its node, as arrows come in from above
 UNIT = Axis(range=(0, 1), hidden=True)
 
 
 def graph_panel(
-    found: Findings, beliefs: Beliefs, chosen: Pair | None = None, forbidden: Sequence[Pair] = ()
+    found: Findings,
+    beliefs: Beliefs,
+    chosen: Pair | None = None,
+    forbidden: Sequence[Pair] = (),
+    threshold: float = FAINTEST,
 ) -> Panel:
     def edges(pairs: Any, **style: Any) -> Segments:
         return edge_marks(found.names, found.layers.positions, pairs, **style)
 
-    pairs = _worth_drawing(found, beliefs)
+    pairs = _worth_drawing(found, beliefs, threshold)
     thickest = 3.2 if (beliefs.joined[-1] > LIKELY).sum() / 2 <= CROWDED else 1.6
     marks: list[Mark] = [edges([chosen] if chosen else [], color=DRAWN, width=16, opacity=0.45)]
     if found.true_arrows is not None:
@@ -55,7 +57,7 @@ def graph_panel(
             edges(
                 ends,
                 width=0.4 + thickest * chance,
-                opacity=shown * (chance > FAINTEST) * chance**0.8,
+                opacity=shown * (chance > threshold) * chance**0.8,
                 value=chance,
                 arrow=arrow,
                 dashed=not arrow,
@@ -67,30 +69,15 @@ def graph_panel(
     return named_panel("Each edge is as thick as it is likely", found, *marks)
 
 
-def _worth_drawing(found: Findings, beliefs: Beliefs) -> Ints:
+def _worth_drawing(found: Findings, beliefs: Beliefs, threshold: float) -> Ints:
     """The pairs that are ever in sight, the likeliest last so that they lie on top."""
     ranked = found.ranked
-    return ranked[beliefs.joined.max(axis=0)[tuple(ranked.T)] > FAINTEST][:MOST_EDGES][::-1]
+    return ranked[beliefs.joined.max(axis=0)[tuple(ranked.T)] > threshold][:MOST_EDGES][::-1]
 
 
 def named_panel(title: str, found: Findings, *edges: Mark) -> Panel:
     layers = found.layers
-    panel = bare_panel(title, found, 9, *edges)
-    node = np.repeat(np.arange(len(layers.lines)), list(map(len, layers.lines)))
-    lines = [-HANG - at for each in layers.lines for at in range(len(each))]
-    panel.add(
-        Labels(
-            layers.positions[node, 0],
-            layers.positions[node, 1],
-            [line for each in layers.lines for line in each],
-            size=layers.font,
-            dx=7,
-            dy=LINE * layers.font * np.array(lines),
-            anchor="start",
-            keys=[f"node {each}" for each in node],
-            tips=[str(found.names[each]) for each in node],
-        )
-    )
+    panel = nodes_panel(title, found, 9, *edges, font=layers.font)
     if layers.apart is not None:
         panel.add(
             Segments(0, layers.apart, 1, layers.apart, 1, color=MUTED, opacity=0.5),
@@ -99,11 +86,13 @@ def named_panel(title: str, found: Findings, *edges: Mark) -> Panel:
     return panel
 
 
-def bare_panel(title: str, found: Findings, size: float, *edges: Mark) -> Panel:
-    keys, tips = [f"node {node}" for node in range(len(found.names))], list(map(str, found.names))
+def nodes_panel(title: str, found: Findings, size: float, *edges: Mark, font: float = 9) -> Panel:
+    keys, tips = node_keys(found.names), list(map(str, found.names))
     x, y = found.layers.positions.T
     nodes = Dots(x, y, size, color=INK, keys=keys, tips=tips, draggable=True)
-    return Panel(title, UNIT, UNIT).add(*edges, nodes)
+    likely = np.argwhere(np.triu(found.arrows.either_way > LIKELY))
+    names = name_marks(found.names, found.layers.positions, likely, font, size / 2)
+    return Panel(title, UNIT, UNIT).add(*edges, nodes, names)
 
 
 def drawn_arrows(found: Findings, draws: Sequence[BayesNet], width: float, gap: float) -> Segments:

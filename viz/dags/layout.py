@@ -22,14 +22,13 @@ READABLE = 5  # of those fonts: before a smaller one, long words are split
 FEWEST_SLOTS, LAYER_GAP = 3, 8
 HEADROOM = 0.02  # of the height, above a row's nodes
 DIVIDER = 0.05  # of the height, above the unrelated nodes
-CUT_NAME = 12  # letters, when no font lets the names be whole
+CUT_NAME = 12  # letters of room for each, when no font lets all the names fit without a zoom
 
 
 @dataclass(frozen=True, eq=False)
 class Layers:
     positions: Floats  # (n, 2), within the unit square
-    lines: list[list[str]]  # each name, to hang to the right of its node, clear of arrowheads
-    font: int
+    font: int  # the largest at which there is room for the names, wrapped
     apart: float | None  # the height under which the unrelated nodes stand, if there are any
 
 
@@ -53,7 +52,7 @@ def layers_of(names: Sequence[object], forced: Ints, undecided: Ints, missed: In
     heights, apart = _heights(joined, len(rows) - joined, row_height / HEIGHT)
     edges = np.array(graph.edges, dtype=int).reshape(-1, 2)
     pixels = untangled(rows, joined, slots, heights * HEIGHT, WIDTH, edges, name_width)
-    return Layers(pixels / (WIDTH, HEIGHT), lines, font, apart)
+    return Layers(pixels / (WIDTH, HEIGHT), font, apart)
 
 
 def _heights(joined: int, alone: int, least: float) -> tuple[Floats, float | None]:

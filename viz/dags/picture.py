@@ -10,7 +10,14 @@ from hedgerow.core.networks.distribution import Distribution
 from hedgerow.core.networks.edges import LIKELY
 from hedgerow.core.words import counted, listing
 from hedgerow.viz.dags.evidence import cross_table_panel, ranked_panel
-from hedgerow.viz.dags.graph import Pair, bare_panel, drawn_arrows, graph_panel, named_panel
+from hedgerow.viz.dags.graph import (
+    FAINTEST,
+    Pair,
+    drawn_arrows,
+    graph_panel,
+    named_panel,
+    nodes_panel,
+)
 from hedgerow.viz.dags.rules import FORBID, EdgeRules
 from hedgerow.viz.dags.study import Beliefs, DagStudy, Findings
 from hedgerow.viz.picture import Picture
@@ -24,7 +31,9 @@ DRAWS = 20
 MOST_SHOWN = 200  # columns
 
 
-def dags_picture(study: DagStudy, rules: EdgeRules, chosen: Pair | None) -> Picture:
+def dags_picture(
+    study: DagStudy, rules: EdgeRules, chosen: Pair | None, threshold: float = FAINTEST
+) -> Picture:
     found, problem = study.found, study.problem
 
     def moving(draw: Callable[[Beliefs], Panel]) -> Later:
@@ -32,7 +41,9 @@ def dags_picture(study: DagStudy, rules: EdgeRules, chosen: Pair | None) -> Pict
 
     ranked = RANKED_OVER_TABLE if chosen else RANKED
     panels: dict[str, Panel | Later] = {
-        "graph": moving(lambda beliefs: graph_panel(found, beliefs, chosen, rules.pairs(FORBID))),
+        "graph": moving(
+            lambda beliefs: graph_panel(found, beliefs, chosen, rules.pairs(FORBID), threshold)
+        ),
         "ranked": moving(lambda beliefs: ranked_panel(found, beliefs, ranked)),
         "side": _side(study, chosen),
     }
@@ -56,8 +67,8 @@ def _side(study: DagStudy, chosen: Pair | None) -> Panel | Later:
         return cross_table_panel(schema, schema.encode(study.problem.train), chosen)
     title = "One sampled DAG"
     return Later(
-        lambda: bare_panel(title, found, 5, drawn_arrows(found, study.past().draws, 1, 3)),
-        bare_panel(title, found, 5),
+        lambda: nodes_panel(title, found, 5, drawn_arrows(found, study.past().draws, 1, 3)),
+        nodes_panel(title, found, 5),
     )
 
 

@@ -87,19 +87,19 @@ def _traits(study: GroupStudy, cards: Cards) -> list[Mark]:
     if traits.empty:
         return []
     card, place = traits["group"].to_numpy() - 1, traits.groupby("group").cumcount().to_numpy()
-    letters = int((cards.width - 2 * MARGIN) / LETTER)
-    answers, chances, tips = [], [], []
+    room = cards.width - 2 * MARGIN
+    answers, chances = [], []
     for _, column, state, inside, outside in traits.itertuples(index=False):
-        answer = shortened(state, letters // 2)
-        answers.append(f"{shortened(column, letters - len(answer) - 2)}: {answer}")
+        answers.append(f"{column}: {state}")
         whole = f"{inside:.0%} here, {outside:.0%} elsewhere"
-        chances.append(whole if len(whole) <= letters else f"{inside:.0%}, others {outside:.0%}")
-        tips.append(f"{column}: {state}")
+        chances.append(
+            whole if LETTER * len(whole) <= room else f"{inside:.0%}, others {outside:.0%}"
+        )
     x = cards.left[card] + MARGIN
     y = cards.top[card] + cards.height - LINE * 2 * (cards.traits - place) + 2
     opacity = np.linspace(1 - len(study.labels), 0, len(study.labels))[:, None] / TRAITS_FADE_IN + 1
     opacity = opacity.clip(0)
     return [
-        Labels(x, y, answers, size=11, anchor="start", opacity=opacity, tips=tips),
+        Labels(x, y, answers, size=11, anchor="start", opacity=opacity, tips=answers, room=room),
         Labels(x, y + LINE - 2, chances, size=10, anchor="start", opacity=0.7 * opacity),
     ]

@@ -7,7 +7,7 @@ import pandas as pd
 
 from hedgerow.core.networks.folds import CLEAR
 from hedgerow.viz.groups.cards import cards_panel
-from hedgerow.viz.groups.forests import FAINTEST_EDGE, pixel_positions
+from hedgerow.viz.groups.forests import FAINTEST_EDGE
 from hedgerow.viz.groups.layout import MOST_CARDS
 from hedgerow.viz.groups.study import GroupStudy
 from hedgerow.viz.marks import Dots, Labels, Segments
@@ -74,18 +74,16 @@ def choice_scene(tuning: pd.DataFrame, true_k: int | None) -> Scene:
     return Scene({"choice": panel})
 
 
-def forests_scene(study: GroupStudy) -> Scene:
+def forests_scene(study: GroupStudy, threshold: float) -> Scene:
     """Each group's forest, laid out for itself, with the columns' names."""
     names, panels = study.model.schema.columns, {}
     for group, edges in enumerate(study.edges[-1, :MOST_CARDS]):
-        pairs = np.argwhere(edges > FAINTEST_EDGE)
-        shares, places = edges[*pairs.T], pixel_positions(names)
-        if places is None:
-            places = graph_positions(names, pairs[shares > 0.5])
+        pairs = np.argwhere(edges > threshold)
+        shares, places = edges[*pairs.T], graph_positions(names, np.argwhere(edges > FAINTEST_EDGE))
         style = {"width": 1 + 4 * shares, "opacity": shares, "value": shares}
         title = f"Group {group + 1}: {study.shares[-1, group]:.0%} of the rows"
         marks = edge_marks(names, places, pairs, **style)
-        panels[f"group{group}"] = graph_panel(title, names, places, marks)
+        panels[f"group{group}"] = graph_panel(title, names, places, marks, avoid=pairs)
     across = min(len(panels), FORESTS_ACROSS)
     areas = [*panels, "."][: across * math.ceil(len(panels) / across)]
     return Scene(panels, [" ".join(row) for row in np.reshape(areas, (-1, across))])

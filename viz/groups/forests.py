@@ -1,7 +1,5 @@
 """Each group's forest in its card; and where the columns are pixels, its mean image."""
 
-import re
-from collections.abc import Hashable, Sequence
 from typing import Literal
 
 import numpy as np
@@ -9,25 +7,16 @@ import numpy as np
 from hedgerow.core.arrays import Floats, places_within
 from hedgerow.core.networks.groups.traits import group_marginals
 from hedgerow.core.structures.prim import prim
-from hedgerow.core.words import shortened
 from hedgerow.viz.groups.layout import LETTER, LINE, MARGIN, Cards
 from hedgerow.viz.groups.study import GroupStudy
 from hedgerow.viz.marks import Boxes, Dots, Labels, Mark, Segments
 from hedgerow.viz.networks.graphs import edge_key
+from hedgerow.viz.networks.layout import pixel_positions
 from hedgerow.viz.theme import INK, MUTED
 
 FAINTEST_EDGE = 0.3
 MOST_NAMED = 16
 RING_CUT = 0.92  # of its height, to keep the two sides apart
-
-
-def pixel_positions(names: Sequence[Hashable]) -> Floats | None:
-    """The columns' places in an image, if all are named as its pixels are: r0c0, r0c1, …"""
-    found = [re.fullmatch(r"r(\d{1,2})c(\d{1,2})", str(name)) for name in names]
-    if not all(found):
-        return None
-    places = np.array([(int(each[2]), -int(each[1])) for each in found if each])
-    return (places - places.min(axis=0)) / np.maximum(np.ptp(places, axis=0), 1)
 
 
 def _ring(edges: Floats) -> Floats:
@@ -69,16 +58,16 @@ def forest_marks(study: GroupStudy, cards: Cards) -> list[Mark]:
     keys, tips = [f"node {node}" for node in range(len(names))] * cards.count, names * cards.count
     size = 2.5 if marks else 4 if crowded else 7
     marks += [lines, Dots(x.ravel(), y.ravel(), size, color=MUTED, keys=keys, tips=tips)]
-    return marks + (_names(names, places, x, y, int(room / 3 / LETTER)) if named else [])
+    return marks + (_names(names, places, x, y, room / 3) if named else [])
 
 
-def _names(names: list[str], places: Floats, x: Floats, y: Floats, letters: int) -> list[Mark]:
+def _names(names: list[str], places: Floats, x: Floats, y: Floats, room: float) -> list[Mark]:
     """Outside the ring, to its right and its left."""
-    texts, right = np.array([shortened(name, letters) for name in names]), places[:, 0] >= 0.5
+    texts, right = np.array(names), places[:, 0] >= 0.5
 
     def side(own: np.ndarray, dx: float, anchor: Literal["start", "end"]) -> Labels:
         shown = texts[own].tolist() * len(x)
-        return Labels(x[:, own].ravel(), y[:, own].ravel(), shown, 10, dx, anchor=anchor)
+        return Labels(x[:, own].ravel(), y[:, own].ravel(), shown, 10, dx, anchor=anchor, room=room)
 
     return [side(right, 6, "start"), side(~right, -6, "end")]
 

@@ -96,9 +96,9 @@ def choice_picture(study: GroupStudy) -> Picture:
     )
 
 
-def forests_picture(study: GroupStudy) -> Picture:
+def forests_picture(study: GroupStudy, threshold: float) -> Picture:
     answer = "An edge is as thick as its share of the last few sweeps' forests."
-    return Picture(forests_scene(study), "forests", answer)
+    return Picture(forests_scene(study, threshold), "forests", answer)
 
 
 @shows(GroupRun)

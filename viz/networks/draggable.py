@@ -2,17 +2,17 @@
 
 import html
 import json
+import textwrap
 
 from jinja2 import FileSystemLoader
 from pyvis.network import Network
 
 from hedgerow.core import BayesNet
 from hedgerow.core.arrays import Floats
-from hedgerow.core.words import shortened
 from hedgerow.viz.assets import ASSETS
 from hedgerow.viz.theme import DRAWN
 
-MOST_TABLE_ROWS = 60
+MOST_TABLE_ROWS, LINE_LETTERS = 60, 18
 OPTIONS = {
     "physics": {"enabled": False},
     "interaction": {"zoomView": False},
@@ -37,7 +37,7 @@ def network_html(network: BayesNet, positions: Floats) -> str:
         )
         graph.add_node(
             node,
-            label=f" {shortened(name, 20)} ",
+            label="\n".join(f" {line} " for line in textwrap.wrap(str(name), LINE_LETTERS)),
             shape="box",
             color="#1768ac",
             x=1.5 * spread * x,

@@ -1,13 +1,18 @@
 """Where a graph's nodes go."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Hashable, Iterable, Sequence
 
 import networkx as nx
 import numpy as np
+from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
 
 from hedgerow.core.arrays import Floats
 
-LINE_HEIGHT = 0.105  # of a node with its name, as a share of the graph's height
+SPREAD_POINTS, SPREAD_ROUNDS = 400, 3
+GOLDEN_RATIO = (1 + 5**0.5) / 2
+NAME_SHAPE = 1.0, 1.25  # distance down counts for more, as a name is wider than it is tall
 
 
 def node_positions(size: int, edges: Iterable[tuple[int, int]]) -> Floats:
@@ -42,14 +47,26 @@ def _rough_layout(apart: dict[int, dict[int, float]]) -> dict[int, Floats]:
     return dict(enumerate(vectors[:, -2:] * values[-2:].clip(0) ** 0.5 + nudge))
 
 
-def spread(points: Floats, widths: Floats) -> Floats:
-    """Nudge nodes apart, within [0, 1]², until the boxes that their names take are clear."""
-    room = np.dstack(np.broadcast_arrays((widths[:, None] + widths) / 2 + 0.02, LINE_HEIGHT))
-    for _ in range(200):
-        gaps = (points[:, None] - points) / room
-        overlap = (1 - np.abs(gaps).max(axis=2)).clip(0) * (1 - np.eye(len(points)))
-        if overlap.max() < 0.03:
-            break
-        away = gaps / (np.linalg.norm(gaps, axis=2, keepdims=True) + 1e-9) * room
-        points = (points + (overlap[..., None] * away).sum(axis=1) / 3).clip(0, 1)
+def spread(points: Floats) -> Floats:
+    """Give each node an equal share of [0, 1]², near where it was, as room for its name.
+
+    Optimal transport shares out evenly scattered points, and each node moves to the middle of its
+    own (Balzer, Schlömer and Deussen, 2009).
+    """
+    each = max(SPREAD_POINTS // len(points), 2)
+    steps = np.arange(each * len(points)) + 0.5
+    scattered = np.c_[steps / len(steps), steps * GOLDEN_RATIO % 1]
+    for _ in range(SPREAD_ROUNDS):
+        costs = cdist(points * NAME_SHAPE, scattered * NAME_SHAPE, "sqeuclidean")
+        shares = linear_sum_assignment(costs.repeat(each, axis=0))[1].reshape(-1, each)
+        points = scattered[shares].mean(axis=1)
     return points
+
+
+def pixel_positions(names: Sequence[Hashable]) -> Floats | None:
+    """The columns' places in an image, if all are named as its pixels are: r0c0, r0c1, …"""
+    found = [re.fullmatch(r"r(\d{1,2})c(\d{1,2})", str(name)) for name in names]
+    if not all(found):
+        return None
+    places = np.array([(int(each[2]), -int(each[1])) for each in found if each])
+    return (places - places.min(axis=0)) / np.maximum(np.ptp(places, axis=0), 1)

@@ -7,9 +7,10 @@ import pandas as pd
 
 from hedgerow.core import BayesNet
 from hedgerow.core.arrays import Floats
+from hedgerow.core.experiments.script import Script
 from hedgerow.core.networks.mixture import NetworkMixture
 from hedgerow.core.words import counted
-from hedgerow.viz.networks.graphs import edge_marks, graph_panel, node_radius
+from hedgerow.viz.networks.graphs import edge_marks, graph_panel, lettered, node_radius
 from hedgerow.viz.networks.study import EWA, RoundsStudy
 from hedgerow.viz.picture import Picture
 from hedgerow.viz.scene import Panel, Scene
@@ -25,6 +26,18 @@ def rounds_answer(study: RoundsStudy, found: str, rival: str, whose: str) -> str
         ours, theirs = (problem.number(losses.last(name)) for name in (EWA, rival))
         answer += f" {problem.measure}: {ours}; {whose}: {theirs}."
     return answer.strip()
+
+
+def rounds_code(study: RoundsStudy, name: str, rival: str) -> Script | None:
+    """Prints the answer's losses: the mixture's, and that of the expression `rival`, as `name`."""
+    if not study.script:
+        return None
+    script = study.script.branch()
+    script.add("mix = run.last()  # try mix.edge_table() and mix.sample_networks(5)")
+    script.print(study.problem.judge_code("mix"), ".4g")
+    script.add(f"{name} = {rival}")
+    script.print(study.problem.judge_code(name), ".4g")
+    return script
 
 
 def history_table(study: RoundsStudy, edges: Floats, sign: str) -> pd.DataFrame:
@@ -54,13 +67,19 @@ def gallery_picture(
             names, study.positions, network.edges, color=color, width=2.5, arrow=arrows, gap=gap
         )
         title += f": probability {of.structure_probability(network):.3g}"
-        return graph_panel(title, names, study.positions, edges, small=not best)
+        return graph_panel(
+            title, names, study.positions, edges, small=not best, avoid=network.edges
+        )
 
     panels = {
         f"draw{number}": panel(f"Draw {number}", mixture, network, best=False)
         for number, network in enumerate(draws, 1)
     }
-    layout = [" ".join(["best", *row]) for row in np.array_split(list(panels), 2)]
+    rows = [" ".join(row) for row in np.array_split(list(panels), 2)]
     last = study.run.last()
     best = panel("The best after the last round", last, last.best_network(), best=True)
-    return Picture(Scene({"best": best, **panels}, layout, [2, 1, 1, 1]), "gallery")
+    if lettered(study.names):
+        scene = Scene({"best": best, **panels}, [f"best {row}" for row in rows], [2, 1, 1, 1])
+    else:
+        scene = Scene({"best": best, **panels}, ["best best best", *rows])
+    return Picture(scene, "gallery")

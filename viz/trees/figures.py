@@ -1,7 +1,6 @@
 """The Trees page's scenes."""
 
 from collections.abc import Hashable, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -10,14 +9,23 @@ from hedgerow.core.structures.edge_by_edge import EdgeChoice
 from hedgerow.core.words import counted, shortened
 from hedgerow.viz.marks import Boxes, Dots, Labels, Segments
 from hedgerow.viz.networks.figures import curve_panels
-from hedgerow.viz.networks.graphs import edge_key, edge_marks, graph_panel, node_radius
+from hedgerow.viz.networks.graphs import (
+    CROWDED,
+    FAINTEST,
+    edge_marks,
+    graph_panel,
+    lettered,
+    node_radius,
+)
 from hedgerow.viz.networks.study import EWA
 from hedgerow.viz.scene import Axis, Panel, Scene
-from hedgerow.viz.theme import BASELINE, DRAWN, LEARNED, MUTED, TRUTH
+from hedgerow.viz.theme import BASELINE, DRAWN, LEARNED, TRUTH
+from hedgerow.viz.trees.heat_map import heat_map
 from hedgerow.viz.trees.study import CHOW_LIU, TreeStudy
 
 MOST_EDGES = 300
 SURE = 0.9
+LONGEST_NAME = 48  # letters, in a tick or a caption
 
 
 def settled(study: TreeStudy) -> list[str]:
@@ -34,14 +42,16 @@ def settled(study: TreeStudy) -> list[str]:
     ]
 
 
-def trees_scene(study: TreeStudy) -> Scene:
+def trees_scene(study: TreeStudy, threshold: float) -> Scene:
+    """The graph hides an edge while its share of the weight is under `threshold`."""
     past, truth, names = study.past, study.problem.truth, study.names
     pairs, true_edges = _strongest(study.either_way), truth.edges if truth else []
     shares = study.either_way[:, pairs[:, 0], pairs[:, 1]]
-    every = len(pairs) == len(names) * (len(names) - 1) // 2
-    thickest = 7 if len(names) <= 40 else 3
+    every = (np.triu(study.either_way.max(axis=0), 1) > threshold).sum() <= len(pairs)
+    title = "Each edge's share of the weight" if every else f"The {len(pairs)} strongest edges"
+    thickest = 7 if lettered(names) else 5 if len(names) <= CROWDED else 3
     graph = graph_panel(
-        "Each edge's share of the weight" if every else f"The {len(pairs)} strongest edges",
+        title + f", if {threshold:g} or more" * bool(threshold),
         names,
         study.positions,
         edge_marks(
@@ -58,21 +68,22 @@ def trees_scene(study: TreeStudy) -> Scene:
             study.positions,
             pairs,
             width=1 + (thickest - 1) * shares,
-            opacity=shares**0.7,
+            opacity=(shares >= threshold) * shares**0.7,
             value=shares,
             name="EWA's weight" if len(pairs) else "",
         ),
+        avoid=pairs[shares[-1] > max(threshold, FAINTEST)],
     )
     colors = {EWA: LEARNED, CHOW_LIU: BASELINE}
     return Scene(
         {
             "graph": graph,
             "drawn": _drawn_tree(study),
-            "heat": _heat_map(names, pairs, shares, true_edges),
+            "heat": heat_map(names, study.either_way, pairs, true_edges),
             **curve_panels(study, colors),
         },
         layout=["graph drawn regret", "graph heat loss"],
-        columns=[1.75, 1, 1.2],
+        columns=[1.75, 1, 1.2] if lettered(names) else [1.55, 1.3, 1.07],
         captions=[
             f"Round {at:,}: {text}" for at, text in zip(past.rounds, settled(study), strict=True)
         ],
@@ -93,32 +104,11 @@ def _drawn_tree(study: TreeStudy) -> Panel:
     for frame, edges in enumerate(map(np.argwhere, drawn)):
         ends[frame, : len(edges)] = positions[edges].reshape(-1, 4)
     x, y, x2, y2 = np.moveaxis(ends, -1, 0)
-    marks = Segments(x, y, x2, y2, width=2.5, color=DRAWN, snap=True)
-    return graph_panel(f"RWM's {study.noun} this round", study.names, positions, marks, small=True)
-
-
-def _heat_map(
-    names: Sequence[Hashable], pairs: Ints, shares: Floats, true_edges: Sequence[tuple[int, int]]
-) -> Panel:
-    size = len(names)
-    letters = size <= 14 and all(len(str(name)) <= 2 for name in names)
-    ticks = dict(enumerate(map(str, names))) if letters else {}
-    across = Axis(range=(-0.5, size - 0.5), ticks=ticks, grid=False, angle=0)
-    down = Axis(range=(size - 0.5, -0.5), ticks=ticks, grid=False)
-    panel = Panel("The same, pair by pair", across, down, square=True)
-    u, v = np.r_[pairs, pairs[:, ::-1]].T
-    both, (a, b) = np.tile(shares, 2), np.sort(np.reshape(true_edges, (-1, 2))).T
-    about: dict[str, Any] = {
-        "keys": list(map(edge_key, u, v)),
-        "tips": [f"{names[i]} – {names[j]}" for i, j in zip(u, v, strict=True)],
-    }
-    return panel.add(
-        Boxes(-0.5, -0.5, size - 0.5, size - 0.5, color=MUTED, opacity=0.08),
-        Boxes(
-            u - 0.47, v - 0.47, u + 0.47, v + 0.47, opacity=0.03 + 0.97 * both, value=both, **about
-        ),
-        Boxes(a - 0.47, b - 0.47, a + 0.47, b + 0.47, color=TRUTH, hollow=True),
+    marks = Segments(
+        x, y, x2, y2, width=2.5 if lettered(study.names) else 1.5, color=DRAWN, snap=True
     )
+    title, last = f"RWM's {study.noun} this round", np.argwhere(drawn[-1])
+    return graph_panel(title, study.names, positions, marks, small=True, avoid=last)
 
 
 def sampler_scene(
@@ -155,7 +145,7 @@ def sampler_scene(
     ring = Dots(child[:, 0], child[:, 1], 2 * gap + 8, hollow=True)
     rank = np.arange(size)
     picked = (step % 2 == 1) & (rank == np.repeat([parent for parent, _ in chosen], 2)[:, None])
-    ticks = {node: shortened(name, 18) for node, name in enumerate(names)}
+    ticks = {node: shortened(name, LONGEST_NAME) for node, name in enumerate(names)}
     bars = Panel(
         "Who is the parent?",
         Axis("probability", (0, 1.15)),
@@ -175,14 +165,14 @@ def sampler_scene(
     )
     captions = []
     for choice in choices:
-        name, parent = shortened(names[choice.child], 18), shortened(names[choice.parent], 18)
+        name, parent = ticks[choice.child], ticks[choice.parent]
         before, after = np.exp([choice.log_before, choice.log_after])
         captions += [
             f"{name} needs a parent. Trees with the edges so far hold {before:.3g} of all weight.",
             f"P({parent} → {name}) = det L with the edge / det L so far = "
             f"{after:.3g} / {before:.3g} = {choice.probabilities[choice.parent]:.3g}",
         ]
-    graph = graph_panel("The tree so far", names, positions, options, so_far, ring)
+    graph = graph_panel("The tree so far", names, positions, options, so_far, ring, avoid=chosen)
     return Scene(
         {"graph": graph, "bars": bars},
         columns=[3, 2],

@@ -7,13 +7,13 @@ import numpy as np
 
 from hedgerow.core import InputError
 from hedgerow.core.experiments.learners.trees import TreeSettings
-from hedgerow.core.experiments.script import Script
 from hedgerow.core.networks.mixture import NetworkMixture
 from hedgerow.core.networks.rounds import NetworkRun
 from hedgerow.core.structures.circuit import Circuit
 from hedgerow.core.structures.edge_by_edge import edge_by_edge
 from hedgerow.core.structures.trees import TreeSpace
-from hedgerow.viz.networks.picture import history_table, rounds_answer
+from hedgerow.viz.networks.graphs import FAINTEST
+from hedgerow.viz.networks.picture import history_table, rounds_answer, rounds_code
 from hedgerow.viz.networks.study import problem_behind
 from hedgerow.viz.numerals import large_count
 from hedgerow.viz.picture import Picture
@@ -24,25 +24,18 @@ from hedgerow.viz.trees.study import CHOW_LIU, TreeStudy, study_of_run
 MOST_STEPS = 40
 
 
-def trees_picture(study: TreeStudy) -> Picture:
+def trees_picture(study: TreeStudy, threshold: float = FAINTEST) -> Picture:
     found = f"{large_count(study.run.experts.space.count(), study.noun)}, {settled(study)[-1]}"
+    rival = f"chow_liu(train, alpha={study.chow_liu_alpha}, seed={study.problem.seed})"
     return Picture(
-        trees_scene(study),
+        trees_scene(study, threshold),
         "trees",
         rounds_answer(study, found, CHOW_LIU, "Chow-Liu's"),
         partial(history_table, study, np.triu(study.either_way), "–"),
         study.all_notes,
         study.footnote,
-        study.script and _code(study, study.script.branch()),
+        rounds_code(study, "tree", rival),
     )
-
-
-def _code(study: TreeStudy, script: Script) -> Script:
-    script.add("mix = run.last()  # try mix.edge_table() and mix.sample_networks(5)")
-    script.print(study.problem.judge_code("mix"), ".4g")
-    script.add(f"tree = chow_liu(train, alpha={study.chow_liu_alpha}, seed={study.problem.seed})")
-    script.print(study.problem.judge_code("tree"), ".4g")
-    return script
 
 
 @shows(NetworkRun)

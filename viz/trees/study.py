@@ -17,6 +17,7 @@ from hedgerow.core.networks.distribution import Distribution
 from hedgerow.core.networks.history import history
 from hedgerow.core.networks.rounds import NetworkRun
 from hedgerow.core.structures.forests import ForestSpace
+from hedgerow.core.structures.prim import prim
 from hedgerow.core.structures.trees import TreeSpace
 from hedgerow.core.words import listing
 from hedgerow.viz.cache import cached
@@ -74,13 +75,16 @@ def study_of_run(run: NetworkRun, problem: NetworkProblem, script: Script | None
             "A tree must join every column, related or not. The rows show no dependence across "
             f"{listing((f'{names[u]} – {names[v]}' for u, v in idle), most=3)}."
         )
-    best = tree if spanning else run.last().best_network()
+    past = history(run, frame_rounds(run.rounds, frames), problem.seed)
+    # The likeliest tree, even among forests: a doubtful edge should be short too.
+    parents = prim(past.edges[-1] + past.edges[-1].T)[1].tolist()
+    backbone = [(parent, child) for child, parent in enumerate(parents) if child]
     learners: dict[str, Callable[[int], Distribution]] = {EWA: run.after, CHOW_LIU: tree_after}
     return TreeStudy(
         problem,
         run,
-        history(run, frame_rounds(run.rounds, frames), problem.seed),
-        graph_positions(names, (problem.truth or best).edges),
+        past,
+        graph_positions(names, problem.truth.edges if problem.truth else backbone),
         LossCurves(problem, min(MOST_JUDGEMENTS, frames // 2), learners),
         tuple(notes),
         script,

@@ -32,11 +32,11 @@ class TreeSettings(OnlineSettings, _Graphs):
     varied_with_truth, varied_on_data = ("rounds", "states"), ("eta",)
     most_columns = 150
 
-    rounds: int = ROUNDS.field(default=500)
+    rounds: int = ROUNDS.field(default=500, on_page=100)
     shape: str = Setting("Truth", "random tree", SHAPES, SHAPES, on="generated").field()
     variables: int = VARIABLES.field(default=10, in_lab=6)
     states: int = STATES.field(options=range(2, 7))
-    strength: float = STRENGTH.field(default=0.5, in_lab=0.8)
+    strength: float = STRENGTH.field(default=0.5, on_page=0.2, in_lab=0.8)
 
     def describe(self, name: str) -> Setting:
         """Real columns may be unrelated, so the app opens on forests, whose edges are findings."""

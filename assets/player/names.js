@@ -1,0 +1,140 @@
+// Text that must fit the room on screen, which only the browser can measure. See viz/marks.py.
+
+const SMALLEST_FONT = 9, ENLARGED_FONT = 14, LINE = 1.05, LINE_LETTERS = 12, MOST_LINES = 4;
+const SIDES = [[0, 1], [0, -1], [1, 0], [-1, 0], [1, 1], [-1, 1], [1, -1], [-1, -1]];
+const LEADS = [0, 11, 24]; // pixels further from its point, when nearer places are taken
+const MOST_INK = 0.3, CROWDED_INK = 0.14, CROWDED_COST = 8; // shares of a panel that names may cover
+const COSTS = { edge: 3, neighbour: 6, lead: 0.7, width: 0.02, line: 0.5 };
+
+const ruler = document.createElement("canvas").getContext("2d");
+// In units of the font's size.
+function textWidth(text, font) {
+  ruler.font = `100px ${font}`;
+  return ruler.measureText(text).width / 100;
+}
+
+// The text and its size within `room` pixels: smaller if need be, and only then cut in the middle.
+function fitted(text, size, room, font) {
+  const width = textWidth(text, font), least = Math.min(size, SMALLEST_FONT);
+  if (width * least <= room) return { text, size: Math.min(size, room / width) };
+  const letters = [...text], kept = Math.max(Math.floor((letters.length * room) / (width * least)) - 2, 1), tail = Math.floor(kept / 3);
+  return { text: `${letters.slice(0, kept - tail).join("")}…${letters.slice(letters.length - tail).join("")}`, size: least };
+}
+
+// A name on one line, on two, and so on, each with lines of about equal length.
+function wrappings(name, font) {
+  const words = name.match(/[^\s_\-/]*[\s_\-/]*/g), most = Math.min(Math.ceil(name.length / LINE_LETTERS), MOST_LINES);
+  return Array.from({ length: Math.max(most, 1) }, (_, breaks) => {
+    const lines = [];
+    let before = 0;
+    for (const word of words) {
+      const line = Math.min(Math.floor(((before + word.length / 2) * (breaks + 1)) / name.length), breaks) || 0;
+      lines[line] = (lines[line] ?? "") + word;
+      before += word.length;
+    }
+    return { lines: lines.filter(Boolean), width: Math.max(...lines.flat().map((line) => textWidth(line, font))) };
+  });
+}
+
+// Boxes have a centre, and `across` and `down` from it to their sides.
+const overlap = (a, b, room = 0) => Math.abs(a.x - b.x) < a.across + b.across + room && Math.abs(a.y - b.y) < a.down + b.down + room;
+
+function crosses([a, b], box) {
+  const across = b.x - a.x, down = b.y - a.y;
+  const bounds = { x: a.x + across / 2, y: a.y + down / 2, across: Math.abs(across) / 2, down: Math.abs(down) / 2 };
+  return overlap(bounds, box) && Math.abs((box.x - a.x) * down - (box.y - a.y) * across) < box.across * Math.abs(down) + box.down * Math.abs(across);
+}
+
+// Every box that a name might take round its point.
+function* boxesAround(point, forms, size) {
+  for (const lead of LEADS) for (const { lines, width } of forms) for (const [right, below] of SIDES) {
+    const across = (width * size) / 2 + 1, down = (lines.length * LINE * size) / 2;
+    const gap = (point.across + 1 + lead) * (right && below ? 0.75 : 1);
+    const corner = { x: point.x + right * gap, y: point.y + below * gap };
+    const cost = COSTS.lead * lead + COSTS.width * 2 * across + COSTS.line * lines.length + (right && below ? 1 : 0);
+    yield { x: corner.x + right * across, y: corner.y + below * down, across, down, lines, size, right, corner, lead, cost };
+  }
+}
+
+// The clearest box that covers no other name and no other point.
+function bestBox(point, forms, size, { points, edges, taken, view }) {
+  let best;
+  for (const box of boxesAround(point, forms, size)) {
+    if (box.cost >= best?.cost) continue;
+    if (box.x < box.across || box.x + box.across > view.width || box.y - box.down < view.top - 6 || box.y + box.down > view.height) continue;
+    const near = points.filter((other) => other !== point && overlap(box, other, 6));
+    if (near.some((other) => overlap(box, other)) || taken.some((other) => overlap(box, other, 1))) continue;
+    box.cost += COSTS.neighbour * near.length + COSTS.edge * edges.filter((edge) => crosses(edge, box)).length;
+    if (!(box.cost >= best?.cost)) best = box;
+  }
+  return best;
+}
+
+// All the names, at the largest size that has room for them. In a crowd, only those that stand
+// clear, so that the picture still shows. The best connected come first.
+function placeAround(mark, points, largest, view, font) {
+  const edges = mark.edges.map((ends) => ends.map((end) => points[end])), degrees = points.map(() => 0);
+  for (const end of mark.edges.flat()) degrees[end]++;
+  const order = [...points.keys()].sort((a, b) => degrees[b] - degrees[a]);
+  const forms = (mark.forms ??= mark.text.map((name) => wrappings(name, font)));
+  const ink = (item, size) => (forms[item][0].width * LINE * size ** 2) / (view.width * view.height);
+
+  function attempt(size, crowded) {
+    const boxes = [], taken = [];
+    let inked = 0;
+    for (const item of order) {
+      const box = inked < (crowded ? CROWDED_INK : MOST_INK) && bestBox(points[item], forms[item], size, { points, edges, taken, view });
+      if (!box && !crowded) return null;
+      if (!box || (crowded && box.cost > CROWDED_COST)) continue;
+      taken.push((boxes[item] = box));
+      inked += ink(item, size);
+    }
+    return boxes;
+  }
+  for (let size = Math.round(largest); size >= SMALLEST_FONT; size--) {
+    const boxes = attempt(size, false);
+    if (boxes) return boxes;
+  }
+  return attempt(SMALLEST_FONT + 1, true);
+}
+
+// Each to the right of its point, from the top down; every few, if the rows are too close.
+function placeInRows(mark, points, largest, view, font) {
+  const pitch = points.length > 1 ? points[1].y - points[0].y : largest, every = Math.ceil((0.9 * SMALLEST_FONT) / pitch);
+  const most = Math.min(Math.max(pitch, SMALLEST_FONT), largest);
+  return points.map(({ x, y }, item) => {
+    const { text, size } = fitted(mark.text[item], most, view.width - x, font);
+    return item % every === 0 && { y, down: (LINE * size) / 2, lines: [text], size, right: 1, corner: { x } };
+  });
+}
+
+// Like `addMark`. Names keep still while the timeline moves.
+function addNames(mark, parent, theme) {
+  mark.forms = null; // The font may have changed.
+  const group = svg("g", parent, paint({ kind: "Labels", halo: true, anchor: "middle" }, theme.ink, theme));
+  const leads = svg("path", group, { stroke: theme.ink, "stroke-width": 0.7, opacity: 0.5 });
+  const texts = mark.text.map((name, item) => Object.assign(svg("text", group, { class: "name hoverable", "data-key": mark.keys[item] }), { tip: () => name }));
+  const note = svg("text", group, { class: "unnamed", "text-anchor": "end", "font-size": 10 * theme.zoom, opacity: 0.7 });
+  let lastMoved;
+  return (_, view) => {
+    if (view.moved === lastMoved) return;
+    lastMoved = view.moved;
+    const radius = mark.gap * view.zoom, largest = Math.max((view.enlarged ? ENLARGED_FONT : mark.read.size(0, 0)) * view.zoom, SMALLEST_FONT);
+    const points = texts.map((_, item) => reader(mark, 0, item, view.moved)).map((get) => ({ x: view.x(get("x")), y: view.y(get("y")), across: radius, down: radius }));
+    const boxes = (mark.rows ? placeInRows : placeAround)(mark, points, largest, view, theme.font);
+    let lines = "";
+    texts.forEach((text, item) => {
+      const box = boxes[item];
+      text.replaceChildren();
+      if (!box) return;
+      text.setAttribute("font-size", box.size);
+      text.setAttribute("text-anchor", ["end", "middle", "start"][box.right + 1]);
+      box.lines.forEach((line, row) => (svg("tspan", text, { x: box.corner.x, y: box.y - box.down + (row + 0.5) * LINE * box.size }).textContent = line));
+      if (box.lead) lines += `M${pixels(points[item].x, points[item].y, box.corner.x, box.corner.y)}`;
+    });
+    leads.setAttribute("d", lines);
+    const unnamed = texts.length - boxes.filter(Boolean).length;
+    note.textContent = unnamed ? `zoom in for ${unnamed} more name${unnamed > 1 ? "s" : ""}` : "";
+    note.setAttribute("transform", `translate(${view.width - 2} ${mark.rows ? 12 : view.height - 4})`);
+  };
+}
