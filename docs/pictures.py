@@ -9,6 +9,7 @@ CARDS = {
     "chordal": ({}, -1, 0),
     "dags": ({}, -1, 0),
     "ask": ({"network": "asia", "target": "cancer", "given": "X-ray:yes"}, -1, 0),
+    "claims": ({}, -1, 1),
     "coins": ({}, -1, 0),
     "transport": ({}, 14, 0),
     "topics": ({"truth": "ring", "length": 60, "method": "auto"}, -1, 0),

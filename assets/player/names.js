@@ -3,7 +3,8 @@
 const SMALLEST_FONT = 9, ENLARGED_FONT = 14, LINE = 1.05, LINE_LETTERS = 12, MOST_LINES = 4;
 const SIDES = [[0, 1], [0, -1], [1, 0], [-1, 0], [1, 1], [-1, 1], [1, -1], [-1, -1]];
 const LEADS = [0, 11, 24]; // pixels further from its point, when nearer places are taken
-const MOST_INK = 0.3, CROWDED_INK = 0.14, CROWDED_COST = 8; // shares of a panel that names may cover
+const MOST_INK = 0.3, CROWDED_INK = 0.14; // shares of a panel that names may cover
+const CROWDED_COST = 8;
 const COSTS = { edge: 3, neighbour: 6, lead: 0.7, width: 0.02, line: 0.5 };
 
 const ruler = document.createElement("canvas").getContext("2d");
@@ -79,23 +80,25 @@ function placeAround(mark, points, largest, view, font) {
   const forms = (mark.forms ??= mark.text.map((name) => wrappings(name, font)));
   const ink = (item, size) => (forms[item][0].width * LINE * size ** 2) / (view.width * view.height);
 
-  function attempt(size, crowded) {
-    const boxes = [], taken = [];
+  // Null if more than `spare` names are left out, for the corner to tell of.
+  function attempt(size, spare, mostInk, mostCost = Infinity) {
+    const boxes = [], taken = spare ? [{ x: view.width, y: view.height, across: 130 * view.zoom, down: 10 * view.zoom }] : [];
     let inked = 0;
     for (const item of order) {
-      const box = inked < (crowded ? CROWDED_INK : MOST_INK) && bestBox(points[item], forms[item], size, { points, edges, taken, view });
-      if (!box && !crowded) return null;
-      if (!box || (crowded && box.cost > CROWDED_COST)) continue;
-      taken.push((boxes[item] = box));
-      inked += ink(item, size);
+      const box = inked < mostInk ? bestBox(points[item], forms[item], size, { points, edges, taken, view }) : undefined;
+      if (box?.cost <= mostCost) {
+        taken.push((boxes[item] = box));
+        inked += ink(item, size);
+      } else if (!spare--) return null;
     }
     return boxes;
   }
+
   for (let size = Math.round(largest); size >= SMALLEST_FONT; size--) {
-    const boxes = attempt(size, false);
+    const boxes = attempt(size, 0, MOST_INK);
     if (boxes) return boxes;
   }
-  return attempt(SMALLEST_FONT + 1, true);
+  return attempt(SMALLEST_FONT, Math.ceil(order.length / 8), MOST_INK) ?? attempt(SMALLEST_FONT + 1, Infinity, CROWDED_INK, CROWDED_COST);
 }
 
 // Each to the right of its point, from the top down; every few, if the rows are too close.

@@ -59,7 +59,9 @@ def click(tab, *keys, count=1):
 
 def test_mass_is_moved_resized_added_and_removed(tab, address):
     visit(tab, address, "transport")
+    top = tab.locator(".grid").bounding_box()["y"]
     drag(tab, "P 0 top", 40, 30)
+    assert tab.locator(".grid").bounding_box()["y"] == top, "leaving the preset moves nothing"
     bias, weight = points(tab, "p")[0]
     assert bias > 0.15
     assert weight < 0.35
@@ -134,8 +136,36 @@ def test_edges_come_and_go_and_dragged_nodes_stay(tab, address):
     mark(tab, "node 0").press("Enter")
     press(tab, "node 2", "Enter")
     expect(tab.locator("p.answer")).to_contain_text("10 orientations")
+    expect(mark(tab, "node 2")).to_be_focused()
+    mark(tab, "node 0").press("Enter")
+    press(tab, "node 2", "Enter")
+    expect(tab.get_by_text("a cycle with no chord")).to_be_visible()
+    expect(mark(tab, "node 2")).to_be_focused()
     click(tab, "node 0", count=2)
     assert link(tab)["nodes"].startswith("1:")
+
+
+def test_a_finger_drags_pairs_and_zooms(new_tab, address):
+    tab = new_tab(has_touch=True, is_mobile=True)
+    tab.set_viewport_size({"width": 390, "height": 844})
+    visit(tab, address, "chordal", shape="path", variables=4, rounds=100)
+    boxes = [panel.bounding_box() for panel in tab.locator(".panel").all()]
+    assert {box["x"] for box in boxes} == {boxes[0]["x"]}, "the panels stack"
+
+    screen, (x, y) = tab.context.new_cdp_session(tab), centre(mark(tab, "node 0"))
+    with answered(tab):
+        for kind, down in ("Start", [0]), ("Move", [20]), ("Move", [40]), ("End", []):
+            fingers = [{"x": x, "y": y + each} for each in down]
+            screen.send(
+                "Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": fingers}
+            )
+    assert centre(mark(tab, "node 0")) == pytest.approx((x, y + 40), abs=2)
+    with answered(tab):
+        mark(tab, "node 0").tap()
+        mark(tab, "node 2").tap()
+    assert link(tab)["joined"] == "0-2"
+    tab.get_by_title("Zoom in").first.tap()
+    expect(tab.locator(".magnified")).to_have_count(1)
 
 
 def test_a_saved_picture_has_nothing_to_touch(tab, tmp_path):

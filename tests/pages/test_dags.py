@@ -22,9 +22,9 @@ from hedgerow.ui.shell.links import presets_of
 from hedgerow.viz import show
 from hedgerow.viz.dags.evidence import cross_table
 from hedgerow.viz.dags.graph import graph_panel
-from hedgerow.viz.dags.layout import HEIGHT, LETTER, LINE, WIDTH
 from hedgerow.viz.dags.rules import EdgeRules
 from hedgerow.viz.dags.study import Findings, Watcher, dag_study
+from hedgerow.viz.marks import Names
 
 
 def preset(name):
@@ -67,20 +67,13 @@ def test_the_picture_marks_what_the_sentence_counts():
 
 
 @pytest.mark.parametrize(("size", "name"), [(8, "a rather long name, number {}"), (37, "NAME{}")])
-def test_names_are_whole_and_apart_and_arrows_point_down(size, name):
+def test_names_are_whole_and_arrows_point_down(size, name):
     truth = generate_chordal_network("random chordal", size, 2)
     rows = truth.sample(1500).set_axis([name.format(at) for at in range(size)], axis=1)
     found = Findings(learn_network(rows, Dags()))
-    layers = found.layers
-    assert [" ".join(lines) for lines in layers.lines] == list(rows)
-    x, y = (layers.positions * (WIDTH, HEIGHT)).T
-    right = x + 9 + LETTER * layers.font * np.array([max(map(len, e)) for e in layers.lines])
-    half = LINE * layers.font * np.array(list(map(len, layers.lines))) / 2
-    meet = (
-        (x[:, None] < right) & (x < right[:, None]) & (abs(y - y[:, None]) < half + half[:, None])
-    )
-    assert meet.sum() == size
-    assert right.max() <= WIDTH
+    (names,) = [mark for mark in graph_panel(found, found.beliefs).marks if type(mark) is Names]
+    assert names.text == list(rows)
+    y = found.layers.positions[:, 1]
     assert all(y[u] > y[v] for u, v in np.argwhere(found.arrows.forced > 0.5))
 
 

@@ -7,10 +7,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from driving import answer, messy_table, open_page, problems, scenes, upload
+from scipy.spatial.distance import pdist
 
 from hedgerow.core import inspect_file, play_rounds
 from hedgerow.core.experiments.dataset import Dataset
 from hedgerow.core.experiments.learners.trees import TreeSettings
+from hedgerow.viz.networks.layout import node_positions, spread
+from hedgerow.viz.trees.heat_map import cluster_order
 from hedgerow.viz.trees.picture import trees_picture
 from hedgerow.viz.trees.study import tree_study
 
@@ -21,10 +24,10 @@ def uploaded(text):
     return app
 
 
-def edge_weights(app):
+def edge_weights(app, channel="value"):
     """At the last frame, by the edge's tip."""
     (mark,) = [m for m in scenes(app)[0]["panels"][0]["marks"] if "value" in m["channels"]]
-    values = np.frombuffer(base64.b64decode(mark["channels"]["value"]["bytes"]), "<f4")
+    values = np.frombuffer(base64.b64decode(mark["channels"][channel]["bytes"]), "<f4")
     return dict(zip(mark["tips"], values[-len(mark["tips"]) :], strict=True))
 
 
@@ -73,3 +76,34 @@ def test_regret_that_is_worked_out_later_is_the_whole_runs():
     best = run.best_loss.sum()
     totals = [run.ewa_loss.sum() - best, run.rwm_loss.sum() - best]
     assert [regret[-1] for regret in study.regrets] == pytest.approx(totals)
+
+
+def test_the_page_opens_where_the_mixture_beats_chow_liu_on_most_seeds():
+    opening = {name: TreeSettings().describe(name).on_page for name in ("strength", "rounds")}
+    trials = [TreeSettings(**opening, seed=seed).trial() for seed in range(20)]
+    assert f"{trials[0]['kl']:.4g}; Chow-Liu's: {trials[0]['chow_liu']:.4g}" in answer(
+        open_page("trees")
+    )
+    assert sum(trial["kl"] < 0.95 * trial["chow_liu"] for trial in trials) >= 17
+
+
+def test_the_threshold_hides_just_the_edges_under_it_and_changes_no_number():
+    app = open_page("trees", threshold=0.5)
+    shown = {edge for edge, opacity in edge_weights(app, "opacity").items() if opacity}
+    assert shown
+    assert shown == {edge for edge, weight in edge_weights(app).items() if weight >= 0.5}
+    assert answer(app) == answer(open_page("trees"))
+
+
+def test_cluster_order_keeps_each_block_of_columns_together():
+    blocks = np.random.default_rng(0).permutation(np.arange(20) % 4)
+    order = cluster_order(0.05 + 0.4 * (blocks[:, None] == blocks))
+    assert sorted(order) == list(range(20))
+    assert np.count_nonzero(np.diff(blocks[order])) == 3
+
+
+@pytest.mark.parametrize("size", [2, 17, 150])
+def test_named_nodes_are_spread_evenly(size):
+    points = spread(node_positions(size, [(node // 5, node) for node in range(1, size)]))
+    assert 0 < points.min() < points.max() < 1
+    assert pdist(points).min() > 0.4 / size**0.5

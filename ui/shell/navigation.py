@@ -17,6 +17,7 @@ TALKS = {
         "Chordal": "Which way do the arrows point?",
         "DAGs": "Which variables depend on which?",
         "Ask": "Click what you know, and see what follows.",
+        "Claims": "The talk's costs, measured.",
     },
     "mixtures": {
         "Coins": "Five learners, with honest error bands.",

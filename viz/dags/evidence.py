@@ -1,5 +1,7 @@
 """Beside the graph: the edges in order, and the rows behind one of them."""
 
+from typing import Any
+
 import numpy as np
 
 from hedgerow.core.arrays import Ints
@@ -13,7 +15,7 @@ from hedgerow.viz.networks.graphs import edge_key
 from hedgerow.viz.scene import Axis, Panel
 from hedgerow.viz.theme import DRAWN, LEARNED, MUTED, faded
 
-PAIR_ROOM = 0.89  # of a bar's length, beside its number
+NAME_ROOM, SIGN_AT = 0.41, 0.45  # as shares of a bar's length
 MOST_STATES = 8  # each way in a cross-table
 STRONG_RESIDUAL = 6  # standard deviations from independence, at which a cell is darkest
 
@@ -24,8 +26,7 @@ def ranked_panel(found: Findings, beliefs: Beliefs, count: int) -> Panel:
     joined, forced = beliefs.joined[:, u, v], beliefs.forced[:, u, v]
     signs = np.select([forced > LIKELY, beliefs.forced[:, v, u] > LIKELY], ["→", "←"], "–")
     names, rank = found.names, np.arange(len(u))
-    ends = [(names[a], names[b]) for a, b in zip(u, v, strict=True)]
-    texts = [[f"{a} {s} {b}" for (a, b), s in zip(ends, row, strict=True)] for row in signs]
+    first, second = ([str(names[node]) for node in ends] for ends in (u, v))
     numbers = [[f"{chance:.2f}" for chance in row] for row in joined]
     keys, top, bottom = list(map(edge_key, u, v)), rank - 0.44, rank + 0.44
     tips = [f"{names[a]} and {names[b]}" for a, b in zip(u, v, strict=True)]
@@ -36,15 +37,21 @@ def ranked_panel(found: Findings, beliefs: Beliefs, count: int) -> Panel:
     )
     if not len(u):
         return panel
-    if len(texts) == 1:
-        texts, numbers = texts[0], numbers[0]  # type: ignore[assignment]
+    text: dict[str, Any] = {"size": 11, "halo": False}
     return panel.add(
         Boxes(0, top, joined, bottom, opacity=0.16),
         Boxes(0, top, forced, bottom, opacity=0.24),
-        Labels(0, rank, texts, size=11, dx=4, anchor="start", halo=False, room=PAIR_ROOM),
-        Labels(1, rank, numbers, size=11, dx=-4, anchor="end", halo=False),
+        Labels(0, rank, first, dx=4, anchor="start", room=NAME_ROOM, **text),
+        Labels(SIGN_AT, rank, _by_frame(signs.tolist()), **text),
+        Labels(SIGN_AT, rank, second, dx=9, anchor="start", room=NAME_ROOM, **text),
+        Labels(1, rank, _by_frame(numbers), dx=-4, anchor="end", **text),
         Boxes(0, top, 1, bottom, color=faded(MUTED, 0.07), keys=keys, tips=tips, clickable=True),
     )
+
+
+def _by_frame(texts: list[list[str]]) -> list[str] | list[list[str]]:
+    """A single frame's text stands for every frame."""
+    return texts if len(texts) > 1 else texts[0]
 
 
 def cross_table(schema: Schema, codes: Ints, pair: Pair) -> Ints:

@@ -1,0 +1,34 @@
+"""The errors of the talk's two ways to turn rounds into one answer."""
+
+import numpy as np
+import pandas as pd
+
+from hedgerow.core import BayesNet, kl_divergence, play_rounds
+
+ROWS = (10, 100, 1000, 10_000, 100_000)
+RUNS, DRAWS, AVERAGED = 3, 15, 50  # the improper output averages so many evenly spaced rounds
+
+
+def proper_kl(truth: BayesNet, table: pd.DataFrame, rwm_eta: float | None, seed: int) -> float:
+    """The mean over draws of RWM's tree in a random round. `None` is the theory's rate."""
+    run = play_rounds(table, rwm_eta=rwm_eta, scored_rounds=0)
+    trees = [run.random_round(DRAWS * seed + draw) for draw in range(DRAWS)]
+    return float(np.mean([kl_divergence(truth, tree).value for tree in trees]))
+
+
+def improper_kl(truth: BayesNet, table: pd.DataFrame) -> float:
+    """Of the average of EWA's predictions."""
+    run = play_rounds(table, scored_rounds=0)
+    return kl_divergence(truth, run.average(every=max(len(table) // AVERAGED, 1))).value
+
+
+def output_kls(truth: BayesNet, seed: int) -> pd.DataFrame:
+    """Each output's mean KL, by rows."""
+    found = []
+    for each in range(RUNS * seed, RUNS * (seed + 1)):
+        table = truth.sample(ROWS[-1], seed=each)
+        for rows in ROWS:
+            proper = [proper_kl(truth, table.head(rows), rate, each) for rate in (1.0, None)]
+            found.append((rows, improper_kl(truth, table.head(rows)), *proper))
+    columns = ["rows", "improper", "proper", "proper at the theory's rate"]
+    return pd.DataFrame(found, columns=columns).groupby("rows").mean()
