@@ -2,10 +2,11 @@
 
 from tests.browsing import PLAYER, ROOT, SCREEN, chromium, serving, visit
 
+SETTLING = {"strength": 0.5, "rounds": 500}
 # page: its settings, the frame and the panel
 CARDS = {
     "experts": ({"states": 3, "steps": 14}, 16, 0),
-    "trees": ({}, 55, 0),
+    "trees": (SETTLING, 55, 0),
     "chordal": ({}, -1, 0),
     "dags": ({}, -1, 0),
     "ask": ({"network": "asia", "target": "cancer", "given": "X-ray:yes"}, -1, 0),
@@ -30,7 +31,7 @@ BARE = """
 def main() -> None:
     with serving() as (address, _), chromium() as browser:
         tab = browser.new_page(viewport=SCREEN)
-        visit(tab, address, "trees")
+        visit(tab, address, "trees", **SETTLING)
         tab.evaluate(f"{PLAYER}.timeline.seek(55)")
         tab.screenshot(path=ROOT / "assets/pictures/readme.png")
         for name, (settings, frame, panel) in CARDS.items():

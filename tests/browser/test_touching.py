@@ -161,8 +161,8 @@ def test_a_finger_drags_pairs_and_zooms(new_tab, address):
             )
     assert centre(mark(tab, "node 0")) == pytest.approx((x, y + 40), abs=2)
     with answered(tab):
-        mark(tab, "node 0").tap()
-        mark(tab, "node 2").tap()
+        for key in "node 0", "node 2":
+            tab.touchscreen.tap(*centre(mark(tab, key)))
     assert link(tab)["joined"] == "0-2"
     tab.get_by_title("Zoom in").first.tap()
     expect(tab.locator(".magnified")).to_have_count(1)
