@@ -31,7 +31,8 @@ def test_house_votes_are_named_in_every_panel_and_the_network_follows_the_dark(n
     panels = tab.locator(".panel", has=tab.locator(".name")).all()
     assert len(panels) == 3 + 7
     assert [names_in(panel) for panel in panels] == [columns] * len(panels)
-    expect(tab.frame_locator("iframe").locator("h3")).to_have_css("color", "rgb(255, 255, 255)")
+    ink = tab.locator("p.answer").evaluate("answer => getComputedStyle(answer).color")
+    expect(tab.frame_locator("iframe").locator("td").first).to_have_css("color", ink)
 
 
 def test_zooming_by_keys_and_buttons_brings_every_name_of_a_wide_table(tab, tmp_path):

@@ -81,9 +81,8 @@ def test_regret_that_is_worked_out_later_is_the_whole_runs():
 def test_the_page_opens_where_the_mixture_beats_chow_liu_on_most_seeds():
     opening = {name: TreeSettings().describe(name).on_page for name in ("strength", "rounds")}
     trials = [TreeSettings(**opening, seed=seed).trial() for seed in range(20)]
-    assert f"{trials[0]['kl']:.4g}; Chow-Liu's: {trials[0]['chow_liu']:.4g}" in answer(
-        open_page("trees")
-    )
+    shown = "{kl:.4g}; Chow-Liu's: {chow_liu:.4g}".format(**trials[0])
+    assert shown in answer(open_page("trees"))
     assert sum(trial["kl"] < 0.95 * trial["chow_liu"] for trial in trials) >= 17
 
 
