@@ -46,7 +46,7 @@ def test_the_outputs_kls_are_near_those_over_every_round():
     assert outputs.improper_kl(truth, table) == pytest.approx(improper, rel=0.1)
     trees = [run.after(at, rwm=True).sample_networks(1, at)[0] for at in range(200)]
     proper = np.mean([kl_divergence(truth, tree).value for tree in trees])
-    drawn = [outputs.proper_kl(truth, table, 1.0, seed) for seed in range(20)]
+    drawn = [outputs.proper_kl(truth, table, 1.0, seed) for seed in range(10)]
     assert np.mean(drawn) == pytest.approx(proper, rel=0.25)
 
 

@@ -12,11 +12,11 @@ if TYPE_CHECKING:
 # Each page's title, and its line on the home page.
 TALKS = {
     "networks": {
-        "Experts": "The whole idea, small enough to see.",
-        "Trees": "Weights over all spanning trees settle.",
-        "Chordal": "Which way do the arrows point?",
-        "DAGs": "Which variables depend on which?",
-        "Ask": "Click what you know, and see what follows.",
+        "Experts": "The whole idea, in miniature.",
+        "Trees": "Weights on all trees settle.",
+        "Chordal": "Which way do arrows point?",
+        "DAGs": "What depends on what?",
+        "Ask": "If we know this, what follows?",
         "Claims": "The talk's costs, measured.",
     },
     "mixtures": {

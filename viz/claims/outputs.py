@@ -6,14 +6,19 @@ import pandas as pd
 from hedgerow.core import BayesNet, kl_divergence, play_rounds
 
 ROWS = (10, 100, 1000, 10_000, 100_000)
-RUNS, DRAWS, AVERAGED = 3, 15, 50  # the improper output averages so many evenly spaced rounds
+RUNS, DRAWS, AVERAGED = 3, 20, 50  # the improper output averages so many evenly spaced rounds
 
 
 def proper_kl(truth: BayesNet, table: pd.DataFrame, rwm_eta: float | None, seed: int) -> float:
-    """The mean over draws of RWM's tree in a random round. `None` is the theory's rate."""
-    run = play_rounds(table, rwm_eta=rwm_eta, scored_rounds=0)
-    trees = [run.random_round(DRAWS * seed + draw) for draw in range(DRAWS)]
-    return float(np.mean([kl_divergence(truth, tree).value for tree in trees]))
+    """The expected KL of RWM's tree in a random round. `None` is the theory's rate.
+
+    One tree is drawn from each stretch of rounds. Early ones err most, so those are short.
+    """
+    run, rng = play_rounds(table, rwm_eta=rwm_eta, scored_rounds=0), np.random.default_rng(seed)
+    ends = np.unique(np.ceil(len(table) * np.linspace(0, 1, DRAWS + 1) ** 4).astype(int))
+    mixtures = [run.after(int(at), rwm=True) for at in rng.integers(ends[:-1], ends[1:])]
+    kls = [kl_divergence(truth, each.sample_networks(1, rng)[0]).value for each in mixtures]
+    return float(np.average(kls, weights=np.diff(ends)))
 
 
 def improper_kl(truth: BayesNet, table: pd.DataFrame) -> float:

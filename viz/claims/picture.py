@@ -57,7 +57,7 @@ def rows_picture(study: RowsStudy) -> Picture:
         "rows",
         f"To come within {rows.TARGET} nats of a true tree on {captions[-1]}.",
         needed.reset_index,
-        [f"KL is exact, and the mean of {rows.RUNS} runs. Dashed laws meet the last point."],
+        [f"Means of {rows.RUNS} runs. The dashed curves are scaled to meet the last point."],
         script=study.script,
     )
 
@@ -76,8 +76,8 @@ def outputs_picture(study: OutputsStudy) -> Picture:
         f"{cautious:.2g} if RWM keeps to the theory's rate."
     )
     method = (
-        f"Means of {outputs.RUNS} runs. In each, the improper output averages {outputs.AVERAGED} "
-        f"evenly spaced rounds at most, and the proper one is drawn {outputs.DRAWS} times."
+        f"Means of {outputs.RUNS} runs. Each averages up to {outputs.AVERAGED} evenly spaced "
+        f"rounds for the improper output, and draws up to {outputs.DRAWS} trees for the proper one."
     )
     scene = Scene({"errors": panel})
     return Picture(scene, "outputs", answer, kls.reset_index, [method], script=study.script)
