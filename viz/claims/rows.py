@@ -21,7 +21,7 @@ def table_kls(truth: BayesNet, seed: int) -> list[float]:
 def tree_kls(truth: BayesNet, seed: int) -> list[float]:
     """Of EWA over all trees, which is not told the true one."""
     run = play_rounds(truth.sample(TREE_ROWS[-1], seed=seed), scored_rounds=0)
-    return [kl_divergence(truth, run.after(rows)).value for rows in TREE_ROWS]
+    return [kl_divergence(truth, run.after(int(rows))).value for rows in TREE_ROWS]
 
 
 def mean_kls(variables: int, states: int, seed: int) -> tuple[pd.Series, pd.Series]:

@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 
 from hedgerow.core.arrays import Floats
 
-SPREAD_POINTS, SPREAD_ROUNDS = 400, 3
+SPREAD_POINTS, MOST_EACH, SPREAD_ROUNDS = 250, 12, 3
 GOLDEN_RATIO = (1 + 5**0.5) / 2
 NAME_SHAPE = 1.0, 1.25  # distance down counts for more, as a name is wider than it is tall
 
@@ -53,7 +53,7 @@ def spread(points: Floats) -> Floats:
     Optimal transport shares out evenly scattered points, and each node moves to the middle of its
     own (Balzer, Schlömer and Deussen, 2009).
     """
-    each = max(SPREAD_POINTS // len(points), 2)
+    each = int(np.clip(SPREAD_POINTS // len(points), 3, MOST_EACH))
     steps = np.arange(each * len(points)) + 0.5
     scattered = np.c_[steps / len(steps), steps * GOLDEN_RATIO % 1]
     for _ in range(SPREAD_ROUNDS):
