@@ -107,7 +107,9 @@ def test_a_result_gets_valid_figures_a_sentence_and_its_numbers(case):
 def test_it_says_what_the_page_says():
     truth = core.generate_network("random tree", 10, 2, 0.5)
     picture = show(core.play_rounds(truth.sample(500), rwm_eta=1.0), truth)
-    assert answer(open_page("trees")) == f"Generated rows. {picture.answer}"
+    assert (
+        answer(open_page("trees", strength=0.5, rounds=500)) == f"Generated rows. {picture.answer}"
+    )
 
 
 @pytest.mark.parametrize(

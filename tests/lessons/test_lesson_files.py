@@ -53,7 +53,7 @@ def test_the_stored_sample_opens():
     )
     assert (second.link, second.slider) == ("transport?lesson=twins&k=2", Slider("k", ("2", "3")))
     assert third.settings["view"] == "Edge by edge"
-    assert "strength" in third.settings
+    assert third.settings == {"view": "Edge by edge"}  # Its preset is where the page opens.
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -107,7 +107,7 @@ def test_the_choice_of_k_names_the_fewest_within_noise(penguins, monkeypatch):
     tuning = tuning.assign(behind_best=[1, 0.1, 0], standard_error=[0.1, 0.06, 0])
     monkeypatch.setitem(vars(penguins), "tuning", tuning)
     assert choice_picture(penguins).answer.endswith(": 2 groups.")
-    assert len(forests_picture(penguins).scene.panels) == 3
+    assert len(forests_picture(penguins, 0.3).scene.panels) == 3
 
 
 def test_too_few_rows_are_counted_as_the_user_counts_them():
