@@ -14,12 +14,12 @@ def link(tab):
 def test_controls_and_presets_write_a_link_that_reproduces_the_page(new_tab, address):
     tab = new_tab()
     visit(tab, address, "trees")
-    tab.get_by_text("Weak edges").click()
-    expect(tab.locator(".answer")).to_contain_text("After 100 rounds")
+    tab.get_by_text("A tree settles").click()
+    expect(tab.locator(".answer")).to_contain_text("After 500 rounds")
     tab.get_by_test_id("stNumberInputStepUp").click()
     tab.wait_for_url("**seed=1*")
     settle(tab)
-    assert link(tab) == {"strength": "0.2", "rounds": "100", "seed": "1"}
+    assert link(tab) == {"strength": "0.5", "rounds": "500", "seed": "1"}
     other = new_tab()
     visit(other, address, "trees", **link(tab))
     assert other.locator(".answer").inner_text() == tab.locator(".answer").inner_text()
@@ -50,25 +50,25 @@ def test_an_upload_survives_a_page_switch_and_a_bad_file_and_is_private(new_tab,
 @pytest.mark.parametrize("pause", [60, 200, 400])
 def test_quick_steps_of_a_slider_are_all_kept(tab, address, pause):
     visit(tab, address, "trees", seed=pause)
-    tab.get_by_text("Weak edges").click()
-    tab.wait_for_url("**strength=0.2*")
+    tab.get_by_text("A tree settles").click()
+    tab.wait_for_url("**strength=0.5*")
     settle(tab)
     slider = tab.get_by_role("slider", name="Strength")
     for _ in range(6):
-        slider.press("ArrowRight")
+        slider.press("ArrowLeft")
         tab.wait_for_timeout(pause)
-    tab.wait_for_url(lambda url: "strength" not in url)  # 0.5, the default
+    tab.wait_for_url(lambda url: "strength" not in url)  # 0.2, the default
     settle(tab)
-    expect(slider).to_have_value("0.5")
+    expect(slider).to_have_value("0.2")
 
 
 def test_a_slider_steps_off_a_value_between_its_rungs(tab, address):
-    visit(tab, address, "trees", rounds=77)
+    visit(tab, address, "trees", rounds=177)
     slider = tab.get_by_role("slider", name="Rounds")
     slider.press("ArrowRight")
-    tab.wait_for_url("**rounds=100*")
+    tab.wait_for_url("**rounds=200*")
     settle(tab)
-    expect(slider).to_have_attribute("aria-valuetext", "100")
+    expect(slider).to_have_attribute("aria-valuetext", "200")
 
 
 def test_each_gesture_is_one_step_of_history(tab, address):

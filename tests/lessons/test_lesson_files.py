@@ -54,6 +54,8 @@ def test_the_stored_sample_opens():
     assert (second.link, second.slider) == ("transport?lesson=twins&k=2", Slider("k", ("2", "3")))
     assert third.settings["view"] == "Edge by edge"
     assert third.settings == {"view": "Edge by edge"}  # Its preset is where the page opens.
+    settling = tour_named("networks").stops[7]
+    assert settling.settings == {"strength": "0.5", "rounds": "500"}, "from its preset"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
