@@ -12,6 +12,7 @@ from threadpoolctl import ThreadpoolController
 
 from .callers import CALLER, POLL_SECONDS, Caller, checkpoint
 from .errors import InputError
+from .memory import reuse_freed_memory
 from .pool import POOL
 
 T = TypeVar("T")
@@ -79,11 +80,11 @@ def run_all(
         results = []
         for job in jobs:
             checkpoint()
-            results.append(_on_one_thread(job))
+            results.append(run_job(job))
             report(len(results) / len(jobs), doing)
         return results
     with one_thread():  # for all the jobs, as an executor's threads would share the limit
-        futures = [submit(partial(_on_one_thread, job)) for job in jobs]
+        futures = [submit(partial(run_job, job)) for job in jobs]
         try:
             waiting, done = set(futures), 0
             while waiting:
@@ -100,6 +101,9 @@ def run_all(
     return [future.result() for future in futures]
 
 
-def _on_one_thread(job: Callable[[], T]) -> T:
+def run_job(job: Callable[[], T]) -> T:
+    """What a worker does, whoever's it is."""
+    if multiprocessing.parent_process():
+        reuse_freed_memory()
     with one_thread():
         return job()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ..errors import InputError
-from ..workers import one_thread
+from ..workers import run_job
 from .plan import RESERVED
 
 Outcome = dict[str, float] | str  # a trial's measures, or why it failed
@@ -15,9 +15,9 @@ def run_batch(
     trial: Callable[..., Any], batch: Sequence[Mapping[str, Any]]
 ) -> tuple[list[Outcome], float]:
     """Each trial's outcome, and the seconds that they took."""
-    with one_thread():
-        start = time.perf_counter()
-        return [_attempt(trial, settings) for settings in batch], time.perf_counter() - start
+    start = time.perf_counter()
+    outcomes = run_job(lambda: [_attempt(trial, settings) for settings in batch])
+    return outcomes, time.perf_counter() - start
 
 
 def describe(error: BaseException) -> str:

@@ -26,7 +26,9 @@ BATCH_SECONDS = 0.1  # long beside the cost of sending it, and short enough to s
 SLOW_TRIAL = 1.0
 FIRST_SECONDS = 0.3  # of work in this process, before judging whether others would pay
 POOL_START = 3.0  # the seconds left that make it worth starting them
-EXECUTOR_WORKERS = 128  # an executor doesn't say how many it has
+EXECUTOR_BATCH_SECONDS = 1.0  # as sending may take a scheduler and a network
+MOST_EXECUTOR_WORKERS = 128
+DOUBLING_SECONDS = 0.5  # of an executor's silence, after which it is given twice the work
 DIED = "The worker process died, perhaps for lack of memory."
 
 
@@ -118,11 +120,13 @@ class Job:
         if self._local:
             executor, room = self._thread, 1
         else:
+            is_guess = self._executor is not None and not self._workers
             # A second batch spares a worker the wait for it, but may be too late to take back.
-            spare = self._worked < SLOW_TRIAL * self.done
+            spare = is_guess or self._worked < SLOW_TRIAL * self.done
             executor, room = self._executor, self._width() * (1 + spare)
+        seconds = EXECUTOR_BATCH_SECONDS if self._executor else BATCH_SECONDS
         while self._waiting and len(self._sent) < room:
-            quick = BATCH_SECONDS * self.done / max(self._worked, 1e-9)
+            quick = seconds * self.done / max(self._worked, 1e-9)
             size = max(int(min(quick, wanted, self.done, len(self._waiting) / room)), 1)
             self._send([self._waiting.popleft() for _ in range(size)], executor)
 
@@ -132,7 +136,15 @@ class Job:
         return POOL.warm(self._width()) or self._seconds_left() > POOL_START
 
     def _width(self) -> int:
-        return self._workers or (EXECUTOR_WORKERS if self._executor else all_cores())
+        return self._workers or (self._executor_width() if self._executor else all_cores())
+
+    def _executor_width(self) -> int:
+        """An executor doesn't say how many workers it has, and too high a guess would cut the
+        sweep into single trials. So: one more than it has kept busy, or more if it is silent."""
+        busy = self._worked / max(self._waited, 1e-9)
+        silence = self._waited - self._progress[-1][0]
+        doublings = min(silence / DOUBLING_SECONDS, math.log2(MOST_EXECUTOR_WORKERS))
+        return min(math.ceil(max(busy + 1, 2**doublings)), MOST_EXECUTOR_WORKERS)
 
     def _send(self, numbers: list[int], executor: Executor | None) -> Future[Any]:
         """With no executor, to the shared pool."""

@@ -18,6 +18,7 @@ _importing = threading.Lock()
 def load_core() -> None:
     with _importing:
         importlib.import_module("hedgerow.core")
+        importlib.import_module("hedgerow.core.memory").reuse_freed_memory()
 
 
 @asynccontextmanager

@@ -7,9 +7,8 @@ from collections.abc import Collection
 from typing import Protocol
 from weakref import WeakKeyDictionary
 
-import pyarrow as pa
-
 from hedgerow.core.errors import InputError
+from hedgerow.core.memory import return_freed_memory
 from hedgerow.ui.shell.workarounds import bytes_in_uploaders
 from hedgerow.ui.uploads.footprint import Footprint, footprint
 from hedgerow.viz.cache import Result, results_of_uploads
@@ -68,7 +67,7 @@ class Budget:
         self.trim()
         if had_files:
             gc.collect()  # A session's objects refer to each other.
-            pa.default_memory_pool().release_unused()
+            return_freed_memory()
 
     def trim(self) -> int:
         """Drop the results of files that have gone, and the oldest past the budget.

@@ -3,7 +3,8 @@
 import hashlib
 import io
 import threading
-from contextlib import nullcontext, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -18,11 +19,11 @@ from hedgerow.core.data.files.content import Layout
 from hedgerow.core.data.inspection import outline, written_cells
 from hedgerow.core.data.reading import Reading, arguments
 from hedgerow.core.errors import InputError
+from hedgerow.core.memory import return_freed_memory
 from hedgerow.core.saving.networks import reader_of
 from hedgerow.viz.cache import cached, use_upload
 
 START_BYTES = 16  # enough to tell a format
-# Reading takes several times a file's size for a moment, so large files take turns.
 LARGE_BYTES = 10**7
 _reading_large = threading.Lock()
 _held: WeakValueDictionary[str, "File"] = WeakValueDictionary()
@@ -47,16 +48,26 @@ class File:
 
     def read(self, reader: Any, *arguments: Any, **options: Any) -> Any:
         use_upload(self.digest)
-        with _reading_large if self.size > LARGE_BYTES else nullcontext():
+        with _in_turn() if self.size > LARGE_BYTES else nullcontext():
             try:
-                content = pa.decompress(self.packed, self.size, "zstd", asbytes=True)
-                return reader(io.BytesIO(content), *arguments, **options)
+                return reader(self._opened(), *arguments, **options)
             except MemoryError:
                 raise InputError(
                     "The server has too little memory to read it. Upload a part of its rows."
                 ) from None
-            finally:
-                pa.default_memory_pool().release_unused()
+
+    def _opened(self) -> io.BytesIO:
+        return io.BytesIO(pa.decompress(self.packed, self.size, "zstd", asbytes=True))
+
+
+@contextmanager
+def _in_turn() -> Iterator[None]:
+    """Reading takes several times a file's size for a moment, so large files take turns."""
+    with _reading_large:
+        try:
+            yield
+        finally:
+            return_freed_memory()
 
 
 @dataclass(frozen=True, eq=False)
