@@ -1,93 +1,91 @@
-"""Thirty sessions at once on loopback, speaking the browser's protocol."""
+"""Thirty sessions at once on loopback, some of them with files of their own."""
 
 import asyncio
-import time
 from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import urlencode
 
 import numpy as np
+import pandas as pd
 import psutil
-from streamlit.proto.Alert_pb2 import Alert
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.asyncio.client import ClientConnection, connect
 
 from hedgerow.ui.shell.links import presets_of
+from hedgerow.ui.shell.navigation import PAGES, TITLES
 from tests.browsing import serving
+from tests.driving import messy_table
 
 from .harness import Table
+from .visitor import cpu_seconds, resident_megabytes, visiting
 
-SESSIONS, INTERACTIONS, PAUSE = 30, 1000, (4, 12)
-PAGES = ["experts", "trees", "chordal", "coins", "transport", "topics", "lab"]
-
-
-async def _run_page(socket: ClientConnection, page: str, settings: dict[str, str]) -> bool:
-    """Whether the page drew a picture with no error."""
-    request = BackMsg()
-    request.rerun_script.page_name, request.rerun_script.query_string = page, urlencode(settings)
-    await socket.send(request.SerializeToString())
-    drawn = failed = False
-    while True:
-        message = ForwardMsg.FromString(await socket.recv())
-        element = message.delta.new_element
-        drawn |= element.bidi_component.component_name == "hedgerow_player"
-        failed |= element.HasField("exception") or element.alert.format == Alert.ERROR
-        rerunning = message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
-        if message.HasField("script_finished") and not rerunning:
-            return drawn and not failed
+SESSIONS, INTERACTIONS, PAUSE = 30, 700, (4, 12)
+UPLOADERS, ROWS, COLUMNS = 5, 1000, 10
+VISITED = [page for page in PAGES if page != "home"]
+TAKE_TABLES = {"experts", "trees", "chordal", "dags", "ask", "groups", "lab"}
+SYMPTOMS = "smoker", "dyspnoea", "bronchitis"
 
 
-async def _student(address: str, seat: int, server: psutil.Process, log: list[tuple]) -> None:
+def _change(page: str, rng: np.random.Generator) -> dict[str, str]:
+    """Another seed, which nobody has asked for. Ask has none, and is given other evidence."""
+    if page != "ask":
+        return {"seed": str(rng.integers(10**6))}
+    known = (f"{name}:{rng.choice(['yes', 'no'])}" for name in SYMPTOMS if rng.random() < 0.7)
+    return {"network": "asia", "given": ",".join(known)}
+
+
+async def _student(address: str, seat: int, server: psutil.Process, log: list[dict]) -> None:
     """The class moves through the pages together; each student tries presets and seeds."""
-    rng = np.random.default_rng(seat)
-    async with connect(
-        f"ws{address[4:]}/_stcore/stream", max_size=None, proxy=None, ping_interval=None
-    ) as socket:
+    rng, has_uploaded = np.random.default_rng(seat), False
+    async with visiting(address) as tab:
         while len(log) < INTERACTIONS:
-            await asyncio.sleep(rng.uniform(*PAUSE))
-            page = PAGES[len(log) * 2 * len(PAGES) // INTERACTIONS % len(PAGES)]
-            presets = presets_of(page)
-            if rng.random() < 0.5:
-                kind, settings = "a preset", presets[rng.integers(len(presets))].settings
+            await tab.watch(rng.uniform(*PAUSE))
+            page = VISITED[len(log) * 2 * len(VISITED) // INTERACTIONS % len(VISITED)]
+            if seat < UPLOADERS and page in TAKE_TABLES:
+                own = {"data": "upload"} | ({} if page == "ask" else _change(page, rng))
+                kind, shown = "on their own upload", await tab.open(page, own)
+                if not has_uploaded:
+                    content = messy_table(ROWS, COLUMNS, seat).encode()
+                    shown, has_uploaded = await tab.upload("mine.csv", content), True
+            elif rng.random() < 0.5:
+                preset = presets_of(page)[rng.integers(len(presets_of(page)))]
+                kind, shown = "a preset", await tab.open(page, preset.settings)
             else:
-                kind, settings = "a control, uncached", {"seed": str(rng.integers(10**6))}
-            start = time.perf_counter()
-            fine = await asyncio.wait_for(_run_page(socket, page, settings), 300)
-            memory = sum(each.memory_info().rss for each in [server, *server.children(True)]) / 1e6
-            log.append((kind, page, time.perf_counter() - start, fine, memory))
+                kind, shown = "a control, uncached", await tab.open(page, _change(page, rng))
+            spent = {"memory": resident_megabytes(server), "cpu": cpu_seconds(server)}
+            log.append({"kind": kind, "page": page, **vars(shown), **spent})
+
+
+def _waits(name: str, among: pd.DataFrame) -> list[object]:
+    failed = among["errors"].map(bool) | among["picture"].isna()
+    whole, picture = among["whole"], among["picture"].quantile(0.95)
+    return [name, len(among), int(failed.sum()), whole.median(), whole.quantile(0.95), picture]
 
 
 def report(data: Path | None) -> Iterator[Table]:
-    log: list[tuple] = []
+    entries: list[dict] = []
 
     async def lecture(address: str, server: psutil.Process) -> None:
-        await asyncio.gather(*(_student(address, seat, server, log) for seat in range(SESSIONS)))
+        await asyncio.gather(*(_student(address, n, server, entries) for n in range(SESSIONS)))
 
     with serving() as (address, process):
         asyncio.run(lecture(address, psutil.Process(process.pid)))
-    kinds, pages, waits, fine, memory = map(np.array, zip(*log[:INTERACTIONS], strict=True))
-    groups = {"all": waits > 0} | {kind: kinds == kind for kind in np.unique(kinds)}
-    groups |= {f"on {page.title()}": pages == page for page in PAGES}
+    log = pd.DataFrame(entries[:INTERACTIONS])
+    groups = [("all", log), *log.groupby("kind")]
+    groups += [(f"on {TITLES[page]}", log[log["page"] == page]) for page in VISITED]
     yield Table(
         "A classroom",
         f"{SESSIONS} sessions on one freshly started server go twice through the pages together. "
-        f"Each acts every {PAUSE[0]} to {PAUSE[1]} s. The wait ends with the page's whole script.",
-        ["interaction", "count", "errors", "median wait, s", "95th percentile, s"],
+        f"Each acts every {PAUSE[0]} to {PAUSE[1]} s, and {UPLOADERS} work on their own messy "
+        f"tables of {ROWS:,} rows and {COLUMNS} columns. The wait ends with the page's whole "
+        "script; sweeps and Ask's better model go on after it.",
         [
-            [
-                name,
-                int(among.sum()),
-                int((~fine[among]).sum()),
-                *np.percentile(waits[among], [50, 95]),
-            ]
-            for name, among in groups.items()
+            *("interaction", "count", "errors", "median wait, s", "95th percentile, s"),
+            "to the first picture, 95th percentile, s",
         ],
+        [_waits(str(name), among) for name, among in groups],
     )
-    marks = range(INTERACTIONS // 10, INTERACTIONS + 1, INTERACTIONS // 10)
+    marks = log.iloc[INTERACTIONS // 10 - 1 :: INTERACTIONS // 10]
     yield Table(
         "The classroom's memory",
-        "Resident memory of the server and its workers, in the same run.",
-        ["after interactions", *(f"{mark:,}" for mark in marks)],
-        [["MB", *(round(memory[mark - 1]) for mark in marks)]],
+        "Resident memory and CPU time of the server and its workers, in the same run.",
+        ["after interactions", *(f"{place + 1:,}" for place in marks.index)],
+        [["MB", *map(round, marks["memory"])], ["CPU, s", *map(round, marks["cpu"])]],
     )

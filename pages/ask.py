@@ -25,6 +25,5 @@ match page.more(["Predict", "Fill the blanks", "Odd rows"]):
     case "Odd rows":
         views.odd(subject)
 
-if better:
-    with st.sidebar:
-        await_refinement(better)
+with st.sidebar:
+    await_refinement(better)

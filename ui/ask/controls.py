@@ -10,6 +10,7 @@ from hedgerow.core.experiments.learners.trees import TreeSettings
 from hedgerow.core.saving.files import model_bytes
 from hedgerow.ui.player import download
 from hedgerow.ui.shell.page import Page
+from hedgerow.ui.shell.workarounds import repeating
 from hedgerow.ui.sidebar import usable
 from hedgerow.ui.uploads.picker import pick_data, pick_upload
 from hedgerow.viz.ask.evidence import Evidence, statement
@@ -50,14 +51,14 @@ def pick_subject(page: Page) -> tuple[Subject, Refinement | None]:
     return textbook_subject("asia"), None
 
 
-def await_refinement(better: Refinement) -> None:
-    @st.fragment(run_every=REDRAW)
+def await_refinement(better: Refinement | None) -> None:
     def progress() -> None:
+        assert better
         if not better.running:
             st.rerun()
         st.progress(min(better.done, 1.0), "Weighing forests, DAGs and groups")
 
-    progress()
+    repeating(REDRAW, better and progress)
 
 
 class Asking:

@@ -11,6 +11,7 @@ from hedgerow.ui.player import play
 from hedgerow.ui.shell.links import as_link
 from hedgerow.ui.shell.navigation import TITLES, page_named
 from hedgerow.ui.shell.page import Page
+from hedgerow.ui.shell.workarounds import repeating
 from hedgerow.ui.uploads.picker import source_of
 from hedgerow.viz.cache import cached
 from hedgerow.viz.lab.design import Design
@@ -55,6 +56,7 @@ def watch(page: Page, design: Design, job: Job, running: bool) -> Findings:
     and as nothing else drives it, it ends when the user leaves."""
     found = findings(design, job.table())
     if not running:
+        repeating(REDRAW, None)
         _show(page, found, job, running, progress=not job.finished)
         page.footer = page.footer.container(horizontal=True, vertical_alignment="center")
         return found
@@ -65,7 +67,6 @@ def watch(page: Page, design: Design, job: Job, running: bool) -> Findings:
         st.rerun()
     first_look = [found]
 
-    @st.fragment(run_every=REDRAW)
     def live() -> None:
         if first_look:
             _show(page, first_look.pop(), job, running, progress=True)
@@ -78,7 +79,7 @@ def watch(page: Page, design: Design, job: Job, running: bool) -> Findings:
         # Browsers slow the timers of hidden tabs, so the timer only starts this loop.
         st.rerun(scope="fragment")
 
-    live()
+    repeating(REDRAW, live)
     page.footer = st  # What is drawn inside a fragment goes when it runs again.
     return found
 

@@ -54,6 +54,20 @@ def starting_at(value: object, widget: Callable[..., Any], options: Mapping[str,
     return {"default" if "default" in parameters else "value": value}
 
 
+def repeating(seconds: float, draw: Callable[[], None] | None) -> None:
+    """Draw now and every so often, in runs of this part alone. Once that is over, give None.
+
+    The browser's timer may fire just as the page stops it, and must still find its fragment.
+    """
+
+    @st.fragment(run_every=seconds if draw else None)
+    def part() -> None:
+        if draw:
+            draw()
+
+    part()
+
+
 def session_id() -> str:
     context = get_script_run_ctx(suppress_warning=True)
     return context.session_id if context else ""
