@@ -27,6 +27,10 @@ class Shown:
     errors: list[str] = field(default_factory=list)
 
 
+def _begins_page(message: ForwardMsg) -> bool:
+    return message.HasField("new_session") and not message.metadata.run.fragment_ids
+
+
 class Visitor:
     def __init__(self, address: str, socket: ClientConnection) -> None:
         self.address, self.socket = address, socket
@@ -36,7 +40,7 @@ class Visitor:
 
     async def receive(self) -> ForwardMsg:
         message = ForwardMsg.FromString(await self.socket.recv())
-        if message.HasField("new_session"):
+        if _begins_page(message):
             self.session, self._tick = message.new_session.initialize.session_id, None
         if message.HasField("auto_rerun"):
             self.fragment, self._tick = message.auto_rerun.fragment_id, message.auto_rerun.interval
@@ -79,7 +83,7 @@ class Visitor:
             while True:
                 message = await self.receive()
                 shown.whole = time.perf_counter() - start
-                begun |= message.HasField("new_session")
+                begun |= _begins_page(message)
                 if not begun:  # These are still from a fragment of the page before.
                     continue
                 element = message.delta.new_element

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
+from .turns import TURNS
+
 POLL_SECONDS = 0.1  # between a waiting thread's looks at whether it is still wanted
 
 
@@ -24,7 +26,18 @@ CALLER = ContextVar("caller", default=Caller())  # noqa: B039
 
 
 def checkpoint() -> None:
-    """Long loops call this, some times a second."""
+    """Long loops call this many times a second: to give way, and to stop if nobody is left."""
+    TURNS.give_way()
+    _stop_if_gone()
+
+
+def keep_waiting() -> None:
+    """The checkpoint of a thread that waits for another's work."""
+    TURNS.wait_for_others()
+    _stop_if_gone()
+
+
+def _stop_if_gone() -> None:
     if CALLER.get().gone():
         raise Abandoned
 

@@ -10,10 +10,11 @@ from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
-from .callers import CALLER, POLL_SECONDS, Caller, checkpoint
+from .callers import CALLER, POLL_SECONDS, Caller, checkpoint, keep_waiting
 from .errors import InputError
 from .memory import reuse_freed_memory
 from .pool import POOL
+from .turns import TURNS
 
 T = TypeVar("T")
 Progress = Callable[[float, str], object]  # the share of the work done, and what is under way
@@ -71,6 +72,7 @@ def run_all(
     report = progress or (lambda done, doing: None)
     report(0.0, doing)
     ended = threading.Event()
+    parallel = parallel or TURNS.crowded  # Here they would share one core with the others.
     submit: Callable[[Callable[[], T]], Future[T]]
     if executor := checked_executor(executor):
         submit = executor.submit
@@ -88,7 +90,7 @@ def run_all(
         try:
             waiting, done = set(futures), 0
             while waiting:
-                checkpoint()
+                keep_waiting()
                 returned, waiting = wait(waiting, POLL_SECONDS, FIRST_COMPLETED)
                 for future in returned:
                     future.result()

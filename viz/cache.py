@@ -1,7 +1,9 @@
 """The one cache, whose results belong to the uploads that they came from, if any."""
 
 import itertools
+import math
 import threading
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -9,10 +11,10 @@ from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any, TypeVar, cast
 
-from hedgerow.core.callers import POLL_SECONDS, Audience, checkpoint, working_for
+from hedgerow.core.callers import CALLER, POLL_SECONDS, Audience, keep_waiting, working_for
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-ENTRIES = 16  # of each function: for all that is not uploaded, and again for each upload
+ENTRIES = 16  # of each function, on each shelf
 
 _UPLOADS: ContextVar[frozenset[str]] = ContextVar("uploads", default=frozenset())
 _clock = itertools.count()
@@ -24,6 +26,13 @@ class Result:
     value: Any
     uploads: frozenset[str]  # their digests
     used: int = field(default_factory=_clock.__next__)
+    user: str = field(default_factory=lambda: CALLER.get().user)
+    is_popular: bool = False  # Another user has asked for it.
+
+    @property
+    def shelf(self) -> Hashable:
+        """A class's own seeds and files crowd out neither the presets nor each other's files."""
+        return self.uploads, self.is_popular
 
 
 @dataclass(eq=False)
@@ -35,7 +44,7 @@ class _Work:
 class Store:
     """One function's results. Callers that ask together wait for one answer."""
 
-    def __init__(self, function: Callable[..., Any], entries: int | None = None) -> None:
+    def __init__(self, function: Callable[..., Any], entries: float = math.inf) -> None:
         self._function, self._entries = function, entries
         self._results: dict[Hashable, Result] = {}
         self._under_way: dict[Hashable, _Work] = {}
@@ -47,6 +56,7 @@ class Store:
             with self._lock:
                 if result := self._results.get(key):
                     result.used = next(_clock)
+                    result.is_popular |= result.user != CALLER.get().user
                     return result.value
                 is_first = key not in self._under_way
                 work = self._under_way.setdefault(key, _Work())
@@ -54,7 +64,7 @@ class Store:
             if is_first:
                 return self._compute(key, work, args, named)
             while not work.ended.wait(POLL_SECONDS):
-                checkpoint()
+                keep_waiting()
 
     def _compute(self, key: Hashable, work: _Work, args: Any, named: Any) -> Any:
         try:
@@ -70,10 +80,11 @@ class Store:
     def _keep(self, result: Result) -> None:
         with self._lock:
             self._results[result.key] = result
-        if self._entries:
-            rivals = [each for each in self.results() if each.uploads == result.uploads]
-            if len(rivals) > self._entries:
-                self.drop(min(rivals, key=lambda each: each.used))
+            shelves: Counter[Hashable] = Counter()
+            for each in sorted(self._results.values(), key=lambda each: -each.used):
+                shelves[each.shelf] += 1
+                if shelves[each.shelf] > self._entries:
+                    del self._results[each.key]
 
     def results(self) -> list[Result]:
         with self._lock:

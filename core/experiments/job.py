@@ -18,6 +18,7 @@ import pandas as pd
 from ..callers import CALLER, Abandoned, Audience
 from ..errors import InputError, whole_number
 from ..pool import POOL
+from ..turns import TURNS
 from ..workers import all_cores, checked_executor
 from .batches import Outcome, describe, run_batch
 from .plan import Plan
@@ -74,6 +75,7 @@ class Job:
     def advance(self, seconds: float, trials: int | None = None) -> None:
         """Work for about this long, or until this many trials are done, or to the end."""
         end, goal = time.monotonic() + seconds, min(trials or math.inf, len(self.plan))
+        TURNS.wait_for_others()
         if not self._lock.acquire(timeout=seconds):
             return
         try:
@@ -133,7 +135,7 @@ class Job:
     def _worth_moving(self) -> bool:
         if self._workers == 1 or self._waited < FIRST_SECONDS or not self._waiting:
             return False
-        return POOL.warm(self._width()) or self._seconds_left() > POOL_START
+        return TURNS.crowded or POOL.warm(self._width()) or self._seconds_left() > POOL_START
 
     def _width(self) -> int:
         return self._workers or (self._executor_width() if self._executor else all_cores())

@@ -129,9 +129,12 @@ class NetworkMixture(Distribution):
     def _arrows(self) -> Arrows:
         if self.eta != 1:
             return replace(self, eta=1.0).arrows()
-        space = self.experts.space
-        present = self.experts.edges(space.marginals(self.log_weights)).clip(0, 1)
-        count = int(np.clip(DRAWN_NODES // space.size, FEWEST_DRAWS, MOST_DRAWS))
+        count = np.clip(DRAWN_NODES // self.experts.space.size, FEWEST_DRAWS, MOST_DRAWS)
+        return self._arrows_from(int(count))
+
+    def _arrows_from(self, count: int) -> Arrows:
+        """The edges are exact, and the share of each that is forced is counted in draws."""
+        present = self.experts.edges(self.experts.space.marginals(self.log_weights)).clip(0, 1)
         forced = forced_shares(self.experts, self.log_weights, count, seeded(0))
         return Arrows(present, present * forced)
 

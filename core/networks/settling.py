@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..arrays import Ints, seeded
+from ..callers import checkpoint
 from ..structures.dags import Dags
 from .bayes_net import BayesNet
 from .dag_average import DagAverage
@@ -13,6 +14,7 @@ from .edges import Arrows
 from .mixture import NetworkMixture
 
 STEPS, BLOCKS = 2, 2  # at each number of rows; more rows are themselves a kind of annealing
+DRAWS = 200  # for the forced share of an edge, to a few per cent, in a frame that passes by
 
 
 def settling(
@@ -22,10 +24,12 @@ def settling(
     rng = seeded(seed)
     codes, chains = model.draw_blanks(codes, rng), None
     for count in counts:
+        checkpoint()
         seen = codes[:, :count]
         earlier: NetworkMixture | DagAverage
         if isinstance(model, NetworkMixture):
             earlier = replace(model, counts=model.experts.cells.count(seen), eta=1.0)
+            arrows = earlier._arrows_from(DRAWS)
         else:
             before, chains = chains, start_chains(model.schema, seen, dags, model.tables, rng)
             if before:
@@ -34,4 +38,5 @@ def settling(
                 chains.step(1.0)
             draws = Draws.of_blocks([chains.draw(BLOCK_SWEEPS) for _ in range(BLOCKS)])
             earlier = average_of(chains, draws, draws, 1.0)
-        yield earlier.arrows(), earlier.sample_networks(1, rng)[0]
+            arrows = earlier.arrows()
+        yield arrows, earlier.sample_networks(1, rng)[0]

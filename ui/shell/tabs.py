@@ -24,12 +24,13 @@ class Tab:
     def run(self) -> Iterator[None]:
         # Here, so that the home page starts without SciPy.
         from hedgerow.core.callers import Abandoned, Caller, working_for
+        from hedgerow.core.turns import TURNS
         from hedgerow.viz.cache import without_uploads
 
         number = next(self._runs)
         caller = Caller(self.session, partial(self._is_over, number))
         try:
-            with working_for(caller), without_uploads():
+            with TURNS.request(), working_for(caller), without_uploads():
                 yield
         except Abandoned:
             st.stop()
