@@ -130,13 +130,7 @@ class NetworkMixture(Distribution):
         if self.eta != 1:
             return replace(self, eta=1.0).arrows()
         count = np.clip(DRAWN_NODES // self.experts.space.size, FEWEST_DRAWS, MOST_DRAWS)
-        return self._arrows_from(int(count))
-
-    def _arrows_from(self, count: int) -> Arrows:
-        """The edges are exact, and the share of each that is forced is counted in draws."""
-        present = self.experts.edges(self.experts.space.marginals(self.log_weights)).clip(0, 1)
-        forced = forced_shares(self.experts, self.log_weights, count, seeded(0))
-        return Arrows(present, present * forced)
+        return arrows_of(self, int(count))
 
     def information(self) -> Floats:
         """From the counts, if every pair of columns is some family."""
@@ -256,3 +250,10 @@ class NetworkMixture(Distribution):
 def _log_likelihood(counts: Floats) -> Floats:
     """Of each row of counts (states, ...), under its own frequencies."""
     return xlogy(counts, counts / np.maximum(counts.sum(axis=0), 1)).sum(axis=0)
+
+
+def arrows_of(mixture: NetworkMixture, draws: int) -> Arrows:
+    """The edges are exact, and the share of each that is forced is counted in draws."""
+    experts, log_weights = mixture.experts, mixture.log_weights
+    present = experts.edges(experts.space.marginals(log_weights)).clip(0, 1)
+    return Arrows(present, present * forced_shares(experts, log_weights, draws, seeded(0)))

@@ -11,10 +11,9 @@ from .dag_average import DagAverage
 from .dag_chains import Draws
 from .dag_learner import BLOCK_SWEEPS, average_of, start_chains
 from .edges import Arrows
-from .mixture import NetworkMixture
+from .mixture import FEWEST_DRAWS, NetworkMixture, arrows_of
 
 STEPS, BLOCKS = 2, 2  # at each number of rows; more rows are themselves a kind of annealing
-DRAWS = 200  # for the forced share of an edge, to a few per cent, in a frame that passes by
 
 
 def settling(
@@ -29,7 +28,7 @@ def settling(
         earlier: NetworkMixture | DagAverage
         if isinstance(model, NetworkMixture):
             earlier = replace(model, counts=model.experts.cells.count(seen), eta=1.0)
-            arrows = earlier._arrows_from(DRAWS)
+            arrows = arrows_of(earlier, FEWEST_DRAWS)  # enough for a frame that passes by
         else:
             before, chains = chains, start_chains(model.schema, seen, dags, model.tables, rng)
             if before:
