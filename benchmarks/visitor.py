@@ -35,15 +35,15 @@ class Visitor:
     def __init__(self, address: str, socket: ClientConnection) -> None:
         self.address, self.socket = address, socket
         self.session = self.uploader = self.fragment = ""
-        self._tick: float | None = None  # the seconds between runs of the fragment
+        self.timer: float | None = None  # the seconds between runs of the fragment
         self._link = BackMsg()
 
     async def receive(self) -> ForwardMsg:
         message = ForwardMsg.FromString(await self.socket.recv())
         if _begins_page(message):
-            self.session, self._tick = message.new_session.initialize.session_id, None
+            self.session, self.timer = message.new_session.initialize.session_id, None
         if message.HasField("auto_rerun"):
-            self.fragment, self._tick = message.auto_rerun.fragment_id, message.auto_rerun.interval
+            self.fragment, self.timer = message.auto_rerun.fragment_id, message.auto_rerun.interval
         self.uploader = message.delta.new_element.file_uploader.id or self.uploader
         return message
 
@@ -105,10 +105,10 @@ class Visitor:
         end = time.monotonic() + seconds
         while (left := end - time.monotonic()) > 0:
             with suppress(TimeoutError):
-                async with asyncio.timeout(min(left, self._tick or left)):
+                async with asyncio.timeout(min(left, self.timer or left)):
                     while True:
                         await self.receive()
-            if self._tick and time.monotonic() < end:
+            if self.timer and time.monotonic() < end:
                 await self.tick()
 
 

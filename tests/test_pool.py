@@ -1,6 +1,7 @@
 import os
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from itertools import count
@@ -14,6 +15,7 @@ from hedgerow.core.callers import Abandoned, Caller, checkpoint, working_for
 from hedgerow.core.experiments.job import Job
 from hedgerow.core.experiments.plan import plan_sweep
 from hedgerow.core.pool import FairQueue, SharedPool, Task
+from hedgerow.core.turns import QUICK_SECONDS, Turns
 
 PATIENCE = 120
 
@@ -133,3 +135,38 @@ def test_a_trial_that_was_stopped_is_run_again_and_is_no_failure():
     job.advance(PATIENCE)
     assert job.table()[["value", "error"]].values.tolist() == [[1, ""], [2, ""], [3, ""]]
     assert len(attempts) == 4
+
+
+class Clock:
+    now = 0.0
+
+    def __call__(self):
+        return self.now
+
+    def sleep(self, seconds):
+        self.now += seconds
+
+
+def test_long_work_gives_way_to_a_new_request_but_keeps_a_share():
+    clock = Clock()
+    turns = Turns(clock, clock.sleep)
+
+    def pause_after(work):
+        clock.sleep(work)
+        before = clock.now
+        turns.give_way()
+        return clock.now - before
+
+    with ThreadPoolExecutor(1) as long_work:
+
+        def pause(work):
+            return long_work.submit(pause_after, work).result()
+
+        assert pause(1) == pause(1) == 0
+        with turns.request():
+            assert pause(0.05) == pytest.approx(0.15, abs=0.011)
+            assert pause_after(0.05) == 0  # The request itself goes on.
+            assert pause(QUICK_SECONDS) == 0  # It has proved long too.
+        with turns.request():
+            turns.wait_for_others()
+            assert pause(0.05) == 0

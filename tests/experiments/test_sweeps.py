@@ -4,7 +4,7 @@ import subprocess
 import sys
 import threading
 import time
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -212,3 +212,32 @@ def test_a_plain_script_needs_no_main_guard(tmp_path):
 def test_mistakes_are_explained(trial, vary, more, message):
     with pytest.raises(InputError, match=message):
         sweep(trial, vary, **more)
+
+
+def test_an_executor_of_two_gets_few_batches_and_a_silent_one_gets_more_and_more(monkeypatch):
+    class Cluster(Executor):
+        """Two workers, on a clock of its own. A trial takes 20 ms."""
+
+        now, batches, silent = 0.0, 0, False
+
+        def submit(self, call):
+            self.batches += 1
+            future = Future()
+            if not self.silent:
+                outcomes = call()[0]
+                self.now += 0.02 * len(outcomes) / 2
+                future.set_result((outcomes, 0.02 * len(outcomes)))
+            return future
+
+        def monotonic(self):
+            self.now += 0.2 * self.silent
+            return self.now
+
+    plan = plan_sweep(lambda x, seed: x, {"x": range(100)}, 5, {})
+    monkeypatch.setattr("hedgerow.core.experiments.job.time", cluster := Cluster())
+    (job := Job(plan, executor=cluster)).advance(100)
+    assert job.finished
+    assert cluster.batches < len(plan) / 8
+    cluster.batches, cluster.silent = 0, True
+    Job(plan, executor=cluster).advance(10)
+    assert cluster.batches >= 128

@@ -76,3 +76,12 @@ def test_other_peoples_uploads_do_not_crowd_out_a_result():
                 use_upload(f"file {student}")
                 study(student)
     assert len(calls) == 3 * ENTRIES
+
+
+def test_a_classs_own_seeds_do_not_crowd_out_what_two_have_asked_for():
+    calls = []
+    study = cached(calls.append)
+    for student, seed in enumerate(["preset", "preset", *range(3 * ENTRIES), "preset", 0]):
+        with working_for(Caller(str(student))):
+            study(seed)
+    assert (calls.count("preset"), calls.count(0)) == (1, 2)
