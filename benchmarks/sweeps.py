@@ -11,10 +11,10 @@ from distributed import Client
 from hedgerow.core import sweep
 from hedgerow.core.experiments.trials import named_trial
 
-from .harness import Table, megabytes, seconds, timed
+from .harness import Table, timed
 
 VARY = {"rounds": [500, 5000], "eta": [0.03, 0.1, 0.3, 1.0]}
-VARIABLES, SEEDS = 20, 6
+VARIABLES, SEEDS = 20, 60
 trees = partial(sweep, "trees", VARY, variables=VARIABLES)
 
 
@@ -43,45 +43,30 @@ def report(data: Path | None) -> Iterator[Table]:
         [[ours, theirs, theirs / ours]],
     )
 
-    expected, alone = timed(partial(trees, seeds=10 * SEEDS, workers=1))
+    expected, alone = timed(partial(trees, seeds=SEEDS, workers=1))
     places = {"one worker": (expected, alone)}
-    places["two workers, starting them"] = timed(partial(trees, seeds=10 * SEEDS, workers=2))
-    places["two workers, already started"] = timed(partial(trees, seeds=10 * SEEDS, workers=2))
+    places["two workers, starting them"] = timed(partial(trees, seeds=SEEDS, workers=2))
+    places["two workers, already started"] = timed(partial(trees, seeds=SEEDS, workers=2))
     with Client(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
     ) as client:
         on_dask = partial(trees, executor=client.get_executor())
-        on_dask(seeds=1)
+        on_dask(seeds=2)
         places["a local Dask cluster of two, already started"] = timed(
-            partial(on_dask, seeds=10 * SEEDS)
+            partial(on_dask, seeds=SEEDS)
         )
-    calls = _calls(10 * SEEDS)
-    loop = timed(lambda: [trial(**call) for call in calls])[1]
+    calls = _calls(SEEDS)
     peer = timed(lambda: pool(joblib.delayed(trial)(**call) for call in calls))[1]
     yield Table(
         "One sweep, wherever it runs",
         f"{len(calls)} trials of trees on {VARIABLES} variables. Dask is given as "
         "`executor=client.get_executor()`. Results are compared bit for bit with one worker's.",
-        ["where", "seconds", "speed-up", "same results"],
+        ["where", "seconds", "speed-up", "time over joblib's", "same results"],
         [
             *(
-                [name, took, alone / took, str(results.equals(expected))]
+                [name, took, alone / took, took / peer, str(results.equals(expected))]
                 for name, (results, took) in places.items()
             ),
-            ["a bare loop over the trials", loop, alone / loop, ""],
-            ["joblib on two workers, already started", peer, alone / peer, ""],
+            ["joblib on two workers, already started", peer, alone / peer, 1, ""],
         ],
-    )
-
-    rows = []
-    for workers, large in (1, alone), (2, places["two workers, already started"][1]):
-        run = partial(trees, workers=workers)
-        usual = seconds(partial(run, seeds=SEEDS))
-        memory = [megabytes(partial(run, seeds=seeds)) for seeds in (SEEDS, 10 * SEEDS)]
-        rows.append([workers, usual, large, large / usual, *memory])
-    yield Table(
-        "A sweep with ten times the trials",
-        f"From {len(calls) // 10} trials to {len(calls)}. Memory is the calling process's peak.",
-        ["workers", "usual, s", "×10, s", "time ratio", "usual, MB", "×10, MB"],
-        rows,
     )

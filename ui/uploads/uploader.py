@@ -24,10 +24,11 @@ class _Uploader:
 def dropped_file(label: str, key: str, **options: Any) -> tuple[str, bytes] | None:
     """Draw an uploader. Returns a file's name and bytes, on the one run after it was dropped."""
     uploader = st.session_state.setdefault(f"uploader:{key}", _Uploader(key))
-    if isinstance(file := st.session_state.get(uploader.key), UploadedFile):
+    if isinstance(file := st.session_state.get(used := uploader.key), UploadedFile):
         uploader.file = file.name, file.getvalue()
         uploader.files_taken += 1
         release_upload(file)
+        del st.session_state[used]
     st.file_uploader(label, key=uploader.key, **options)
     taken, uploader.file = uploader.file, None
     return taken
