@@ -18,19 +18,22 @@ class Turns:
     ) -> None:
         self._clock, self._sleep = clock, sleep
         self._quick_until: dict[int, float] = {}  # by the thread of each request under way
+        self._users: dict[int, str] = {}
         self._mine = threading.local()
 
     @property
     def crowded(self) -> bool:
-        return len(self._quick_until) > 1
+        """Whether several users are waiting."""
+        return len(set(self._users.copy().values())) > 1
 
     @contextmanager
-    def request(self) -> Iterator[None]:
-        self._quick_until[threading.get_ident()] = self._clock() + QUICK_SECONDS
+    def request(self, user: str) -> Iterator[None]:
+        thread = threading.get_ident()
+        self._quick_until[thread], self._users[thread] = self._clock() + QUICK_SECONDS, user
         try:
             yield
         finally:
-            self._quick_until.pop(threading.get_ident(), None)
+            del self._quick_until[thread], self._users[thread]
 
     def wait_for_others(self) -> None:
         """This thread is about to wait for long work, which then must not wait for it."""

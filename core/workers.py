@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import AbstractContextManager
-from functools import cache, partial
+from functools import cache, partial, wraps
 from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -65,18 +65,19 @@ def run_all(
 ) -> list[T]:
     """Each job's result, in order, and the same wherever the jobs run.
 
-    With no executor they run on the shared pool, or here if they are too short to be worth
-    sending (`parallel` is false) or if this process is itself a worker. An error, in a job or
-    in `progress`, takes back the jobs that have not started, and stops those on the pool.
+    With no executor they run on the shared pool. They run here if this process is itself a worker,
+    or if they are too short to be worth sending (`parallel` is false) and no other user needs this
+    process. An error, in a job or in `progress`, takes back the jobs that have not started, and
+    stops those on the pool.
     """
     report = progress or (lambda done, doing: None)
     report(0.0, doing)
     ended = threading.Event()
-    parallel = parallel or TURNS.crowded  # Here they would share one core with the others.
+    worth_sending = (parallel and len(jobs) > 1) or TURNS.crowded
     submit: Callable[[Callable[[], T]], Future[T]]
     if executor := checked_executor(executor):
         submit = executor.submit
-    elif parallel and min(len(jobs), all_cores()) > 1 and not multiprocessing.parent_process():
+    elif worth_sending and all_cores() > 1 and not multiprocessing.parent_process():
         submit = partial(POOL.submit, all_cores(), caller=Caller(CALLER.get().user, ended.is_set))
     else:
         results = []
@@ -101,6 +102,16 @@ def run_all(
             for future in futures:
                 future.cancel()
     return [future.result() for future in futures]
+
+
+def movable(function: Callable[..., T]) -> Callable[..., T]:
+    """The same function, which runs on the pool while other users need this process."""
+
+    @wraps(function)
+    def call(*given: Any, **named: Any) -> T:
+        return run_all([partial(function, *given, **named)])[0]
+
+    return call
 
 
 def run_job(job: Callable[[], T]) -> T:

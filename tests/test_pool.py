@@ -9,13 +9,15 @@ from itertools import count
 import numpy as np
 import pandas as pd
 import pytest
+from driving import open_page, scenes
 
 from hedgerow import core
 from hedgerow.core.callers import Abandoned, Caller, checkpoint, working_for
 from hedgerow.core.experiments.job import Job
 from hedgerow.core.experiments.plan import plan_sweep
-from hedgerow.core.pool import FairQueue, SharedPool, Task
-from hedgerow.core.turns import QUICK_SECONDS, Turns
+from hedgerow.core.pool import POOL, FairQueue, SharedPool, Task
+from hedgerow.core.turns import QUICK_SECONDS, TURNS, Turns
+from hedgerow.viz import cache
 
 PATIENCE = 120
 
@@ -163,10 +165,26 @@ def test_long_work_gives_way_to_a_new_request_but_keeps_a_share():
             return long_work.submit(pause_after, work).result()
 
         assert pause(1) == pause(1) == 0
-        with turns.request():
+        with turns.request("a"):
             assert pause(0.05) == pytest.approx(0.15, abs=0.011)
             assert pause_after(0.05) == 0  # The request itself goes on.
             assert pause(QUICK_SECONDS) == 0  # It has proved long too.
-        with turns.request():
+        with turns.request("a"):
             turns.wait_for_others()
             assert pause(0.05) == 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", ["groups", "dags"])
+def test_a_crowded_server_moves_a_fit_to_the_pool_and_draws_the_same(page, monkeypatch):
+    settings, sent, submit = {"rounds": 100, "seed": 91}, [], POOL.submit
+    monkeypatch.setattr(POOL, "submit", lambda *a, **k: sent.append(1) or submit(*a, **k))
+    monkeypatch.setattr("hedgerow.core.workers.all_cores", lambda: 2)
+    alone = scenes(open_page(page, **settings))
+    assert not sent
+    for store in cache._STORES:
+        for result in store.results():
+            store.drop(result)
+    with TURNS.request("another user"):
+        assert scenes(open_page(page, **settings)) == alone
+    assert sent

@@ -1,6 +1,5 @@
 """What a learner of DAGs believes as the rows arrive."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from ..arrays import Ints, seeded
@@ -18,10 +17,11 @@ STEPS, BLOCKS = 2, 2  # at each number of rows; more rows are themselves a kind 
 
 def settling(
     model: NetworkMixture | DagAverage, codes: Ints, dags: Dags, counts: Ints, seed: int
-) -> Iterator[tuple[Arrows, BayesNet]]:
+) -> list[tuple[Arrows, BayesNet]]:
     """After each of the ascending `counts` of the model's rows: the arrows, and one drawn DAG."""
     rng = seeded(seed)
     codes, chains = model.draw_blanks(codes, rng), None
+    stages = []
     for count in counts:
         checkpoint()
         seen = codes[:, :count]
@@ -38,4 +38,5 @@ def settling(
             draws = Draws.of_blocks([chains.draw(BLOCK_SWEEPS) for _ in range(BLOCKS)])
             earlier = average_of(chains, draws, draws, 1.0)
             arrows = earlier.arrows()
-        yield arrows, earlier.sample_networks(1, rng)[0]
+        stages.append((arrows, earlier.sample_networks(1, rng)[0]))
+    return stages

@@ -30,7 +30,7 @@ class Tab:
         number = next(self._runs)
         caller = Caller(self.session, partial(self._is_over, number))
         try:
-            with TURNS.request(), working_for(caller), without_uploads():
+            with TURNS.request(self.session), working_for(caller), without_uploads():
                 yield
         except Abandoned:
             st.stop()

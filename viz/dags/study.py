@@ -16,7 +16,7 @@ from hedgerow.core.networks.distribution import Distribution
 from hedgerow.core.networks.divergence import Estimate
 from hedgerow.core.networks.edges import LIKELY, Arrows
 from hedgerow.core.networks.settling import settling
-from hedgerow.core.workers import Progress
+from hedgerow.core.workers import Progress, movable
 from hedgerow.viz.cache import cached, once
 from hedgerow.viz.dags.layout import Layers, layers_of
 from hedgerow.viz.networks.study import problem_of
@@ -143,7 +143,7 @@ def dag_study(settings: DagSettings, watcher: Watcher) -> DagStudy:
 
     def past() -> Past:
         codes, dags = model.schema.encode(problem.train), settings.structures(Script())
-        stages = [*settling(model, codes, dags, rows[:-1], settings.seed)]
+        stages = movable(settling)(model, codes, dags, rows[:-1], settings.seed)
         stages.append((found.arrows, model.sample_networks(1, settings.seed)[0]))
         return Past(Beliefs.of(*(each for each, _ in stages)), [draw for _, draw in stages])
 

@@ -1,7 +1,7 @@
 """A sweep as the Lab's controls describe it: its cells, its code, and links to its settings."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 from typing import Any
@@ -69,7 +69,8 @@ class Design:
                     f"A trial at {self.named(cell)} is too long for this page. "
                     f"{self.learner.quicker}, or sweep from Python."
                 )
-        data = {"data": self.data} if self.data else {}
+        # The data goes to a worker with each batch, which needs no way back to the file.
+        data = {"data": replace(self.data, cells=Dataset.cells)} if self.data else {}
         return plan_sweep(self.learner.name, self.vary, self.seeds, {**self.fixed, **data})
 
     def script(self) -> Script:

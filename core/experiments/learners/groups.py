@@ -15,6 +15,7 @@ from ...networks.groups.agreement import adjusted_rand_index
 from ...networks.groups.effort import Effort
 from ...networks.groups.sweeps import MOST_READABLE, GroupRun
 from ...words import counted
+from ...workers import movable
 from ..dataset import Dataset
 from ..script import Script
 from ..settings import Series, Setting, held_out_loss
@@ -132,7 +133,7 @@ class GroupSettings(NetworkSettings):
     def play(self, problem: GroupProblem, script: Script) -> GroupRun:
         """The chain, as the script's `run`."""
         given = {} if self.choose else {"k": self.k}
-        return script.let("run", play_sweeps, problem.train, **given, seed=self.seed)
+        return script.let("run", movable(play_sweeps), problem.train, **given, seed=self.seed)
 
     def trial(self) -> dict[str, float]:
         problem = self.problem()
