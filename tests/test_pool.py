@@ -181,6 +181,7 @@ def test_a_crowded_server_moves_a_fit_to_the_pool_and_draws_the_same(page, monke
     monkeypatch.setattr(POOL, "submit", lambda *a, **k: sent.append(1) or submit(*a, **k))
     monkeypatch.setattr("hedgerow.core.workers.all_cores", lambda: 2)
     alone = scenes(open_page(page, **settings))
+    assert alone
     assert not sent
     for store in cache._STORES:
         for result in store.results():

@@ -63,8 +63,8 @@ def test_a_run_is_over_once_a_later_one_has_ended_or_is_at_work_or_its_tab_has_g
         patch.setattr(tabs, "is_connected", lambda session: False)
         assert third.gone()
     assert not third.gone()
-    tab.rest()
-    assert third.gone()
+    with tab.rest():
+        assert third.gone()
 
 
 def test_other_peoples_uploads_do_not_crowd_out_a_result():

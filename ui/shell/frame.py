@@ -1,7 +1,6 @@
 """What surrounds every page: the style, and the last word on errors."""
 
 import logging
-from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 import streamlit as st
@@ -28,9 +27,7 @@ def run_page(page: "StreamlitPage") -> None:
     if page.url_path:
         start_script()
         load_core()
-    else:
-        this_tab().rest()
-    with this_tab().run() if page.url_path else nullcontext():
+    with this_tab().rest() if page.title == "Home" else this_tab().run():
         try:
             page.run()
             complete = True

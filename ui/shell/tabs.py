@@ -36,9 +36,11 @@ class Tab:
             st.stop()
         self._settle(number)
 
-    def rest(self) -> None:
+    @contextmanager
+    def rest(self) -> Iterator[None]:
         """A run that wants no work."""
         self._settle(next(self._runs))
+        yield
 
     def _is_over(self, number: int) -> bool:
         """Not as soon as the next run starts: that may come to want the same work, and keep it.
