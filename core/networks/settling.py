@@ -7,7 +7,7 @@ from ..callers import checkpoint
 from ..structures.dags import Dags
 from .bayes_net import BayesNet
 from .dag_average import DagAverage
-from .dag_chains import Draws
+from .dag_chains import Chains, Draws
 from .dag_learner import BLOCK_SWEEPS, average_of, start_chains
 from .edges import Arrows
 from .mixture import FEWEST_DRAWS, NetworkMixture, arrows_of
@@ -20,8 +20,8 @@ def settling(
 ) -> list[tuple[Arrows, BayesNet]]:
     """After each of the ascending `counts` of the model's rows: the arrows, and one drawn DAG."""
     rng = seeded(seed)
-    codes, chains = model.draw_blanks(codes, rng), None
-    stages = []
+    codes, stages = model.draw_blanks(codes, rng), []
+    chains: Chains | None = None
     for count in counts:
         checkpoint()
         seen = codes[:, :count]

@@ -58,7 +58,7 @@ def await_refinement(better: Refinement | None) -> None:
             st.rerun()
         st.progress(min(better.done, 1.0), "Weighing forests, DAGs and groups")
 
-    repeating(REDRAW, better and progress)
+    repeating(REDRAW, progress if better else None)
 
 
 class Asking:
