@@ -1,21 +1,27 @@
-"""What a file that comes with no word of explanation may hold, judged by its first lines."""
+"""What a file that comes with no word of explanation may hold, judged by its first rows."""
 
 import io
 from typing import Any
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
 
 from .data import inspect_file
 from .data.documents import text_column
-from .data.inspection import outline, written_cells
+from .data.files.layout import likely_grid
 from .data.reading import Doubt, Reading
 from .errors import InputError
 
-FIRST_BYTES = 2**17
+FIRST_BYTES, FIRST_ROWS = 2**17, 1000
+MOST_PACKED_BYTES = 2**22  # of a workbook or the like, which can't be read in part
 NETWORK_ENDINGS, TEXT_ENDINGS = (".bif", ".bif.gz", ".hedgerow"), (".txt", ".md")
 # Counts of words are many, and often 0. Answers on a scale are neither.
 FEWEST_WORDS, FEWEST_ZEROS = 10, 0.25
 MOST_COIN_COLUMNS = 4  # where no heading says that they are coins
+
+# The columns that can mean nothing else, perhaps none; or None if the file is not of this kind.
+Claim = list[str] | None
 
 
 def kinds_of(name: str, content: bytes) -> list[str]:
@@ -23,46 +29,63 @@ def kinds_of(name: str, content: bytes) -> list[str]:
 
     "counts" takes in plain text. A file that nothing reads is a table, whose reader will say why.
     """
-    head = (
-        content if len(content) <= FIRST_BYTES else content[: content.rfind(b"\n", 0, FIRST_BYTES)]
-    )
-    if name.lower().endswith(NETWORK_ENDINGS) or isinstance(_read(head, "network"), Reading):
+    is_packed = b"\0" in content[:FIRST_BYTES]
+    if len(content) > (MOST_PACKED_BYTES if is_packed else FIRST_BYTES):
+        content = content[:FIRST_BYTES].rpartition(b"\n")[0]
+    if name.lower().endswith(NETWORK_ENDINGS) or isinstance(_read(content, "network"), Reading):
         return ["network"]
-    table = _read(head, "table")
-    variables = set(table.data.columns) if isinstance(table, Reading) else set()
-    claims = {"coins": _as_coins(head), "counts": _as_documents(head, variables)}
-    kinds = [kind for kind, columns in claims.items() if columns]
-    kinds = kinds or [kind for kind, columns in claims.items() if columns is not None]
+    head, cells = _first_rows(content)
+    variables = _variables(head)
+    claims = {"coins": _as_coins(head, cells), "counts": _as_documents(head, variables)}
+    if whole := [kind for kind, claim in claims.items() if claim and len(claim) == cells.shape[1]]:
+        return whole
+    kinds = [kind for kind, claim in claims.items() if claim is not None]
     if len(variables.difference(*filter(None, claims.values()))) > 1:
         return [*kinds, "table"]
-    is_text = name.lower().endswith(TEXT_ENDINGS) and not isinstance(table, Doubt)
-    return kinds or ["counts" if is_text else "table"]
+    return kinds or ["counts" if name.lower().endswith(TEXT_ENDINGS) else "table"]
 
 
-def _read(head: bytes, kind: str) -> Reading[Any] | InputError:
+def _first_rows(content: bytes) -> tuple[bytes, pd.DataFrame]:
+    """As a plain file, with no doubt left about its layout, and as cells. Not all have rows."""
+    if not (grid := likely_grid(io.BytesIO(content), {})):
+        return content, pd.DataFrame()
+    cells = pd.DataFrame(
+        {name: each[:FIRST_ROWS].to_pandas() for name, each in grid.columns.items()}
+    )
+    return cells.to_csv(sep="\t", index=False, header=grid.has_header).encode(), cells
+
+
+def _read(head: bytes, kind: str, **options: Any) -> Reading[Any] | InputError:
     try:
-        return inspect_file(io.BytesIO(head), kind)
+        return inspect_file(io.BytesIO(head), kind, **options)
     except InputError as error:
         return error
 
 
-def _as_coins(head: bytes) -> list[str] | None:
-    """The columns that can mean nothing else, if the file may hold coins at all."""
+def _variables(head: bytes, **options: Any) -> set[str]:
+    """The columns that a table would keep, by the first answer to each doubt."""
+    table = _read(head, "table", **options)
+    answer = next(iter(table.choices.values())) if isinstance(table, Doubt) else {}
+    if answer.keys() - options.keys():
+        return _variables(head, **options | answer)
+    return set(table.data.columns) if isinstance(table, Reading) else set()
+
+
+def _used(reading: Reading[Any]) -> list[str]:
+    return [name for name, meaning in reading.columns.items() if meaning != "left out"]
+
+
+def _as_coins(head: bytes, cells: pd.DataFrame) -> Claim:
     coins = _read(head, "coins")
-    if isinstance(coins, Doubt):
-        return [] if len(outline(io.BytesIO(head), {})[0]) <= MOST_COIN_COLUMNS else None
     if isinstance(coins, InputError):
-        return None
-    if "heads" in coins.columns.values():
-        return list(coins.columns)
+        return [] if isinstance(coins, Doubt) and cells.shape[1] <= MOST_COIN_COLUMNS else None
     # Tosses may be written as 0 and 1, but so may any table of two states.
-    if (written_cells(io.BytesIO(head), {}).isin(["0", "1"]).sum() > 0).sum() > 1:
+    if "heads" not in coins.columns.values() and cells.isin(["0", "1"]).any().sum() > 1:
         return None
-    return list(coins.columns)
+    return _used(coins)
 
 
-def _as_documents(head: bytes, variables: set[str]) -> list[str] | None:
-    """The columns that can mean nothing else, if the file may hold documents at all."""
+def _as_documents(head: bytes, variables: set[str]) -> Claim:
     if column := text_column(io.BytesIO(head)):
         # Answers such as "strongly agree" are words too, but they repeat.
         return None if column in variables and len(variables) > 1 else [column]
@@ -70,7 +93,7 @@ def _as_documents(head: bytes, variables: set[str]) -> list[str] | None:
     if not isinstance(counts, Reading):
         return None
     if not counts.columns or ("count" in counts.columns.values() and len(counts.columns) <= 3):
-        return list(counts.columns)
+        return _used(counts)
     matrix = counts.data.matrix
     sparse = matrix.nnz <= (1 - FEWEST_ZEROS) * np.prod(matrix.shape)
     return [] if sparse and matrix.shape[1] >= FEWEST_WORDS and matrix.max() > 1 else None

@@ -15,6 +15,8 @@ WORDS = ["cat", "dog", "fish", "bird", "tree", "leaf", "rain", "snow", "wind", "
 SENTENCES = [" ".join(RNG.choice(WORDS, 7)).capitalize() + ", perhaps." for _ in range(60)]
 TESTED = RNG.integers(20, 90, 40)
 POSITIVE, SITES = RNG.binomial(TESTED, 0.3), [f"site {n}" for n in range(40)]
+HOSPITALS = [f"Centre régional du {site}" for site in SITES]
+AUDIT = pd.DataFrame({"Nom": HOSPITALS, "k": POSITIVE, "n": TESTED}).to_csv(index=False, sep=";")
 SURVEY = pd.DataFrame(RNG.integers(1, 6, (60, 12))).add_prefix("Q")
 
 
@@ -67,6 +69,13 @@ FILES = {
     "tosses.txt": (b"HHTH\nTTTH\nHTHH\nTTTT\n", ["coins"]),
     "trials.xlsx": (workbook({"site": SITES, "Successes": POSITIVE, "Trials": TESTED}), ["coins"]),
     "sites.csv": (csv({"site": SITES, "positive": POSITIVE, "tested": TESTED}), ["coins", "table"]),
+    "audit.csv": (b"Audit\n\n" + AUDIT.encode("cp1252"), ["coins", "counts", "table"]),
+    "prices.csv": (b"shop,price\n" + "a,£1\nb,£2\na,£2\n".encode("cp1252") * 9, ["table"]),
+    "wide.txt": (
+        "\n".join(map(" ".join, RNG.choice(WORDS, (3000, 7)))).encode("utf-16"),
+        ["counts"],
+    ),
+    "ragged.csv": (b"H,T,T\nT,H\nH,H,H,T\n", ["coins"]),
     "empty.csv": (b"", ["table"]),
     "picture.png": (b"\x89PNG\r\n\x1a\n" + RNG.bytes(500), ["table"]),
 }
