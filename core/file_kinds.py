@@ -49,9 +49,7 @@ def _first_rows(content: bytes) -> tuple[bytes, pd.DataFrame]:
     """As a plain file, with no doubt left about its layout, and as cells. Not all have rows."""
     if not (grid := likely_grid(io.BytesIO(content), {})):
         return content, pd.DataFrame()
-    cells = pd.DataFrame(
-        {name: each[:FIRST_ROWS].to_pandas() for name, each in grid.columns.items()}
-    )
+    cells = pa.table(grid.columns)[:FIRST_ROWS].to_pandas()
     return cells.to_csv(sep="\t", index=False, header=grid.has_header).encode(), cells
 
 

@@ -66,8 +66,7 @@ with tours, st.container(key="way-tours", gap="xsmall", height="stretch"):
 with own, st.container(key="way-file", height="stretch"):
     drop_zone()
 
-across = max(map(len, CARDS.values()))
 for cards in CARDS.values():
-    for column, (title, line) in zip(st.columns(across), cards.items(), strict=False):
+    for column, (title, line) in zip(st.columns(len(cards)), cards.items(), strict=True):
         with column:
             card(title, line)
