@@ -1,5 +1,6 @@
 """Test log-likelihood of "auto" on real binary tables, beside other density estimators."""
 
+import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -8,21 +9,13 @@ from typing import Any
 
 import pandas as pd
 
-from hedgerow.core import Dags, Forests, Groups, chow_liu, learn_network
+from hedgerow.core import chow_liu, learn_network
 
 from .density_peers import MOST_STEPS, TREES, em_trees, learn_spn
 from .harness import Table, cpu_timed
 
 SETS = ["nltcs", "plants", "jester", "baudio", "bnetflix", "accidents", "dna", "pumsb_star"]
 PEERS = {"LearnSPN": learn_spn, "EM trees": em_trees}
-# Quick settings, tried in this order until one fits as well as a peer.
-QUICK = {
-    "Forests()": Forests(),
-    "Groups(8, 1)": Groups(8, chains=1),
-    "Dags(chains=1)": Dags(chains=1),
-    "Groups(24, 2)": Groups(24, chains=2),
-    "auto": "auto",
-}
 
 
 @cache
@@ -32,31 +25,36 @@ def _rows(folder: Path, name: str, part: str) -> pd.DataFrame:
 
 
 @cache
-def _ours(folder: Path, name: str, setting: str) -> tuple[float, float, str]:
-    """The test log-likelihood, the CPU time of the fit, and what was fitted."""
-    train, structures = _rows(folder, name, "train"), QUICK[setting]
+def _auto(folder: Path, name: str) -> tuple[list[tuple[float, float]], float, str]:
+    """The CPU time and test fit of each interim model and of the last; forests' fit; weights."""
+    train, test = (_rows(folder, name, part) for part in ("train", "test"))
+    models, start = [], time.process_time()
+
+    def note(model: Any) -> None:
+        models.append((time.process_time() - start, model))
+
     with ThreadPoolExecutor(1) as one_core:
-        model, took = cpu_timed(lambda: learn_network(train, structures, executor=one_core))
-    parts = repr(model).partition(": ")[2].rstrip(")")
-    return model.log_prob(_rows(folder, name, "test")).mean(), took, parts
+        note(last := learn_network(train, "auto", executor=one_core, interim=note))
+    course = [(took, model.log_prob(test).mean()) for took, model in models]
+    weights = repr(last).partition(": ")[2].rstrip(")")
+    return course, last.models["forests"].log_prob(test).mean(), weights
 
 
 def _fit(folder: Path, name: str) -> list[Any]:
     train, test = (_rows(folder, name, part) for part in ("train", "test"))
-    score, took, parts = _ours(folder, name, "auto")
-    scores = chow_liu(train).log_prob(test).mean(), _ours(folder, name, "Forests()")[0], score
-    return [name, f"{len(train):,} × {train.shape[1]}", *(f"{s:.3f}" for s in scores), parts, took]
+    (*_, (took, score)), forests, weights = _auto(folder, name)
+    scores = (f"{each:.3f}" for each in (chow_liu(train).log_prob(test).mean(), forests, score))
+    return [name, f"{len(train):,} × {train.shape[1]}", *scores, weights, took]
 
 
 def _race(folder: Path, name: str, peer: str) -> list[Any]:
     train, test = (_rows(folder, name, part).to_numpy(int) for part in ("train", "test"))
     score, took = cpu_timed(lambda: PEERS[peer](train))
-    theirs = score(test).mean()
-    row = [name, peer, f"{theirs:.3f}", f"{_ours(folder, name, 'auto')[0] - theirs:+.2f}", took]
-    for setting in QUICK:
-        ours, our_time, _ = _ours(folder, name, setting)
+    theirs, course = score(test).mean(), _auto(folder, name)[0]
+    row = [name, peer, f"{theirs:.3f}", f"{course[-1][1] - theirs:+.2f}", took]
+    for our_time, ours in course:
         if ours >= theirs:
-            return [*row, setting, our_time, our_time / took]
+            return [*row, f"{ours:.3f}", our_time, our_time / took]
     return [*row, "none", "", ""]
 
 
@@ -75,17 +73,9 @@ def report(data: Path | None) -> Iterator[Table]:
         "Beside other density estimators",
         "LearnSPN is deeprob-kit's, with k-means, G-tests and Chow-Liu leaves of under 512 rows. "
         f"Its released version has no cutset networks, so the other peer is a mixture of {TREES} "
-        f"Chow-Liu trees, fitted by up to {MOST_STEPS} steps of EM in NumPy. The quick setting is "
-        f"the first of {', '.join(QUICK)} whose test fit is at least the peer's. CPU times.",
-        [
-            "set",
-            "peer",
-            "its fit",
-            "auto's lead",
-            "its time, s",
-            "quick setting",
-            "s",
-            "time ratio",
-        ],
+        f"Chow-Liu trees, fitted by up to {MOST_STEPS} steps of EM in NumPy. The last three "
+        'columns are of the first model that the same run of "auto" handed to `interim` whose '
+        "test fit is at least the peer's, timed from the call of `learn_network`. CPU times.",
+        ["set", "peer", "its fit", "auto's lead", "its time, s", "interim fit", "s", "time ratio"],
         (_race(data / "debd", name, peer) for name in SETS for peer in PEERS),
     )

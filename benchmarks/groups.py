@@ -32,6 +32,12 @@ GENERATED: list[tuple[int, int, dict[str, Any]]] = [
     (4, 4000, {"variables": 20, "states": 2}),
     (6, 4000, {"states": 4}),
     (10, 8000, {"variables": 20}),
+    (2, 400, {"variables": 30, "separation": 0.3}),
+    (2, 6000, {"variables": 8, "states": 5, "separation": 0.0}),
+    (4, 1200, {"variables": 15, "strength": 0.3}),
+    (5, 2500, {"variables": 80, "states": 2, "separation": 0.25}),
+    (7, 3000, {"variables": 25, "states": 4, "strength": 0.8}),
+    (12, 6000, {"variables": 40, "states": 2}),
 ]
 
 
@@ -101,6 +107,13 @@ def _predictions(paths: list[Path]) -> Iterator[list[str]]:
     yield ["mean", *(f"{loss:.4f}" for loss in np.mean(losses, axis=0))]
 
 
+def _taught(truth: Any, table: pd.DataFrame, seed: int) -> np.ndarray:
+    """Each row's likeliest group, by forests fitted to as many other rows whose groups are told."""
+    codes, labels = labelled_codes(truth, len(table), 1000 + seed)
+    groups = [truth.schema.decode(codes[:, labels == group]) for group in range(truth.k)]
+    return np.argmax([learn_network(own).log_prob(table) + np.log(len(own)) for own in groups], 0)
+
+
 def _recovery(seed: int, k: int, rows: int, settings: dict[str, Any]) -> list[Any]:
     truth = generate_groups(k, seed=100 + seed, **settings)
     codes, labels = labelled_codes(truth, rows, seed)
@@ -109,6 +122,7 @@ def _recovery(seed: int, k: int, rows: int, settings: dict[str, Any]) -> list[An
     scores = [
         adjusted_rand_score(labels, m.memberships(table).idxmax(axis=1)) for m in (model, truth)
     ]
+    scores.append(adjusted_rand_score(labels, _taught(truth, table, seed)))
     named = ", ".join(f"{name} {value}" for name, value in settings.items())
     return [k, rows, named, model.k, *(f"{score:.3f}" for score in scores), took]
 
@@ -117,8 +131,19 @@ def report(data: Path | None) -> Iterator[Table]:
     yield Table(
         "Known groups",
         '"auto" on rows from `generate_groups`: 12 columns of 3 states unless stated. The adjusted '
-        "Rand index (ARI) compares each row's likeliest group with its true one. CPU times.",
-        ["true k", "rows", "settings", "k found", "ARI", "the true model's ARI", "s"],
+        "Rand index (ARI) compares each row's likeliest group with its true one. The last ARI is "
+        "of a forest for each group, fitted to as many other rows with their true groups given: "
+        "what that many rows allow. CPU times.",
+        [
+            "true k",
+            "rows",
+            "settings",
+            "k found",
+            "ARI",
+            "the true model's ARI",
+            "with groups given",
+            "s",
+        ],
         (_recovery(seed, *case) for seed, case in enumerate(GENERATED)),
     )
     if not data:

@@ -45,6 +45,11 @@ def places_within(lengths: Ints) -> Ints:
     return np.arange(lengths.sum()) - (lengths.cumsum() - lengths).repeat(lengths)
 
 
+def indicators(codes: Ints, sizes: Ints) -> NDArray[np.bool_]:
+    """(states, rows): whether each row has each state, column after column."""
+    return codes.repeat(sizes, axis=0) == places_within(sizes).astype(codes.dtype)[:, None]
+
+
 def pick(weights: Floats, rng: np.random.Generator) -> Ints:
     """Draw an index along the first axis in proportion to `weights`, for every other index."""
     totals = weights.cumsum(axis=0)

@@ -2,28 +2,32 @@
 
 from collections.abc import Callable
 from concurrent.futures import Executor
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Ints, log_sum_exp
+from ..arrays import Floats, Ints
 from ..data.schema import Schema
 from ..errors import InputError, whole_number
 from ..structures import Dags, Forests
-from ..workers import Progress, checked_executor, stage
+from ..workers import Progress, checked_executor, one_thread, stage
 from .blend import Blend
 from .distribution import Distribution
-from .folds import held_out_folds, shortfalls
+from .folds import held_out_folds, shortfalls, stacking_weights
 from .groups import Groups
 from .groups.choice import choose_k
+from .groups.growth import growing_mixtures
 
 # A class with less weight than this adds too little to be worth its full fit.
 LEAST_WEIGHT = 0.1
-STACKING_STEPS = 200
 # Where the progress shown stands after the trials of forests, of groups and of DAGs.
 TRIED = (0.05, 0.2, 0.4)
+
+Interim = Callable[[Any], object]  # given each model that is the best so far
+Offer = Callable[[Distribution, Floats], None]  # a model, and its scores on the first fold
 
 
 def fit_auto(
@@ -33,11 +37,18 @@ def fit_auto(
     seed: int,
     executor: Executor | None,
     progress: Progress | None,
+    interim: Interim | None = None,
 ) -> Blend:
     """Try each class with one chain, and give a full fit only to those that earn a weight."""
     seed, folds = whole_number("seed", seed), held_out_folds(codes, seed)
     fit = partial(fit_network, schema, seed=seed, executor=checked_executor(executor))
-    scores = {"forests": _trial(fit, Forests(), folds, stage(progress, 0, TRIED[0]), "forests")}
+    offer = _improvements(interim)
+    if interim:
+        with suppress(InputError), one_thread():  # Groups' refusal is noted below.
+            for mixture, held_scores in growing_mixtures(schema, *folds[0], seed):
+                offer(mixture, held_scores)
+    trial = partial(_trial, fit, folds, offer)
+    scores = {"forests": trial(Forests(), stage(progress, 0, TRIED[0]), "forests")}
     finals: dict[str, Callable[..., Any]] = {"forests": partial(fit, codes, Forests())}
     refusals = {}
     try:
@@ -47,7 +58,7 @@ def fit_auto(
     except InputError as error:
         refusals["groups"] = str(error)
     try:
-        scores["DAGs"] = _trial(fit, Dags(chains=1), folds, stage(progress, *TRIED[1:]), "DAGs")
+        scores["DAGs"] = trial(Dags(chains=1), stage(progress, *TRIED[1:]), "DAGs")
         finals["DAGs"] = partial(fit, codes, Dags())
     except InputError as error:
         refusals["DAGs"] = str(error)
@@ -65,10 +76,24 @@ def fit_auto(
     return Blend(schema, tuple(kept), tuple(models), comparison)
 
 
+def _improvements(interim: Interim | None) -> Offer:
+    """Passes on each model that predicts the held-out rows better than all before it."""
+    best = -np.inf
+
+    def offer(model: Distribution, scores: Floats) -> None:
+        nonlocal best
+        if interim and scores.mean() > best:
+            best = scores.mean()
+            interim(model)
+
+    return offer
+
+
 def _trial(
     fit: Callable[..., Distribution],
-    structures: object,
     folds: list[tuple[Ints, Ints]],
+    offer: Offer,
+    structures: object,
     progress: Progress | None,
     name: str,
 ) -> Floats:
@@ -77,7 +102,10 @@ def _trial(
     for done, (rest, held) in enumerate(folds):
         if progress:
             progress(done / len(folds), f"Trying {name}")
-        scores.append(fit(rest, structures).log_evidence(held))
+        model = fit(rest, structures)
+        scores.append(model.log_evidence(held))
+        if not done:
+            offer(model, scores[0])
     return np.concatenate(scores)
 
 
@@ -96,12 +124,3 @@ def _compare(scores: dict[str, Floats], refusals: dict[str, str]) -> pd.DataFram
     table = pd.DataFrame(columns, list(scores)).sort_values("held_out_loss")
     table = table.reindex([*table.index, *refusals]).rename_axis("model")
     return table.fillna({"weight": 0.0, "note": refusals})
-
-
-def stacking_weights(scores: Floats) -> Floats:
-    """The weights under which a mixture of the models is likeliest (Smyth and Wolpert, 1999)."""
-    chances = np.exp(scores - log_sum_exp(scores, 0))
-    weights = np.full(len(scores), 1 / len(scores))
-    for _ in range(STACKING_STEPS):
-        weights = weights * (chances / (weights @ chances)).mean(axis=1)
-    return weights

@@ -28,6 +28,7 @@ from .tables import AddAlpha, BDe, Tables
 MOST_COLUMNS = 1000
 # Candidate families are renewed after each block of sweeps. The earlier blocks are left out.
 BLOCK_SWEEPS, FEWEST_BLOCKS, MOST_BLOCKS, KEPT_SHARE = 3, 4, 14, 2 / 3
+MOST_DISPUTES, DISPUTES_A_COLUMN = 10, 0.1
 DRAWS_WITH_BLANKS = 10  # from each order
 FIRST_ALPHAS = (8, 64, 512)
 WARM_UP_SHARE = 0.5  # of the work
@@ -69,14 +70,14 @@ def sample_dags(
 
 
 def draw_until_agreed(chains: Chains, eta: float, progress: Progress | None = None) -> Draws:
-    """Draw in blocks, for longer while the chains dispute an edge."""
-    blocks = []
+    """Draw in blocks, for longer while the chains dispute a few edges. Many are past settling."""
+    blocks, most = [], max(MOST_DISPUTES, DISPUTES_A_COLUMN * len(chains.schema.columns))
     for count in range(1, MOST_BLOCKS + 1):
         if progress:
             progress((count - 1) / MOST_BLOCKS, "Sampling DAGs")
         blocks.append(chains.draw(BLOCK_SWEEPS, eta))
         draws = Draws.of_blocks(blocks[-math.ceil(KEPT_SHARE * count) :])
-        if count >= FEWEST_BLOCKS and not disputes(draws.present).any():
+        if count >= FEWEST_BLOCKS and not 0 < disputes(draws.present).sum() <= most:
             break
     return draws
 

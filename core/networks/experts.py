@@ -11,8 +11,8 @@ from ..arrays import Floats, Ints, chunks
 from ..data.encoding import encode_table
 from ..data.schema import Schema
 from ..errors import InputError, positive_number
-from ..structures.dag_rules import RULED_OUT
-from ..structures.space import Families, Space, Structures
+from ..structures.forests import ForestSpace
+from ..structures.space import RULED_OUT, Families, Space, Structures
 from ..structures.trees import Trees
 from .bayes_net import BayesNet
 from .cells import Cells
@@ -115,6 +115,9 @@ def experts_on(schema: Schema, structures: Structures, tables: Tables) -> Expert
     if isinstance(tables, type) or not hasattr(tables, "observe"):
         raise InputError(f"tables must be BDe(...), AddAlpha(...) or Grid(...), not {tables!r}.")
     space = structures.over(schema.columns)
+    # No row can speak against an edge at a column of one state.
+    if isinstance(space, ForestSpace) and 1 in schema.sizes:
+        space.keep_apart(np.flatnonzero(schema.sizes == 1))
     widest = int(schema.sizes.argmax())
     try:
         tables.log_experts(int(schema.sizes[widest]))

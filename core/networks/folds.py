@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..arrays import Floats, Ints, seeded
+from ..arrays import Floats, Ints, log_sum_exp, seeded
 from ..errors import InputError
 
 FOLDS = 5
@@ -13,6 +13,7 @@ ENOUGH_HELD_OUT, MOST_HELD_OUT = 600, 2000
 CELLS_IN_ALL_FOLDS = 50_000
 # A difference of more standard errors than this is not put down to chance.
 CLEAR = 2.0
+STACKING_STEPS = 200
 
 
 def held_out_folds(codes: Ints, seed: int) -> list[tuple[Ints, Ints]]:
@@ -33,3 +34,12 @@ def shortfalls(scores: Floats) -> tuple[Floats, Floats]:
     """For (models, rows) log-probabilities: each mean's gap to the best, and its standard error."""
     gaps = scores[scores.mean(axis=1).argmax()] - scores
     return gaps.mean(axis=1), gaps.std(axis=1) / math.sqrt(max(scores.shape[1] - 1, 1))
+
+
+def stacking_weights(scores: Floats) -> Floats:
+    """The weights under which a mixture of the models is likeliest (Smyth and Wolpert, 1999)."""
+    chances = np.exp(scores - log_sum_exp(scores, 0))
+    weights = np.full(len(scores), 1 / len(scores))
+    for _ in range(STACKING_STEPS):
+        weights = weights * (chances / (weights @ chances)).mean(axis=1)
+    return weights

@@ -14,7 +14,7 @@ from ..structures.dags import Dags
 from ..structures.forests import Forests
 from ..structures.space import Structures
 from ..workers import Progress
-from .auto import fit_auto
+from .auto import Interim, fit_auto
 from .dag_learner import sample_dags
 from .experts import checked_rate
 from .few_dags import exact_dags
@@ -32,6 +32,7 @@ def learn_network(
     executor: Executor | None = None,
     progress: Progress | None = None,
     blanks: Blanks = "missing",
+    interim: Interim | None = None,
 ) -> Any:
     """EWA's prediction after all the rows of `table`, over every structure and table at once.
 
@@ -55,6 +56,9 @@ def learn_network(
         Called with the share of the work done and what is under way; `print` will do.
     blanks
         "state" takes a blank for an answer of its own, `(blank)`.
+    interim
+        For "auto": called with each model that is the best so far on held-out rows, to use while
+        the rest are fitted. The first comes almost at once. The result is the same without it.
 
     Returns
     -------
@@ -75,7 +79,7 @@ def learn_network(
     Sampling".
     """
     schema, codes = encode_table(table, blanks)
-    return fit_network(schema, codes, structures, tables, eta, seed, executor, progress)
+    return fit_network(schema, codes, structures, tables, eta, seed, executor, progress, interim)
 
 
 def fit_network(
@@ -87,8 +91,11 @@ def fit_network(
     seed: int = 0,
     executor: Executor | None = None,
     progress: Progress | None = None,
+    interim: Interim | None = None,
 ) -> Any:
     """`learn_network` on rows that are coded already."""
+    if interim is not None and not (structures == "auto" and callable(interim)):
+        raise InputError('interim is for "auto" alone, and must be a function of one model.')
     if structures is Groups:
         raise InputError("structures must be Groups(), with its brackets.")
     if isinstance(structures, Groups | str):
@@ -101,7 +108,7 @@ def fit_network(
             raise InputError(f"{structures!r} chooses its own smoothing. Leave out tables and eta.")
         if isinstance(structures, Groups):
             return structures.fit(schema, codes, seed, executor, progress)
-        return fit_auto(fit_network, schema, codes, seed, executor, progress)
+        return fit_auto(fit_network, schema, codes, seed, executor, progress, interim)
     rate = None if eta is None else checked_rate("eta", eta)
     if not isinstance(structures, Dags):
         return fit_exact(schema, codes, structures, tables, rate, seed)

@@ -10,8 +10,7 @@ import pandas as pd
 from ..arrays import Floats, Ints, chunks, seeded
 from ..errors import InputError, whole_number
 from ..online.bounds import rwm_rate
-from ..structures.dag_rules import RULED_OUT
-from ..structures.space import Structures
+from ..structures.space import RULED_OUT, Structures
 from ..structures.trees import Trees
 from ..words import counted
 from .average import AverageOfRounds

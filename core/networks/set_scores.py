@@ -4,6 +4,7 @@ With balanced tables, a family's log marginal likelihood is J(parents and child)
 J(set) = Σ ln Γ(N + α m) − ln Γ(α m) over the set's cells. So one set serves many families.
 """
 
+import math
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
@@ -13,7 +14,7 @@ import numpy as np
 from scipy.sparse import csc_array
 from scipy.special import gammaln
 
-from ..arrays import Floats, Ints, chunks
+from ..arrays import Floats, Ints, chunks, indicators, places_within
 from ..workers import run_all
 
 Columns = tuple[int, ...]  # ascending
@@ -36,22 +37,27 @@ class Counter:
         return self.sizes.cumsum() - self.sizes
 
     @cached_property
+    def _later(self) -> Ints:
+        """All states but each column's first, whose count is what the others leave."""
+        return np.flatnonzero(places_within(self.sizes))
+
+    @cached_property
     def _one_hot(self) -> Ints:
-        table = np.zeros((self.codes.shape[1], self.sizes.sum()), dtype=np.uint8)
-        starts = np.arange(0, table.size, table.shape[1])
-        for first, column in zip(self.firsts, self.codes, strict=True):
-            table.ravel()[starts + first + column] = 1
+        table = np.empty((self.codes.shape[1], len(self._later)), dtype=np.uint8)
+        for rows in chunks(len(table), len(self.marginals)):
+            table[rows] = indicators(self.codes[:, rows], self.sizes)[self._later].T
         return table
 
     def cells(self, columns: Sequence[int]) -> tuple[Ints, Floats]:
         """Each row's cell in the table of these columns, and each cell's share of the prior."""
-        cell, shares = np.zeros(self.codes.shape[1], dtype=np.int32), np.ones(1)
+        most = math.prod(self.sizes[list(columns)].tolist())
+        cell, shares = np.zeros(self.codes.shape[1], np.min_scalar_type(most)), np.ones(1)
         for column in columns:
             first, size = int(self.firsts[column]), int(self.sizes[column])
             cell *= size
-            cell += self.codes[column]
+            np.add(cell, self.codes[column], out=cell, casting="unsafe")
             shares = (shares[:, None] * self.marginals[first : first + size]).ravel()
-        return cell, shares
+        return cell.astype(np.intp), shares
 
     def score(self, columns: Sequence[int], alphas: Floats) -> Floats:
         """J of one set, for each α."""
@@ -67,32 +73,41 @@ class Counter:
 
     def _extended(self, sets: Sequence[Columns], alpha: float) -> Floats:
         places = np.empty((len(sets), self.codes.shape[1]), dtype=np.int32)
-        priors, starts = [], [0]
+        priors, totals, starts = [], [], [0]
         for index, columns in enumerate(sets):
             cell, shares = self.cells(columns)
-            seen = np.bincount(cell, minlength=len(shares)) > 0
-            (seen.cumsum(dtype=np.int32) + (starts[-1] - 1)).take(cell, out=places[index])
+            in_cell = np.bincount(cell, minlength=len(shares))
+            seen = in_cell > 0
+            (seen.cumsum(dtype=np.int32) + (starts[-1] - 1)).take(cell, 0, places[index], "clip")
             priors.append(alpha * shares[seen])
+            totals.append(in_cell[seen])
             starts.append(starts[-1] + len(priors[-1]))
-        prior, counts = np.concatenate(priors), self._count(places, starts[-1])
+        prior, total = np.concatenate(priors), np.concatenate(totals)
+        counts = self._count(places, total)
         terms = np.add.reduceat(_terms(counts, prior[:, None] * self.marginals), starts[:-1])
-        alone = np.add.reduceat(_terms(counts[:, : self.sizes[0]].sum(axis=1), prior), starts[:-1])
+        alone = np.add.reduceat(_terms(total, prior), starts[:-1])
         return np.column_stack([np.add.reduceat(terms, self.firsts, axis=1), alone])
 
-    def _count(self, places: Ints, cells: int) -> Ints:
+    def _count(self, places: Ints, totals: Ints) -> Ints:
         """The rows in each cell that have each state, by one sparse product."""
-        counts = np.zeros((cells, len(self.marginals)), dtype=np.int32)
+        cells = len(totals)
+        later = np.zeros((cells, len(self._later)), dtype=np.int32)
         for rows in chunks(places.shape[1], 1, ROWS_AT_ONCE):
             hits = places[:, rows].T.ravel()
             ends = np.arange(0, len(hits) + 1, len(places), dtype=np.int32)
             member = csc_array((np.ones(len(hits), np.uint16), hits, ends), (cells, len(ends) - 1))
-            counts += member @ self._one_hot[rows]
-        return counts
+            later += member @ self._one_hot[rows]
+        counts = np.zeros((len(self.marginals), cells), dtype=np.int32)
+        counts[self._later] = later.T
+        counts[self.firsts] = totals - np.add.reduceat(counts, self.firsts, dtype=np.int32)
+        return np.ascontiguousarray(counts.T)
 
 
 def _terms(counts: Ints, prior: Floats) -> Floats:
-    terms, seen = np.zeros(prior.shape), np.broadcast_to(counts > 0, prior.shape)
-    terms[seen] = gammaln((counts + prior)[seen]) - gammaln(prior[seen])
+    counts = np.broadcast_to(counts, prior.shape).ravel()
+    terms, seen = np.zeros(prior.shape), np.flatnonzero(counts > 0)
+    start = prior.take(seen)
+    terms.put(seen, gammaln(start + counts.take(seen)) - gammaln(start))
     return terms
 
 

@@ -16,11 +16,9 @@ from .chordal import Edge
 from .equivalence import Arrow
 from .forests import edge_cost
 from .skeletons import skeleton_from_edges
-from .space import NO_PARENT, Families
+from .space import NO_PARENT, RULED_OUT, Families
 
 NamedArrow = tuple[Hashable, Hashable]
-# Far below any evidence, and yet near enough to leave seven decimals in a sum with it.
-RULED_OUT = -1e9
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from ..arrays import Floats, Ints
 from ..errors import InputError
 from .cuts import cuts_of, is_symmetric
 from .prim import prim
-from .space import Families, Space
+from .space import RULED_OUT, Families, Space
 from .trees import MAX_NODES, TreeSpace
 
 # With a power of 1, the luckiest of the n²/2 pairs of a wide table would pass for a finding.
@@ -23,7 +23,7 @@ class Forests:
     """Every graph in which a column has at most one parent, so unrelated columns stay apart.
 
     On n columns, each edge multiplies a forest's prior by n^−1.5. Forests are rooted, so a tree of
-    m columns counts m times.
+    m columns counts m times. A column of one state gets no edge.
 
     Examples
     --------
@@ -64,11 +64,23 @@ class ForestSpace(Space):
     def log_prior(self) -> Floats:
         return -edge_cost(self.size) * self.families.indegrees.astype(float)
 
+    def keep_apart(self, nodes: Ints) -> None:
+        """Allow no edge at these nodes, and give the others the prior that they have alone."""
+        children, parents = self.families.children, self.families.parents[:, 0]
+        barred = np.isin(children, nodes) | np.isin(parents, nodes)
+        cost = edge_cost(max(self.size - len(nodes), 1))
+        self.log_prior = np.where(barred, RULED_OUT, -cost) * self.families.indegrees
+
+    @property
+    def _free(self) -> int:
+        """How many nodes may be joined."""
+        return int((self.log_prior > RULED_OUT).reshape(self.size, -1).sum(axis=1).max())
+
     def log_prior_total(self) -> float:
-        return (self.size - 1) * math.log1p(self.size * math.exp(-edge_cost(self.size)))
+        return (self._free - 1) * math.log1p(self._free * math.exp(-edge_cost(self._free)))
 
     def count(self) -> int:
-        return self._trees.count()
+        return (self._free + 1) ** (self._free - 1)
 
     def log_partition(self, log_weights: Floats) -> Floats:
         gains = self._gains(log_weights)

@@ -6,7 +6,7 @@ independently of the others. So an order's weight is a product of n small sums, 
 
 import numpy as np
 
-from ..arrays import Floats, Ints, draw
+from ..arrays import Floats, Ints
 from .space import NO_PARENT, Families
 
 # Taking more than this share out of a sum would cost digits, so the rest is summed afresh.
@@ -27,14 +27,10 @@ class Orders:
         chains, size = ranks.shape
         self._chains = np.arange(chains)
         self._starts = np.searchsorted(families.children, np.arange(size + 1))
-        # Each node's families as one row, padded with a last family that is never drawn.
-        self._rows = self._starts[:-1, None] + np.arange(np.diff(self._starts).max())
-        self._rows[self._rows >= self._starts[1:, None]] = len(families)
-        self._weights = np.append(log_weights, NEVER)
         self._parents = np.ascontiguousarray(families.parents.T)
         # How many of each family's parents come after its child. It fits the order at 0.
         late = self.ranks[:, self._parents] > self.ranks[:, None, families.children]
-        self._late = np.pad(late.sum(axis=1, dtype=np.int8), [(0, 0), (0, 1)])
+        self._late = late.sum(axis=1, dtype=np.int8)
         self._held = self._families_by_parent()
 
     def log_sums(self) -> Floats:
@@ -47,11 +43,18 @@ class Orders:
 
     def draw(self, rng: np.random.Generator) -> Ints:
         """An exact draw of a DAG from each chain's order, as families: (chains, n)."""
-        return self._starts[:-1] + draw(self._by_node(), rng)
+        totals = np.pad(self.marginals().cumsum(axis=1), [(0, 0), (1, 0)])
+        low, high = totals[:, self._starts[:-1]], totals[:, self._starts[1:]]
+        levels = np.minimum(rng.uniform(low, high), np.nextafter(high, 0))
+        pairs = zip(totals, levels, strict=True)
+        return np.array([own.searchsorted(level, side="right") - 1 for own, level in pairs])
 
     def best(self) -> Ints:
         """The heaviest DAG in each chain's order."""
-        return self._starts[:-1] + self._by_node().argmax(axis=-1)
+        fitting, starts = self._fitting(), self._starts[:-1]
+        peaks = np.maximum.reduceat(fitting, starts, axis=1)[:, self.families.children]
+        places = np.where(fitting == peaks, np.arange(len(self.families)), len(self.families))
+        return np.minimum.reduceat(places, starts, axis=1)
 
     def sweep(self, rng: np.random.Generator) -> None:
         """Take each node out of every order, and put it back by an exact draw among all places."""
@@ -64,7 +67,7 @@ class Orders:
         ranks = self.ranks
         after = ranks[:, node, None] > ranks.take(children, axis=1)
         others_late = self._late.take(held, axis=1) - after.take(owner, axis=1)
-        through = _segment_sums(np.where(others_late, NEVER, self._weights[held]), starts, owner)
+        through = _segment_sums(np.where(others_late, NEVER, self.log_weights[held]), starts, owner)
         # Until it is put back, the node counts as coming after all the others.
         self._late[:, held] = others_late + 1
         without = self._sums_without(children, sums.take(children, axis=1), through, after)
@@ -85,9 +88,16 @@ class Orders:
         share = np.exp(np.where(after, NEVER, through - sums))
         without = sums + np.log1p(-np.minimum(share, MOST_SUBTRACTED))
         chain, child = np.nonzero(share > MOST_SUBTRACTED)
-        rows = self._rows[children[child]]
-        fitting = np.where(self._late[chain[:, None], rows], NEVER, self._weights[rows])
-        without[chain, child] = _row_sums(fitting)
+        if len(chain):
+            first = self._starts[children[child]]
+            lengths = self._starts[children[child] + 1] - first
+            starts, owner = lengths.cumsum() - lengths, np.arange(len(chain)).repeat(lengths)
+            family = np.arange(len(owner)) + (first - starts).take(owner)
+            fits = self._late.take(family + (chain * len(self.families)).take(owner)) == 0
+            # Few families fit an order, and the parentless one always does.
+            family, owner = family[fits], owner[fits]
+            starts = owner.searchsorted(np.arange(len(chain)))
+            without[chain, child] = _segment_sums(self.log_weights[None, family], starts, owner)[0]
         return without
 
     def _put_back(self, node: int, gains: Floats, rng: np.random.Generator) -> Floats:
@@ -104,7 +114,7 @@ class Orders:
         room = last - 1 - parent_ranks.max(axis=1)  # the earliest place, counted backwards
         totals = np.logaddexp.accumulate(backwards, axis=1)
         # Draw a family with all its places summed, and then one of those places.
-        weights = self._weights[own]
+        weights = self.log_weights[own]
         family = (weights + totals[chains, room] + rng.gumbel(size=room.shape)).argmax(axis=1)
         reach = totals[self._chains, room[self._chains, family]]
         level = reach - rng.standard_exponential(len(reach))
@@ -117,17 +127,14 @@ class Orders:
         return _row_sums(np.where(late, NEVER, weights))
 
     def _fitting(self) -> Floats:
-        return np.where(self._late[:, :-1], NEVER, self.log_weights)
-
-    def _by_node(self) -> Floats:
-        return np.where(self._late, NEVER, self._weights)[:, self._rows]
+        return np.where(self._late, NEVER, self.log_weights)
 
     def _families_by_parent(self) -> list[tuple[Ints, Ints, Ints, Ints]]:
         """For each node: the families that have it as a parent, their distinct children, where
         each child's begin, and each family's place among the children."""
         family, slot = np.nonzero(self.families.parents != NO_PARENT)
         parent = self.families.parents[family, slot]
-        ends = np.bincount(parent, minlength=len(self._rows)).cumsum()
+        ends = np.bincount(parent, minlength=len(self._starts) - 1).cumsum()
         result: list[tuple[Ints, Ints, Ints, Ints]] = []
         for held in np.split(family[parent.argsort(kind="stable")], ends[:-1]):
             children = self.families.children[held]

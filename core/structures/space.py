@@ -15,6 +15,8 @@ import numpy as np
 from ..arrays import Floats, Ints
 
 NO_PARENT = -1
+# Far below any evidence, and yet near enough to leave seven decimals in a sum with it.
+RULED_OUT = -1e9
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,8 +12,8 @@ from hedgerow.core import (
     generate_network,
     learn_network,
 )
-from hedgerow.core.networks.auto import stacking_weights
 from hedgerow.core.networks.blend import Blend
+from hedgerow.core.networks.folds import stacking_weights
 from hedgerow.core.networks.network_average import NetworkAverage
 
 NETWORKS = [generate_network(shape, 4, seed=1) for shape in ("chain", "not a tree")]
@@ -70,6 +70,18 @@ def test_auto_fits_as_well_as_dags_where_columns_have_two_parents():
     assert model.comparison["behind_best"]["DAGs"] < 0.01
     assert model.comparison["weight"]["forests"] == 0
     assert (truth.log_prob(fresh) - model.log_prob(fresh)).mean() < 0.02
+
+
+@pytest.mark.slow
+def test_interim_models_improve_are_usable_and_leave_the_result_alone():
+    truth, early = generate_groups(k=4, variables=10, seed=2), []
+    table, fresh = truth.sample(2600), truth.sample(2000, 1)
+    model = learn_network(table, "auto", interim=early.append)
+    first, *_, last = (each.log_prob(fresh).mean() for each in early)
+    assert first < last == pytest.approx(model.log_prob(fresh).mean(), abs=0.15)
+    assert early[0].memberships(fresh).shape == (2000, 2)
+    assert early[-1].query("A").sum() == pytest.approx(1)
+    assert (model.log_prob(fresh) == learn_network(table, "auto").log_prob(fresh)).all()
 
 
 def test_a_blend_without_groups_says_where_to_get_them():

@@ -10,14 +10,21 @@ from hypothesis import strategies as st
 from scipy.special import gammaln
 from scipy.stats import chisquare
 
-from hedgerow.core import Groups, InputError, generate_groups, generate_network, learn_network
+from hedgerow.core import (
+    Forests,
+    Groups,
+    InputError,
+    generate_groups,
+    generate_network,
+    learn_network,
+)
 from hedgerow.core.data.schema import Schema
 from hedgerow.core.networks.gains import pair_gains
 from hedgerow.core.networks.groups import counts as counting
 from hedgerow.core.networks.groups import draws
 from hedgerow.core.networks.groups.agreement import adjusted_rand_index
-from hedgerow.core.networks.groups.chain import Chain, _losses
-from hedgerow.core.networks.groups.counts import GroupCounts, Priors, log_rising
+from hedgerow.core.networks.groups.chain import Chain, _draw_groups, _losses
+from hedgerow.core.networks.groups.counts import GroupCounts, Priors, log_rising, pairs_by_group
 from hedgerow.core.networks.groups.generators import labelled_codes
 from hedgerow.core.networks.network_average import NetworkAverage
 from hedgerow.core.networks.pairs import pair_counts
@@ -30,6 +37,10 @@ def random_codes(rows, sizes=SIZES, seed=0):
     shared = rng.integers(60, size=rows)
     own = rng.integers(60, size=(len(sizes), rows))
     return (np.where(rng.random(own.shape) < 0.6, shared, own) % sizes[:, None]).astype(np.uint8)
+
+
+def counts_of(codes, sizes, labels, k, priors):
+    return GroupCounts(pairs_by_group(codes, sizes, labels, k), sizes, priors)
 
 
 def rand_index(first, second):
@@ -58,7 +69,7 @@ def test_the_quick_log_gamma_is_as_close_as_it_says():
 def test_one_groups_gains_are_those_of_bde(cells_at_once, monkeypatch):
     monkeypatch.setattr(counting, "CELLS_AT_ONCE", cells_at_once)
     codes = random_codes(300)
-    counts = GroupCounts(codes, SIZES, np.zeros(300, int), 1, Priors(pairs=8.0))
+    counts = counts_of(codes, SIZES, np.zeros(300, int), 1, Priors(pairs=8.0))
     exact = pair_gains(pair_counts(codes, SIZES), SIZES, counts.frequencies[0], 8.0)
     apart = ~np.eye(len(SIZES), dtype=bool)
     assert counts.gains()[0][apart] == pytest.approx(exact[apart], abs=0.05)
@@ -67,7 +78,7 @@ def test_one_groups_gains_are_those_of_bde(cells_at_once, monkeypatch):
 def test_a_small_group_borrows_the_association_that_the_others_show():
     codes = np.array([[0, 1] * 101] * 2, np.uint8)
     labels = np.append(np.zeros(200, int), [1, 1])
-    counts = GroupCounts(codes, np.array([2, 2]), labels, 2, Priors())
+    counts = counts_of(codes, np.array([2, 2]), labels, 2, Priors())
     stack = draws.GroupTables(counts, np.array([[-1, 0], [-1, 0]])).predictive()
     assert stack.table(stack.members[1, 1]).diagonal().min() > 0.95
 
@@ -76,7 +87,7 @@ def test_a_small_group_borrows_the_association_that_the_others_show():
 def test_forests_are_drawn_by_their_weight(exact_up_to, tolerance, monkeypatch):
     monkeypatch.setattr(draws, "MOST_COLUMNS_DRAWN_EXACTLY", exact_up_to)
     gains, copies = np.array([[0, 1.5, 0.2], [1.5, 0, 0.8], [0.2, 0.8, 0]]), 4000
-    counts = GroupCounts(
+    counts = counts_of(
         np.zeros((3, 1), np.uint8), np.array([2] * 3), np.zeros(1, int), copies, Priors()
     )
     monkeypatch.setattr(counts, "gains", lambda: gains)
@@ -96,6 +107,37 @@ def test_forests_are_drawn_by_their_weight(exact_up_to, tolerance, monkeypatch):
         assert chisquare(observed, expected).pvalue > 0.001
     else:
         assert abs(observed - expected).sum() / 2 / copies < tolerance
+
+
+def test_rows_are_drawn_into_groups_by_their_scores():
+    chances = np.array([0.5, 1e-40, 0.2, 0.3])
+    scores = (np.log(chances) - 500).astype(np.float32)[:, None].repeat(20_000, axis=1)
+    seen = np.bincount(_draw_groups(scores, np.random.default_rng(0)))
+    assert seen[1] == 0
+    assert chisquare(seen[[0, 2, 3]], 20_000 * chances[[0, 2, 3]]).pvalue > 0.001
+
+
+@pytest.mark.parametrize("structures", [Forests(), Groups(2, chains=1)])
+@pytest.mark.parametrize("columns", [1, 3])
+def test_a_constant_column_gets_no_edge(structures, columns):
+    table = generate_network(variables=3).sample(60).iloc[:, :columns].assign(same="a", too="b")
+    present = learn_network(table, structures).arrows().present
+    assert present[columns:].max() == present[:, columns:].max() == 0
+
+
+def test_constant_columns_change_nothing_about_forests():
+    table = generate_network(variables=4, strength=0.3).sample(60)
+    plain, padded = learn_network(table), learn_network(table.assign(same="a"))
+    assert padded.arrows().present[:4, :4] == pytest.approx(plain.arrows().present)
+    assert padded.log_prob(table.assign(same="a")) == pytest.approx(plain.log_prob(table))
+    assert padded.experts.log_structures == plain.experts.log_structures
+
+
+def test_one_group_fits_few_rows_with_strong_edges_as_well_as_forests_do():
+    truth = generate_network("star", 8, 2, 0.95, 1)
+    table, fresh = truth.sample(80), truth.sample(1000, 1)
+    ours, forests = learn_network(table, Groups(1, chains=2)), learn_network(table)
+    assert ours.log_prob(fresh).mean() > forests.log_prob(fresh).mean() - 0.05
 
 
 def test_the_loss_of_dropping_a_group_is_that_of_the_mixture_without_it():
@@ -234,6 +276,8 @@ WIDE = pd.DataFrame({c: pd.Categorical(range(20), range(200)) for c in range(16)
         (lambda: learn_network(TABLE, Groups(), seed=-1), "seed must be"),
         (lambda: learn_network(TABLE, Groups), "its brackets"),
         (lambda: learn_network(TABLE, "best"), "only word for structures"),
+        (lambda: learn_network(TABLE, Groups(), interim=print), '"auto" alone'),
+        (lambda: learn_network(TABLE, "auto", interim=[]), "a function of one model"),
         (lambda: learn_network(WIDE, Groups()), "3,200 states"),
         (lambda: generate_groups(separation=1), "separation must be"),
         (lambda: generate_groups(k=2).group(0), "from 1 to 2"),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Floats, Ints, draw, log_sum_exp
+from ...arrays import Floats, Ints, log_sum_exp
 from ...callers import checkpoint
 from ...data.schema import Schema
 from ...structures.space import NO_PARENT, Families
@@ -14,11 +14,12 @@ from ..folds import CLEAR, shortfalls
 from ..inference.gibbs import redraw
 from ..scoring import Scorer
 from ..stack import Stack
-from .counts import GroupCounts, Priors
+from .counts import GroupCounts, Priors, pairs_by_group
 from .draws import GroupTables, draw_forests
 from .effort import Effort
 
 PLAIN_SWEEPS, FIRST_SWEEPS, SETTLING_SWEEPS = 8, 8, 2
+NEGLIGIBLE = -60.0  # nats; exponentials that underflow are slow
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,33 +59,48 @@ class Chain:
         self.labels: Ints = rng.integers(0, k, codes.shape[1:], dtype=np.intp)
         self._scores = np.zeros((k, codes.shape[1]))  # ln P(group, row)
 
-    def sweep(self) -> Stack:
+    def sweep(self, exactly: bool = True) -> Stack:
         """Move on by one sweep, and return its groups with their predictive tables."""
         checkpoint()
-        counts = GroupCounts(self.codes, self.sizes, self.labels, self.k, self.priors)
+        self._pairs = pairs_by_group(self.codes, self.sizes, self.labels, self.k)
+        counts = GroupCounts(self._pairs, self.sizes, self.priors)
         if self._plain_sweeps:
             self._plain_sweeps -= 1
             tables = GroupTables(counts, np.full((self.k, len(self.sizes)), NO_PARENT))
         else:
-            tables = GroupTables(counts, draw_forests(counts, self.rng))
+            tables = GroupTables(counts, draw_forests(counts, self.rng, exactly))
             self.priors = tables.next_priors()
         drawn = tables.drawn(self.rng)
-        self._scores = Scorer(drawn, len(self.labels))(self.codes) + drawn.log_weights[:, None]
-        self.labels = draw(self._scores, self.rng, axis=0)
+        self._scores = Scorer(drawn, len(self.labels), precision=np.float32)(self.codes)
+        self._scores += drawn.log_weights[:, None].astype(np.float32)
+        self.labels = _draw_groups(self._scores, self.rng)
         redraw(drawn, self.labels, self.codes, self._blank, self.rng)
         return tables.predictive()
 
     def run(self, sweeps: int) -> list[Stack]:
         return [self.sweep() for _ in range(sweeps)]
 
+    def settle(self, sweeps: int) -> list[Stack]:
+        """Sweeps that only find a start, and so need no exact draws."""
+        return [self.sweep(exactly=False) for _ in range(sweeps)]
+
+    def grouping(self, sweeps: int) -> tuple[list[Stack], Stack]:
+        """More sweeps, and the groups of their mean counts, which no one sweep's chance sways."""
+        stacks, total = [], np.zeros((), np.float32)
+        for _ in range(sweeps):
+            stacks.append(self.sweep())
+            total = total + self._pairs
+        counts = GroupCounts(total / sweeps, self.sizes, self.priors)
+        return stacks, GroupTables(counts, draw_forests(counts, self.rng)).predictive()
+
     def fit(self) -> Fit:
-        return Fit(log_sum_exp(self._scores, 0), self.plain_start)
+        return Fit(log_sum_exp(self._scores.astype(float), 0), self.plain_start)
 
     def descend(self, k: int) -> None:
         """Come down to k groups by steps of a third, and let the rows settle after each."""
         while self.k > k:
             self.shrink(max(2 * self.k // 3, k))
-            self.run(SETTLING_SWEEPS)
+            self.settle(SETTLING_SWEEPS)
 
     def shrink(self, k: int) -> None:
         """Drop groups until k are left: each time, the one whose rows the others explain best.
@@ -94,9 +110,11 @@ class Chain:
         if k >= self.k:
             return
         while self.k > k:
-            self._scores = np.delete(self._scores, _losses(self._scores).argmin(), axis=0)
+            self._scores = np.delete(
+                self._scores, _losses(self._scores.astype(float)).argmin(), axis=0
+            )
             self.k -= 1
-        self.labels = draw(self._scores, self.rng, axis=0)
+        self.labels = _draw_groups(self._scores, self.rng)
 
 
 def warm_chain(
@@ -105,16 +123,18 @@ def warm_chain(
     """A chain that has come down to k groups from a random start with more."""
     effort = Effort.of(schema.sizes, codes.shape[1])
     chain = Chain(schema, effort.part_of(codes, rng), effort.start_for(k), rng, plain_start)
-    chain.run(PLAIN_SWEEPS + SETTLING_SWEEPS if plain_start else FIRST_SWEEPS)
+    chain.settle(PLAIN_SWEEPS + SETTLING_SWEEPS if plain_start else FIRST_SWEEPS)
     chain.descend(k)
     return chain
 
 
-def pooled(stacks: Sequence[Stack]) -> Stack:
-    """The plain average of several sweeps' groups."""
+def pooled(stacks: Sequence[Stack], shares: Floats | None = None) -> Stack:
+    """The average of several sweeps' groups, by default with equal shares."""
     sizes = stacks[0].sizes
     starts = np.cumsum([0, *(len(stack.families) for stack in stacks[:-1])])
     weights = np.concatenate([stack.weights for stack in stacks])
+    if shares is not None:
+        weights *= shares.repeat(list(map(len, stacks)))
     families = Families(
         np.concatenate([stack.families.children for stack in stacks]),
         np.concatenate([stack.families.parents for stack in stacks]),
@@ -122,6 +142,14 @@ def pooled(stacks: Sequence[Stack]) -> Stack:
     members = np.concatenate([s.members + start for s, start in zip(stacks, starts, strict=True)])
     cells = np.concatenate([stack.cells for stack in stacks])
     return Stack(sizes, weights / weights.sum(), members, families, cells)
+
+
+def _draw_groups(scores: Floats, rng: np.random.Generator) -> Ints:
+    """Each row's group. A triangular product takes the running totals far quicker than `cumsum`."""
+    weights = np.exp(np.maximum(scores - scores.max(axis=0), NEGLIGIBLE))
+    totals = np.tri(len(scores), dtype=scores.dtype) @ weights
+    levels = totals[-1] * rng.random(scores.shape[1], np.float32)
+    return (totals[:-1] <= levels).sum(axis=0, dtype=np.uint8).astype(np.intp)
 
 
 def _losses(scores: Floats) -> Floats:

@@ -80,11 +80,11 @@ def _descend(
 ) -> Floats:
     rng, effort = seeded(seed), Effort.of(schema.sizes, rest.shape[1])
     chain = warm_chain(schema, rest, ks[0], rng, plain_start=not effort.is_long(ks[0]))
-    chain.run(SETTLING_SWEEPS)
+    chain.settle(SETTLING_SWEEPS)
     scores: list[Floats] = []
 
     def score(chain: Chain) -> Floats:
-        return NetworkAverage(schema, pooled(chain.run(SCORED_SWEEPS))).log_evidence(held)
+        return NetworkAverage(schema, pooled(chain.settle(SCORED_SWEEPS))).log_evidence(held)
 
     def is_behind(errors_allowed: float) -> bool:
         gaps, errors = shortfalls(np.array(scores))
@@ -97,7 +97,7 @@ def _descend(
         # The first rung to fall behind may only have dropped the wrong group: try it afresh.
         if is_behind(CLEAR) and not was_behind and k > 1 and not effort.is_long(k):
             fresh = warm_chain(schema, rest, k, rng, not chain.plain_start)
-            fresh.run(SECOND_TRY_SWEEPS)
+            fresh.settle(SECOND_TRY_SWEEPS)
             if best_of([chain.fit(), fresh.fit()]):
                 chain, scores[-1] = fresh, score(fresh)
         was_behind = is_behind(CLEAR)

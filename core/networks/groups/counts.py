@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ...arrays import Floats, Ints, chunks, places_within
+from ...arrays import Floats, Ints, chunks, indicators
 
 # Single precision halves the time of a sweep, and counts exactly up to 16 million rows.
 Singles = NDArray[np.float32]
@@ -24,36 +24,44 @@ class Priors:
     edge_share: float = 0.5  # the probability that a column has a parent
 
 
+def pairs_by_group(codes: Ints, sizes: Ints, labels: Ints, k: int) -> Singles:
+    """(k, S, S): how many of each group's rows hold both of two states."""
+    order = labels.astype(np.uint8).argsort(kind="stable")  # by radix, as they are bytes
+    holds = indicators(codes.take(order, axis=1), sizes)
+    groups = np.split(holds, np.bincount(labels, minlength=k).cumsum()[:-1], axis=1)
+    pairs = np.empty((k, len(holds), len(holds)), np.float32)
+    for counts, own in zip(pairs, groups, strict=True):
+        ones = own.astype(np.float32)
+        np.matmul(ones, ones.T, out=counts)
+    return pairs
+
+
 class GroupCounts:
-    """Pair counts in each of k groups.
+    """What follows from the pair counts of k groups, which may be means over several sweeps.
 
     A group's prior for a pair of states is the product of its own two frequencies, times the
     pair's *lift* in the other groups: their count of it, over the count that independence within
     each of them would give. So groups share what they agree on, and with one group this is `BDe`.
     """
 
-    def __init__(self, codes: Ints, sizes: Ints, labels: Ints, k: int, priors: Priors):
-        self.sizes, self.priors = sizes, priors
+    def __init__(self, pairs: Singles, sizes: Ints, priors: Priors) -> None:
+        self.pairs, self.sizes, self.priors = pairs, sizes, priors
         self.first = sizes.cumsum() - sizes
         column = np.arange(len(sizes)).repeat(sizes)
-        state = places_within(sizes).astype(codes.dtype)
         self._by_column = (column == np.arange(len(sizes))[:, None]).astype(np.float32)
-        self.rows = np.bincount(labels, minlength=k)
-        self.pairs = np.empty((k, len(column), len(column)), np.float32)
-        for group, pairs in enumerate(self.pairs):
-            holds = (codes[:, labels == group][column] == state[:, None]).astype(np.float32)
-            np.matmul(holds, holds.T, out=pairs)
-        self.singles = self.pairs.diagonal(axis1=1, axis2=2).astype(float)
-        self.overall = (self.singles.sum(axis=0) + 1 / sizes[column]) / (len(labels) + 1)
+        self.singles = pairs.diagonal(axis1=1, axis2=2).astype(float)
+        self.rows: Floats = self.singles[:, : sizes[0]].sum(axis=1)
+        self.overall = (self.singles.sum(axis=0) + 1 / sizes[column]) / (self.rows.sum() + 1)
         smoothed = self.singles + priors.columns * self.overall
         self.frequencies = smoothed / (self.rows[:, None] + priors.columns)
+        self._rounded = self.frequencies.astype(np.float32)
         # One added to both keeps the lift of a rare pair near 1.
         self._observed = self.pairs.sum(axis=0) + 1
         self._expected = (self.frequencies.T * self.rows @ self.frequencies + 1).astype(np.float32)
 
     def unseen(self) -> Floats:
         """Each column's chance of a state that no row has yet: Good and Turing's estimate."""
-        once = self.singles.sum(axis=0) == 1
+        once = self.singles.sum(axis=0).round() == 1
         return np.add.reduceat(once, self.first, dtype=float) / (self.rows.sum() + 1)
 
     def shares(self, group: Ints, parent: Ints, child: Ints) -> Floats:
@@ -62,33 +70,36 @@ class GroupCounts:
         observed = self._observed[parent, child] - self.pairs[group, parent, child]
         return _lifted(independent, self.rows[group], observed, self._expected[parent, child])
 
-    def gains(self) -> Floats:
+    def gains(self) -> Singles:
         """(k, n, n): ln of the Bayes factor for an edge between each two columns, in each group."""
         k, size, states = len(self.rows), len(self.sizes), len(self.overall)
-        joint = np.zeros((k, size, size))
-        # The upper triangle, in pieces that fit the cache: many groups, or a few columns of one.
-        for columns in chunks(size, states**2 // size, CELLS_AT_ONCE):
-            for groups in chunks(k, states**2, CELLS_AT_ONCE):
-                joint[groups, columns, columns.start :] = self._evidence(groups, columns)
+        joint = np.zeros((k, size, size), np.float32)
+        # The upper triangle, a few columns at a time so that the pieces fit the cache.
+        for columns in chunks(size, k * states**2 // size, CELLS_AT_ONCE):
+            joint[:, columns, columns.start :] = self._evidence(columns)
         joint = np.triu(joint, 1)
         weight = self.priors.pairs
         alone = log_rising(weight * self.frequencies, self.singles)
         alone = np.add.reduceat(alone, self.first, axis=1)
         alone -= log_rising(np.array(weight), self.rows)[:, None]
-        return joint + joint.swapaxes(1, 2) - alone[:, None] - alone[:, :, None]
+        alone = alone.astype(np.float32)
+        return joint + joint.swapaxes(1, 2) - (alone[:, None] + alone[:, :, None])
 
-    def _evidence(self, groups: slice, columns: slice) -> Singles:
+    def _evidence(self, columns: slice) -> Singles:
         """The log marginal likelihood of each of these columns jointly with each from there on."""
         start = self.first[columns.start]
         own, later = slice(start, start + self.sizes[columns].sum()), slice(start, None)
-        pairs, rows = self.pairs[groups, own, later], self.rows[groups, None, None].astype("f4")
-        frequencies = self.frequencies[groups].astype(np.float32)
-        independent = frequencies[:, own, None] * frequencies[:, None, later]
+        pairs, rows = self.pairs[:, own, later].copy(), self.rows[:, None, None].astype(np.float32)
+        independent = self._rounded[:, own, None] * self._rounded[:, None, later]
         observed, expected = self._observed[own, later] - pairs, self._expected[own, later]
         prior = self.priors.pairs * _lifted(independent, rows, observed, expected)
-        by_state = self._by_column[columns, own] @ np.array([log_rising(prior, pairs), prior])
-        cells, totals = np.add.reduceat(by_state, self.first[columns.start :] - start, axis=-1)
-        return cells - log_rising(totals, rows)
+
+        def by_columns(cells: Singles) -> Singles:
+            by_state = (self._by_column[columns, own] @ cells).reshape(-1, cells.shape[-1])
+            sums = by_state @ self._by_column[columns.start :, later].T
+            return sums.reshape(len(cells), -1, sums.shape[-1])
+
+        return by_columns(log_rising(prior, pairs)) - log_rising(by_columns(prior), rows)
 
 
 def _lifted(

@@ -1,45 +1,60 @@
 """Given each row's group: a forest for every group, its tables, and the priors they call for."""
 
+import math
+
 import numpy as np
 
 from ...arrays import Floats, Ints, places_within
 from ...structures.forests import ForestSpace, edge_cost
-from ...structures.prim import prim
-from ...structures.space import NO_PARENT
+from ...structures.space import NO_PARENT, RULED_OUT
 from ..stack import Stack
-from .counts import GroupCounts, Priors, log_rising
+from .counts import GroupCounts, Priors, Singles, log_rising
 
 # An exact draw costs the cube of the columns, and past this many it would be most of a sweep.
 MOST_COLUMNS_DRAWN_EXACTLY = 64
 STEPS = np.array([1, 1 / 2, 2])
-LEAST_SMOOTHING, MOST_SMOOTHING = Priors(0.25, 16.0), Priors(16.0, 256.0)
+LEAST_SMOOTHING, MOST_SMOOTHING = Priors(0.25, 2.0), Priors(16.0, 256.0)
 # The edges were picked for fitting these very rows, so their evidence asks for too little.
 PAIR_CAUTION = 2.5
 # A drawn probability can underflow to zero, which would bar a row from every group.
 SMALLEST_DRAW = 1e-12
 
 
-def draw_forests(counts: GroupCounts, rng: np.random.Generator) -> Ints:
+def draw_forests(counts: GroupCounts, rng: np.random.Generator, exactly: bool = True) -> Ints:
     """Each group's parents (k, n), drawn in proportion to the forest's weight, as RWM draws.
 
-    On a wide table it is the best forest after Gumbel noise on every edge (Papandreou and Yuille,
-    2011), which is close to such a draw and costs the square of the columns.
+    On a wide table, or if not `exactly`, it is the best forest after Gumbel noise on every edge
+    (Papandreou and Yuille, 2011), which is close to such a draw and costs the columns squared.
     """
     k, size = len(counts.rows), len(counts.sizes)
     share = counts.priors.edge_share
-    cost = np.log(size * (1 - share) / share)
-    gains = np.zeros((k, size + 1, size + 1))  # node 0 is the virtual root
-    gains[:, 1:, 1:] = counts.gains() - cost
-    if size <= MOST_COLUMNS_DRAWN_EXACTLY:
+    cost = math.log(size * (1 - share) / share)
+    gains = np.zeros((k, size + 1, size + 1), np.float32)  # node 0 is the virtual root
+    varies = counts.sizes > 1  # No row can speak against an edge at a column of one state.
+    gains[:, 1:, 1:] = np.where(varies & varies[:, None], counts.gains() - cost, RULED_OUT)
+    if exactly and size <= MOST_COLUMNS_DRAWN_EXACTLY:
         space = ForestSpace(size)
         parents, children = space.families.parents[:, 0], space.families.children
-        return parents[space.sample(gains[:, parents + 1, children + 1], 1, rng)[:, 0]]
-    return np.array([prim(each + _gumbel_noise(size + 1, rng))[1][1:] - 1 for each in gains])
+        return parents[
+            space.sample(gains[:, parents + 1, children + 1].astype(float), 1, rng)[:, 0]
+        ]
+    return _perturbed_trees(gains, rng)[:, 1:] - 1
 
 
-def _gumbel_noise(size: int, rng: np.random.Generator) -> Floats:
-    waits = rng.standard_exponential((size, size))
-    return -np.log(2 * np.minimum(waits, waits.T))
+def _perturbed_trees(gains: Singles, rng: np.random.Generator) -> Ints:
+    """Prim's algorithm in all groups at once. It meets each edge once, and adds its noise then."""
+    k, size = gains.shape[:2]
+    waits = rng.standard_exponential(gains.shape, np.float32) + np.finfo(np.float32).tiny
+    noisy, groups = gains - np.log(waits), np.arange(k)
+    parents, node = np.zeros((k, size), np.intp), np.zeros(k, np.intp)
+    strongest = np.full((k, size), -np.inf, np.float32)
+    joined = np.zeros_like(strongest)  # −∞ once a node is in the tree
+    for _ in range(1, size):
+        joined[groups, node] = strongest[groups, node] = -np.inf
+        edges = noisy[groups, node] + joined
+        np.copyto(parents, node[:, None], where=edges > strongest)
+        node = np.maximum(strongest, edges, out=strongest).argmax(axis=1)
+    return parents
 
 
 class GroupTables:
@@ -65,7 +80,7 @@ class GroupTables:
         self._posterior = self._seen + prior
         # The priors come from these same rows, so they leave too little for states not yet seen.
         self._unseen = counts.unseen()[node[row]]
-        self._members: Floats = counts.rows.astype(float) + 1
+        self._members: Floats = counts.rows + 1
 
     def predictive(self) -> Stack:
         """The groups with their posterior mean weights and tables."""
@@ -105,7 +120,7 @@ class GroupTables:
         )
 
 
-def _edge_share(parents: Ints, rows: Ints) -> float:
+def _edge_share(parents: Ints, rows: Floats) -> float:
     """The share of possible edges in these forests and in one more, from the prior of `Forests`.
 
     If each edge multiplies a rooted forest's prior by w, its edges are Binomial(n − 1) at odds n w.

@@ -17,7 +17,7 @@ from .model import GroupMixture, by_size
 
 MAX_GROUPS, MAX_CHAINS = 128, 256
 # Many short chains predict better than a few long ones. The first few go on, to settle a grouping.
-KEPT_SWEEPS = 10
+KEPT_SWEEPS, SKIPPED_SWEEPS = 2, 2
 GROUPING_CHAINS, PLAIN_CHAINS = 3, (1, 2)
 GROUPING_SWEEPS, MORE_IF_CHEAP = 6, 18
 CHOICE_SHARE = 0.25  # of the work, for the progress shown
@@ -47,7 +47,7 @@ class Groups:
     """
 
     k: int | None = None
-    chains: int = 8
+    chains: int = 16
 
     def __post_init__(self) -> None:
         if self.k is not None:
@@ -78,8 +78,9 @@ class Groups:
         ]
         runs = run_all(jobs, executor, progress, "Sorting rows into groups", effort.is_long(most))
         average = pooled([stack for run in runs for stack in run.kept])
-        best = runs[best_of([run.fit for run in runs[:GROUPING_CHAINS]])]
-        return GroupMixture(schema, average, by_size(best.kept[-1]), choice and choice.report())
+        groupings = [run.grouping for run in runs if run.grouping]
+        best = groupings[best_of([run.fit for run in runs[:GROUPING_CHAINS]])]
+        return GroupMixture(schema, average, by_size(best), choice and choice.report())
 
 
 def checked_k(k: object, rows: int) -> int:
@@ -92,15 +93,20 @@ def checked_k(k: object, rows: int) -> int:
 class _Run:
     kept: list[Stack]
     fit: Fit
+    grouping: Stack | None = None
 
 
 def _run_chain(schema: Schema, codes: Ints, most: int, fewest: int, seed: int, index: int) -> _Run:
     """Sweeps with the most groups that are plausible; then, to name a grouping, with the fewest."""
     chain = warm_chain(schema, codes, most, seeded([seed, 1, index]), index in PLAIN_CHAINS)
-    kept = chain.run(KEPT_SWEEPS)[1::2]  # Neighbouring sweeps are much alike.
-    if index < GROUPING_CHAINS:
-        chain.descend(fewest)
-        if Effort.of(schema.sizes, codes.shape[1]).is_cheap(fewest):
-            chain.run(MORE_IF_CHEAP)
-        kept += chain.run(GROUPING_SWEEPS)[1::2]
-    return _Run(kept, chain.fit())
+    kept = []
+    for _ in range(KEPT_SWEEPS):  # Neighbouring sweeps are much alike.
+        chain.settle(SKIPPED_SWEEPS)
+        kept.append(chain.sweep())
+    if index >= GROUPING_CHAINS:
+        return _Run(kept, chain.fit())
+    chain.descend(fewest)
+    is_cheap = Effort.of(schema.sizes, codes.shape[1]).is_cheap(fewest)
+    chain.settle(MORE_IF_CHEAP * is_cheap)
+    stacks, grouping = chain.grouping(GROUPING_SWEEPS + MORE_IF_CHEAP * is_cheap)
+    return _Run(kept + stacks[-GROUPING_SWEEPS::2], chain.fit(), grouping)
