@@ -20,7 +20,8 @@ class Scorer:
 
     Only the families marked in `counted` are summed, and only their columns are read. Those that
     networks share are looked up once. Thousands of forests share none, so their small tables are
-    summed as one polynomial of degree two in the states' indicators: a matrix product.
+    summed as one polynomial of degree two in the states' indicators: a matrix product. A sampler
+    can ask for single `precision`, which halves its time.
     """
 
     def __init__(
@@ -44,7 +45,7 @@ class Scorer:
     def __call__(self, codes: Ints) -> Floats:
         stack = self.stack
         if self.polynomial is None:
-            scores = np.zeros((len(stack), codes.shape[1]), self.precision)
+            scores: Floats = np.zeros((len(stack), codes.shape[1]), self.precision)
         else:
             scores = self.polynomial(codes)
         if len(self.looked_up):
@@ -84,7 +85,7 @@ class _Polynomial:
         place = network * states + np.where(u == 0, child_state, parent_state)
         terms = logs[cell] - np.where(u == 0, 0, logs[start])
         sums = np.bincount(place[single], terms[single], minlength=len(stack) * states)
-        self.singles = sums.reshape(len(stack), states).astype(precision)
+        self.singles: Floats = sums.reshape(len(stack), states).astype(precision)
 
         terms = (terms - logs[cell - a] - logs[start + a] + 2 * logs[start])[pair]
         ends = np.sort([parent_state[pair], child_state[pair]], axis=0)

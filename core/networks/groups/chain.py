@@ -90,7 +90,7 @@ class Chain:
         for _ in range(sweeps):
             stacks.append(self.sweep())
             total = total + self._pairs
-        counts = GroupCounts(total / sweeps, self.sizes, self.priors)
+        counts = GroupCounts(total / np.float32(sweeps), self.sizes, self.priors)
         return stacks, GroupTables(counts, draw_forests(counts, self.rng)).predictive()
 
     def fit(self) -> Fit:

@@ -13,7 +13,9 @@ from .counts import GroupCounts, Priors, Singles, log_rising
 # An exact draw costs the cube of the columns, and past this many it would be most of a sweep.
 MOST_COLUMNS_DRAWN_EXACTLY = 64
 STEPS = np.array([1, 1 / 2, 2])
-LEAST_SMOOTHING, MOST_SMOOTHING = Priors(0.25, 2.0), Priors(16.0, 256.0)
+LEAST_SMOOTHING, MOST_SMOOTHING = Priors(0.25, 16.0), Priors(16.0, 256.0)
+# Few groups can borrow little from each other, so their pairs may be smoothed by less than that.
+LEAST_PAIR_ROWS_A_GROUP = 2.0
 # The edges were picked for fitting these very rows, so their evidence asks for too little.
 PAIR_CAUTION = 2.5
 # A drawn probability can underflow to zero, which would bar a row from every group.
@@ -113,9 +115,10 @@ class GroupTables:
         own = has_parent.repeat(sizes)
         apart = _evidence(singles[own], weight * counts.frequencies.ravel()[own], sizes[has_parent])
         pairs = now.pairs * STEPS[(joined - apart).argmax()]
+        least = min(LEAST_SMOOTHING.pairs, LEAST_PAIR_ROWS_A_GROUP * k)
         return Priors(
             float(np.clip(columns, LEAST_SMOOTHING.columns, MOST_SMOOTHING.columns)),
-            float(np.clip(pairs, LEAST_SMOOTHING.pairs, MOST_SMOOTHING.pairs)),
+            float(np.clip(pairs, least, MOST_SMOOTHING.pairs)),
             _edge_share(self.parents, counts.rows),
         )
 

@@ -46,6 +46,6 @@ def _split_largest(chain: Chain) -> None:
     centred -= centred.mean(axis=1, keepdims=True)
     places = chain.rng.standard_normal(len(rows), np.float32)
     for _ in range(POWER_STEPS):
-        places = centred @ places @ centred / len(rows)
+        places[:] = centred @ places @ centred / len(rows)
     chain.labels[rows[places > 0]] = chain.k
     chain.k += 1

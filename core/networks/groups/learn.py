@@ -17,7 +17,7 @@ from .model import GroupMixture, by_size
 
 MAX_GROUPS, MAX_CHAINS = 128, 256
 # Many short chains predict better than a few long ones. The first few go on, to settle a grouping.
-KEPT_SWEEPS, SKIPPED_SWEEPS = 2, 2
+KEPT_SWEEPS, KEPT_IF_CHEAP, SKIPPED_SWEEPS = 2, 4, 2
 GROUPING_CHAINS, PLAIN_CHAINS = 3, (1, 2)
 GROUPING_SWEEPS, MORE_IF_CHEAP = 6, 18
 CHOICE_SHARE = 0.25  # of the work, for the progress shown
@@ -99,14 +99,14 @@ class _Run:
 def _run_chain(schema: Schema, codes: Ints, most: int, fewest: int, seed: int, index: int) -> _Run:
     """Sweeps with the most groups that are plausible; then, to name a grouping, with the fewest."""
     chain = warm_chain(schema, codes, most, seeded([seed, 1, index]), index in PLAIN_CHAINS)
-    kept = []
-    for _ in range(KEPT_SWEEPS):  # Neighbouring sweeps are much alike.
-        chain.settle(SKIPPED_SWEEPS)
+    effort, kept = Effort.of(schema.sizes, codes.shape[1]), []
+    for _ in range(KEPT_IF_CHEAP if effort.is_cheap(most) else KEPT_SWEEPS):
+        chain.settle(SKIPPED_SWEEPS)  # Neighbouring sweeps are much alike.
         kept.append(chain.sweep())
     if index >= GROUPING_CHAINS:
         return _Run(kept, chain.fit())
     chain.descend(fewest)
-    is_cheap = Effort.of(schema.sizes, codes.shape[1]).is_cheap(fewest)
-    chain.settle(MORE_IF_CHEAP * is_cheap)
-    stacks, grouping = chain.grouping(GROUPING_SWEEPS + MORE_IF_CHEAP * is_cheap)
+    more = MORE_IF_CHEAP if effort.is_cheap(fewest) else 0
+    chain.settle(more)
+    stacks, grouping = chain.grouping(GROUPING_SWEEPS + more)
     return _Run(kept + stacks[-GROUPING_SWEEPS::2], chain.fit(), grouping)
