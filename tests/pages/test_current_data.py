@@ -18,6 +18,7 @@ def test_a_table_uploaded_on_trees_is_open_elsewhere(name):
     there = go_to(name, upload(open_page("trees", data="upload"), messy_table(rows=100)))
     assert problems(there) == []
     assert answer(there).startswith("mine.csv")
+    assert there.button_group(key=f"{name}:preset").value is None
 
 
 def test_a_link_or_a_preset_still_says_what_it_opens():

@@ -55,11 +55,12 @@ def pick_data(page: Page, kind: str, generate: str = "Generate") -> Dataset | No
     A visitor has one current data set of each kind, which follows them from page to page.
     """
     session = st.session_state
-    moved = session.get("picker") != (page.name, kind)
-    if moved and not page.dictated and f"current:{kind}" in session:
+    moved, source = session.get("picker") != (page.name, kind), source_of(page)
+    if moved and not page.dictated and session.get(f"current:{kind}", source) != source:
         for name in SOURCE:
             page.settings.pop(name, None)
         page.settings.update(session[f"current:{kind}"])
+        st.rerun()  # The presets are drawn already, and one may be lit that is about other data.
     picked = _pick(page, kind, generate)
     session["picker"], session[f"current:{kind}"] = (page.name, kind), source_of(page)
     return picked

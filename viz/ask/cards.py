@@ -131,10 +131,7 @@ class Cards:
         right, bottom, middle = left + self.width, top + self.line, top + 0.45 * self.line
         upper, lower = top + 0.06 * self.line, bottom - (GHOST + 0.04) * self.line
         values = [self._value(bar) for bar in bars]
-        names = [
-            shortened(bar.name.replace(" to < ", " to "), max(self.letters - len(value) - 1, 4))
-            for bar, value in zip(bars, values, strict=True)
-        ]
+        names = [self._fitted(bar.name, value) for bar, value in zip(bars, values, strict=True)]
         filled, ghost = left + belief * self.width, left + prior * self.width
         corners = np.array([left, upper, filled, lower])
         now, known = corners[:, ~fixed], corners[:, fixed & (belief > 0.5)]
@@ -154,6 +151,11 @@ class Cards:
             Labels(left, middle, names, self.font, dx=4, anchor="start", halo=False),
             Labels(right, middle, values, self.font, dx=-4, anchor="end", halo=False),
         ]
+
+    def _fitted(self, name: str, value: str) -> str:
+        """A state's name, in the room beside its value. A digit is wider than an average letter."""
+        room = self.letters - len(value) - 1 - sum(map(str.isdigit, name)) // 8
+        return shortened(name.replace(" to < ", " to "), max(room, 4))
 
     def _value(self, bar: _Bar) -> str:
         if bar.node in self.known:
