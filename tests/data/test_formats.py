@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pyarrow.parquet
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -109,6 +110,19 @@ def test_limits(monkeypatch, data):
     monkeypatch.setattr(content, "MAX_CELLS", 10)
     with pytest.raises(InputError, match="limits"):
         read_table(io.BytesIO(data))
+
+
+def test_repeated_text_is_refused_before_it_is_unpacked(monkeypatch):
+    cells = pa.DictionaryArray.from_arrays([0] * 500, ["x" * 10**5])
+    saved = io.BytesIO()
+    pyarrow.parquet.write_table(pa.table({"a": cells}), saved, store_schema=False)
+    monkeypatch.setattr(content, "MAX_BYTES", 10**6)
+    before = pa.total_allocated_bytes()
+    with pytest.raises(InputError, match="limit") as refusal:
+        read_table(saved)
+    # The traceback still holds the batch that was being read.
+    assert refusal.tb is not None
+    assert pa.total_allocated_bytes() - before < 10**7
 
 
 @settings(derandomize=True, deadline=None, max_examples=200)

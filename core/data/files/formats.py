@@ -10,6 +10,7 @@ from typing import IO, Any
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from ...errors import InputError
@@ -17,34 +18,42 @@ from ...words import listing
 from .content import PIECE, SAVE_AS, Content, Layout, check_bytes, check_shape
 
 STATED = Layout(header_rows=1, skip_rows=0, footer_rows=0, separator=",", decimal=".")
-BATCH_ROWS = 4096
+BATCH_ROWS = 2**15
 MAX_WORKBOOK_BYTES, MAX_WORKBOOK_CELLS = 400 * 2**20, 20_000_000
 MAX_WORKBOOK_RATIO = 100  # Real sheets shrink by up to about 30 times.
 
 
 def from_arrow(source: Any) -> Content:
     """A Parquet file's bytes, or a frame."""
-    from pyarrow.parquet import ParquetFile
+    from pyarrow.parquet import ParquetFile, read_schema
 
     text, origin = io.BytesIO(), "a Parquet file" if isinstance(source, bytes) else "a frame"
     labels, categories = None, {}
     try:
         if isinstance(source, bytes):
-            file = ParquetFile(pa.BufferReader(source))
-            schema, batches = file.schema_arrow, file.iter_batches(BATCH_ROWS)
+            schema = read_schema(pa.BufferReader(source))
+            # Repeated text stays packed until its size is known.
+            file = ParquetFile(pa.BufferReader(source), read_dictionary=range(len(schema)))
+            batches, groups = file.iter_batches(BATCH_ROWS), range(file.num_row_groups)
             check_shape(file.metadata.num_rows, len(schema))
+            check_bytes(sum(file.metadata.row_group(at).total_byte_size for at in groups))
         else:
             table = pa.table(source)
             schema, batches = table.schema, table.to_batches(BATCH_ROWS)
             labels = source.index if isinstance(source, pd.DataFrame) else pd.RangeIndex(len(table))
         plain = pa.schema((name, pa.string()) for name in schema.names)
+        schema.empty_table().cast(plain)  # Lists are refused before they are unpacked.
         with pyarrow.csv.CSVWriter(text, plain) as writer:
             for batch in batches:
+                size = text.tell()
+                for column, cells in zip(schema, batch.columns, strict=True):
+                    if pa.types.is_dictionary(cells.type):
+                        words = cells.dictionary.cast(pa.string())
+                        size += pc.sum(pc.binary_length(words).take(cells.indices)).as_py() or 0
+                        if pa.types.is_dictionary(column.type) and column.name not in categories:
+                            categories[column.name] = words.to_pylist()
+                check_bytes(size)
                 writer.write(batch.cast(plain))
-                check_bytes(text.tell())
-                for name, cells in zip(schema.names, batch.columns, strict=True):
-                    if pa.types.is_dictionary(cells.type) and name not in categories:
-                        categories[name] = cells.dictionary.cast(pa.string()).to_pylist()
     except (pa.ArrowException, OSError, UnicodeError) as error:
         raise InputError(f"Can't read {origin} as a table ({error}). {SAVE_AS}") from None
     return Content(text.getvalue(), origin, STATED, categories=categories, labels=labels)
