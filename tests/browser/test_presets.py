@@ -4,7 +4,8 @@ from driving import PRESETS
 
 
 @pytest.mark.parametrize(("name", "preset"), PRESETS)
-def test_a_preset_draws_above_the_fold_with_no_network(tab, address, name, preset):
+def test_a_preset_draws_above_the_fold_with_no_network(warm_tab, address, name, preset):
+    tab = warm_tab
     visit(tab, address, name, **preset.settings)
     assert tab.locator("[data-testid=stException], [data-testid=stAlertContentError]").count() == 0
     assert tab.locator(".answer").first.inner_text()

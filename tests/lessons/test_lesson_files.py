@@ -116,6 +116,7 @@ def test_a_damaged_file_is_a_sound_lesson_or_is_refused(start, length, patch):
         ("# A", "a." * 5000 + "a = 1 #", "a key of over 100 parts"),
         ("# A", "[" + '\'a\' . "\\"".' * 500 + "a] #", "a key of over 100 parts"),
         ("# A", "a = " + "[" * 50_000, "recursion"),
+        ("One.", "$" + "{" * 900 + "}" * 900 + "$", "the formula {{{"),
         ("# A", "#" * MOST_BYTES, "at most 200 kB"),
         ('"Weak edges"', '"Weak edges"' + "\n[[stop]]" * MOST_STOPS, "at most 50 stops"),
     ],

@@ -1,6 +1,7 @@
 """What every page promises, checked on each of its presets."""
 
 import re
+import warnings
 
 import plotly.graph_objects as go
 import pytest
@@ -28,11 +29,8 @@ def numbers_in(text):
     return [number.rstrip(",") for number in re.findall(NUMBER, text.replace("−", "-"))]
 
 
-def assert_the_code_prints_the_answer(app, folder):
-    printed, said = (
-        numbers_in(printed_by(app.code[-1].value, folder)),
-        iter(numbers_in(answer(app))),
-    )
+def assert_the_answer_has(output, app):
+    printed, said = numbers_in(output), iter(numbers_in(answer(app)))
     assert printed
     assert all(number in said for number in printed), f"{printed}, in order, in {answer(app)}"
 
@@ -49,9 +47,13 @@ def test_a_preset_opens_from_its_link_on_valid_figures(name, preset):
 
 
 @pytest.mark.parametrize(("name", "preset"), PRESETS)
-def test_the_code_gives_the_pages_numbers(name, preset, tmp_path):
+def test_the_code_gives_the_pages_numbers(name, preset, capsys):
+    """In this process, which spares the imports. The next test gives each page's code its own."""
     app = open_page(name, **{**preset.settings, "view": CODE})
-    assert_the_code_prints_the_answer(app, tmp_path)
+    capsys.readouterr()
+    with warnings.catch_warnings(action="error", category=UserWarning):
+        exec(app.code[-1].value, {})
+    assert_the_answer_has(capsys.readouterr().out, app)
 
 
 UPLOADS = {
@@ -70,7 +72,7 @@ def test_the_code_gives_an_uploads_numbers_and_the_answer_names_it(name, kind, t
     assert problems(app) == []
     assert "mine.csv" in answer(app)
     (tmp_path / "mine.csv").write_text(UPLOADS[kind], encoding="utf-8")
-    assert_the_code_prints_the_answer(app, tmp_path)
+    assert_the_answer_has(printed_by(app.code[-1].value, tmp_path), app)
 
 
 @pytest.mark.parametrize("name", LESSONS)

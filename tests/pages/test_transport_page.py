@@ -52,7 +52,7 @@ def test_mixtures_are_read_as_people_type_them():
     mixture = read_mixture("P", " 0,25 : 1/2 \r\n\n1/2;1:0.5")
     assert mixture.points.tolist() == [0.25, 0.5, 1]
     assert mixture.weights.tolist() == [0.25, 0.5, 0.25]
-    assert read_mixture("P", "2, 1, 1", letters=3).points.tolist() == [[0.5, 0.25, 0.25]]
+    assert read_mixture("P", "2, 1, 1", words=3).points.tolist() == [[0.5, 0.25, 0.25]]
 
 
 @pytest.mark.parametrize("text", ["", "0.5: 0", "0.5: -1", "nan", "1/0", "0.5 2", "0.5;" * 13])
@@ -62,9 +62,9 @@ def test_bad_text_is_refused(text):
 
 
 @given(st.text("0123456789.,:;/e- \n", max_size=12), st.sampled_from([1, 3]))
-def test_any_text_is_a_mixture_or_a_message(text, letters):
+def test_any_text_is_a_mixture_or_a_message(text, words):
     try:
-        mixture = read_mixture("P", text, letters)
+        mixture = read_mixture("P", text, words)
     except InputError:
         return
     assert 0 <= mixture.points.min() <= mixture.points.max() <= 1

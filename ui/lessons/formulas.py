@@ -57,7 +57,10 @@ def _mathml(tex: str, large: bool) -> str:
     if unknown := COMMAND.search(" ".join(math.itertext())):
         raise ValueError(f"the formula {tex} has the unknown command {unknown[0]}.")
     math.attrib = {"displaystyle": "true"} if large else {}
-    return _markup(math)
+    try:
+        return _markup(math)
+    except RecursionError:
+        raise ValueError(f"the formula {tex[:40]}… is nested too deeply.") from None
 
 
 def _lacks_parts(element: Element) -> bool:

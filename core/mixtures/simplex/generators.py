@@ -187,20 +187,20 @@ def sample_documents(
 def exact_documents(mixture: Mixture, length: int) -> Corpus:
     """Every document of a length, repeated in proportion to its chance: exact moments."""
     topics, length = _distributions(mixture), whole_number("length", length, 1, 100)
-    letters = topics.shape[1]
-    if letters > 100 or comb(letters + length - 1, length) > MAX_EXACT_DOCUMENTS:
+    words = topics.shape[1]
+    if words > 100 or comb(words + length - 1, length) > MAX_EXACT_DOCUMENTS:
         raise InputError("There are too many possible documents. Use fewer words.")
-    words = combinations_with_replacement(range(letters), length)
-    counts = np.array([np.bincount(word, minlength=letters) for word in words], dtype=float)
+    documents = combinations_with_replacement(range(words), length)
+    counts = np.array([np.bincount(each, minlength=words) for each in documents], dtype=float)
     orderings = gammaln(length + 1) - gammaln(counts + 1).sum(axis=1)
     chances = mixture.weights @ np.exp([orderings + xlogy(counts, x).sum(axis=1) for x in topics])
     # So many repeats that sampling noise is below rounding error.
     return Corpus(sparse.csr_array(counts[chances > 0]), chances[chances > 0] * 1e24)
 
 
-def _corners(count: int, letters: int, rng: np.random.Generator) -> Floats:
+def _corners(count: int, words: int, rng: np.random.Generator) -> Floats:
     """Topics far apart, so that what lies between them has room."""
-    return rng.dirichlet(np.full(letters, 0.3), count)
+    return rng.dirichlet(np.full(words, 0.3), count)
 
 
 def _distributions(mixture: Mixture) -> Floats:
