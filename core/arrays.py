@@ -40,9 +40,14 @@ def chunks(length: int, width: int, cells: int = 2**19) -> Iterator[slice]:
     return (slice(start, min(start + step, length)) for start in range(0, length, step))
 
 
+def starts_of(lengths: Ints) -> Ints:
+    """Where each of the lengths begins, when they are laid end to end."""
+    return lengths.cumsum() - lengths
+
+
 def places_within(lengths: Ints) -> Ints:
     """0 … length − 1 for each of the lengths, end to end."""
-    return np.arange(lengths.sum()) - (lengths.cumsum() - lengths).repeat(lengths)
+    return np.arange(lengths.sum()) - starts_of(lengths).repeat(lengths)
 
 
 def indicators(codes: Ints, sizes: Ints) -> NDArray[np.bool_]:

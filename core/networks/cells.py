@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints, chunks, places_within
+from ..arrays import Floats, Ints, chunks, places_within, starts_of
 from ..errors import InputError
 from ..structures.space import NO_PARENT, Families
 from .pairs import pair_counts
@@ -46,7 +46,7 @@ class Cells:
         for states in np.unique(self.states):
             members = np.flatnonzero(self.states == states)
             heights = self.height[members]
-            self.start[members] = end + heights.cumsum() - heights
+            self.start[members] = end + starts_of(heights)
             self.pitch[members] = heights.sum()
             span = slice(end, end := end + states * heights.sum())
             self.blocks.append(Block(int(states), members, span, members.repeat(heights)))
@@ -81,7 +81,7 @@ class Cells:
 
     def _count_pairs(self, codes: Ints) -> Floats:
         pairs, counts = pair_counts(codes, self.sizes), np.zeros(self.total)
-        first = self.sizes.cumsum() - self.sizes
+        first = starts_of(self.sizes)
         for block in self.blocks:
             parent = self.families.parents[block.owners, 0]
             row = np.arange(len(parent)) + block.span.start - self.start[block.owners]
@@ -95,7 +95,7 @@ class Cells:
         """Each cell's probability if the columns were independent: uniform, or with `marginals`."""
         if marginals is None:
             marginals = (1 / self.sizes).repeat(self.sizes)
-        first, shares = self.sizes.cumsum() - self.sizes, np.empty(self.total)
+        first, shares = starts_of(self.sizes), np.empty(self.total)
         for block in self.blocks:
             owners = block.owners
             row = np.arange(len(owners)) + block.span.start - self.start[owners]

@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, starts_of
 from ..data.encoding import encode_table
 from ..data.schema import Schema
 from ..errors import positive_number
@@ -60,7 +60,7 @@ def chow_liu_of_codes(schema: Schema, codes: Ints, alpha: float) -> BayesNet:
 
 def _tables(counts: Ints, sizes: Ints, parents: Ints, alpha: float) -> tuple[Floats, ...]:
     """Each column's add-α table given its parent. Those of one shape are made together."""
-    starts, alike = sizes.cumsum() - sizes, defaultdict(list)
+    starts, alike = starts_of(sizes), defaultdict(list)
     for node, shape in enumerate(zip(sizes[parents[1:]].tolist(), sizes[1:].tolist(), strict=True)):
         alike[shape].append(node + 1)
     root = counts.diagonal()[: sizes[0]] + alpha

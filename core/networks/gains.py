@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import gammaln, xlogy
 
-from ..arrays import Floats, Ints, chunks
+from ..arrays import Floats, Ints, chunks, starts_of
 from ..structures.forests import edge_cost
 
 
@@ -72,4 +72,4 @@ def _n_log_n(most: int, cells: int) -> Callable[[Ints], Floats]:
 
 def _by_column(values: Floats, sizes: Ints) -> Floats:
     """Sum the last axis over each column's states."""
-    return np.add.reduceat(values, sizes.cumsum() - sizes, axis=-1)
+    return np.add.reduceat(values, starts_of(sizes), axis=-1)

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from ..arrays import starts_of
 from ..data.schema import Schema
 from ..networks.bayes_net import BayesNet
 from ..networks.experts import Experts, checked_rate
@@ -30,7 +31,7 @@ def check_stack(stack: Stack) -> None:
         isinstance(stack.draws, int),
     )
     widths = stack.shapes[:, -1].repeat(stack.shapes[:, :-1].prod(axis=1))
-    require(np.allclose(np.add.reduceat(stack.cells, widths.cumsum() - widths), 1))
+    require(np.allclose(np.add.reduceat(stack.cells, starts_of(widths)), 1))
     # With no cycle, every parent comes before its child.
     ranks = np.column_stack([stack.orders.argsort(axis=1), np.full(len(stack), -1)])
     for parents in families.parents.T:

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, places_within
 from .batches import in_batches, log_average
 from .space import Families, Space
 
@@ -56,7 +56,7 @@ class Circuit(Space):
         self._firsts = np.arange(len(depths)) + shifts
 
         by_gate = np.argsort(renumbered[gates], kind="stable")
-        ranks = np.arange(len(gates)) - (fans.cumsum() - fans).repeat(fans)
+        ranks = places_within(fans)
         places = self._firsts.repeat(fans) + ranks * self._strides.repeat(fans)
         self._left, self._right = np.full((2, offsets[-1]), ZERO)
         self._left[places] = renumbered[left[by_gate]]

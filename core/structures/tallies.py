@@ -11,7 +11,7 @@ from math import factorial
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Ints, places_within
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +60,7 @@ def combine(
     heights, widths = np.diff(first.starts)[ones], np.diff(second.starts)[others]
     sizes = heights * widths
     orders = np.arange(len(places)).repeat(sizes)
-    pairs = np.arange(len(orders)) - (sizes.cumsum() - sizes)[orders]
-    rows, columns = np.divmod(pairs, widths[orders])
+    rows, columns = np.divmod(places_within(sizes), widths[orders])
     left, right = first.starts[ones][orders] + rows, second.starts[others][orders] + columns
     for colour in colours:
         parents = first.counts[:, colour][left] + second.counts[:, colour][right]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from ...arrays import Floats, Ints, places_within
+from ...arrays import Floats, Ints, places_within, starts_of
 from .posterior import LOWEST, Posterior, states_of
 
 LogProb = Callable[[Ints], Floats]
@@ -46,14 +46,14 @@ def draw_completions(
 def _completions(sizes: Ints, codes: Ints) -> Iterator[tuple[slice, Ints, Ints]]:
     """For successive rows: all their completions, and where each row's begin."""
     counts = count_completions(sizes, codes).astype(int)
-    batch = (counts.cumsum() - counts) * len(sizes) // CELLS_AT_ONCE
+    batch = starts_of(counts) * len(sizes) // CELLS_AT_ONCE
     firsts = np.flatnonzero(np.diff(batch, prepend=-1))
     for rows in map(slice, firsts, [*firsts[1:], len(counts)]):
         filled, number = codes[:, rows].repeat(counts[rows], axis=1), places_within(counts[rows])
         for cells, size in zip(filled, sizes, strict=True):
             blank = np.flatnonzero(cells == size)
             number[blank], cells[blank] = np.divmod(number[blank], size)
-        yield rows, filled, counts[rows].cumsum() - counts[rows]
+        yield rows, filled, starts_of(counts[rows])
 
 
 def _shares(logs: Floats, starts: Ints) -> tuple[Floats, Floats]:

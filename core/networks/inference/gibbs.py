@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...arrays import Floats, Ints, chunks, draw, places_within
+from ...arrays import Floats, Ints, chunks, draw, places_within, starts_of
 from ..stack import Stack
 from .posterior import Posterior, Tally, allowed
 
@@ -42,7 +42,7 @@ def redraw(
         logs = np.maximum(stack.log_cells.take(cells + steps), LOG_ZERO)
         if temperature != 1:
             logs *= np.where(blank[stack.scopes[families[entries], -1], row], 1, temperature)
-        weights[node] = np.add.reduceat(logs, lengths.cumsum() - lengths, axis=1)
+        weights[node] = np.add.reduceat(logs, starts_of(lengths), axis=1)
         filled[node, rows] = draw(weights[node], rng, axis=0)
     return weights
 
@@ -51,7 +51,7 @@ def anneal(stack: Stack, codes: Ints, targets: Ints, rng: np.random.Generator) -
     """Estimate each row's probability and beliefs by annealed importance sampling (Neal, 2001)."""
     count, sizes = _particles_for(stack, codes), stack.sizes
     tally = Tally(sizes[targets].sum(), codes.shape[1], min(count, stack.draws or count))
-    firsts = dict(zip(targets.tolist(), sizes[targets].cumsum() - sizes[targets], strict=True))
+    firsts = dict(zip(targets.tolist(), starts_of(sizes[targets]), strict=True))
     for rows, networks, filled, blank, log_weights in _particles(stack, codes, count, rng):
         beliefs = allowed(sizes, np.where(blank, 0, filled), targets)
         for node, first in firsts.items():

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Floats, Ints, chunks, pick, places_within
+from ...arrays import Floats, Ints, chunks, pick, places_within, starts_of
 from ...structures.space import NO_PARENT
 from ..scoring import Scorer
 from ..stack import Stack
@@ -91,9 +91,9 @@ class _Schedule:
         lines[:, NO_PARENT] = 1
         lines[forest, parent], lines[forest, child] = sizes[parent], sizes[child]
         lengths = lines.ravel()
-        self.first = (lengths.cumsum() - lengths).reshape(lines.shape)
+        self.first = starts_of(lengths).reshape(lines.shape)
         self.owners = np.arange(len(stack)).repeat(lines.sum(axis=1))
-        offsets = np.tile(sizes.cumsum() - sizes, len(stack))
+        offsets = np.tile(starts_of(sizes), len(stack))
         self.states = offsets.repeat(lengths) + places_within(lengths)
 
         turn = places_within(np.bincount(forest))
