@@ -27,7 +27,7 @@ from hedgerow.core.networks.divergence import Divergence
 from hedgerow.core.networks.proposal import propose_skeleton
 from hedgerow.core.structures.chordal import parents_needed
 
-from .harness import Table, growth, seconds
+from .harness import Table, cpu_timed, growth, seconds
 
 BALANCED = AddAlpha(balanced=True)
 
@@ -51,6 +51,7 @@ def report(data: Path | None) -> Iterator[Table]:
         ],
     )
     yield hubs()
+    yield refused_skeletons(data)
     yield all_dags()
     if data:
         yield standard_networks(data / "bif")
@@ -127,6 +128,31 @@ def hubs() -> Table:
     header = ["skeleton", "nodes", "largest degree", "max_parents", "outcome", "seconds"]
     return Table(
         "Orientations: adjacent hubs", "Time to all marginals, or to a refusal.", header, rows
+    )
+
+
+def _two_tree(size: int) -> BayesNet:
+    graph, rng = _preferential_tree(size, 2), np.random.default_rng(0)
+    parents = {node: [other for other in graph[node] if other < node] for node in graph}
+    tables = {node: rng.dirichlet([0.5, 0.5], [2] * len(parents[node])) for node in graph}
+    return BayesNet.from_tables(dict.fromkeys(graph, (0, 1)), parents, tables)
+
+
+def refused_skeletons(data: Path | None) -> Table:
+    def row(name: str, truth: BayesNet, limit: int) -> list[object]:
+        table, skeleton = truth.sample(5000), complete_skeleton(skeleton_of(truth))
+        model, elapsed = cpu_timed(lambda: learn_network(table, Dags(limit, skeleton=skeleton)))
+        divergences = [Divergence(truth, 2000)(each).value for each in (model, chow_liu(table))]
+        return [name, skeleton.number_of_edges(), limit, elapsed, *divergences]
+
+    rows = [row("2-tree of 100 nodes", _two_tree(100), 3)]
+    if data:
+        rows.append(row("insurance, completed", _read_bif(data / "bif" / "insurance.bif"), 6))
+    return Table(
+        "DAGs on a skeleton that is too large to sum over",
+        "`Dags(max_parents, skeleton=…)` on 5,000 rows. KL to the truth in nats, on 2,000 draws.",
+        ["skeleton", "edges", "max_parents", "CPU seconds", "KL", "KL, Chow-Liu"],
+        rows,
     )
 
 
