@@ -90,7 +90,7 @@ def _single_tree(variables: int, rows: int) -> Row:
 def single_trees() -> Table:
     sizes = [(10, 200), (50, 2000), (500, 10_000), (200, 200_000), (16, 1_000_000)]
     return Table(
-        "`chow_liu` beside deeprob-kit",
+        "Chow-Liu beside deeprob-kit",
         "Binary columns in a DataFrame of 64-bit integers; CPU milliseconds. deeprob-kit is given "
         "the float32 array that it wants, which it does not check; in the last column it starts "
         "from the DataFrame too.",
