@@ -10,13 +10,24 @@ from hedgerow.ui.shell.page import Page
 from hedgerow.ui.sidebar import sidebar
 from hedgerow.viz.groups.figures import FORESTS_ACROSS
 from hedgerow.viz.groups.forests import FAINTEST_EDGE
-from hedgerow.viz.groups.picture import choice_picture, forests_picture, groups_picture
+from hedgerow.viz.groups.picture import (
+    choice_picture,
+    forests_picture,
+    groups_picture,
+    unsorted_picture,
+)
 from hedgerow.viz.groups.study import group_study, traits_table
 
 page = Page("groups", "Are there kinds of rows?")
 settings = sidebar(page, GroupSettings)
+upload = settings.data and settings.data.digest
+if is_new := upload and upload != st.session_state.get("groups:sorted"):
+    page.show(unsorted_picture(settings.problem()))
 with st.spinner("Sorting the rows"):
     study = group_study(settings)
+if is_new:
+    st.session_state["groups:sorted"] = upload
+    st.rerun()
 page.show(groups_picture(study))
 
 match page.more(["How many groups", "What sets them apart", "Their forests"]):

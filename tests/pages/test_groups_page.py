@@ -1,9 +1,10 @@
+import io
 import re
 
 import numpy as np
 import pandas as pd
 import pytest
-from driving import answer, open_page, problems, upload
+from driving import answer, messy_table, open_page, problems, upload
 
 from hedgerow import core
 from hedgerow.core.experiments.dataset import Dataset
@@ -11,7 +12,12 @@ from hedgerow.core.experiments.learners.groups import GroupSettings
 from hedgerow.ui.shell.links import presets_of
 from hedgerow.viz import show
 from hedgerow.viz.groups.layout import Cards
-from hedgerow.viz.groups.picture import choice_picture, forests_picture, groups_picture
+from hedgerow.viz.groups.picture import (
+    choice_picture,
+    forests_picture,
+    groups_picture,
+    unsorted_picture,
+)
 from hedgerow.viz.groups.study import group_study
 from hedgerow.viz.marks import Dots
 from hedgerow.viz.payload import scene_json
@@ -115,3 +121,14 @@ def test_too_few_rows_are_counted_as_the_user_counts_them():
     assert len(GroupSettings(data=Dataset(rows)).problem().train) == 5
     with pytest.raises(core.InputError, match=r"at least 6 rows.*has 5"):
         GroupSettings(data=Dataset(rows.head(5))).problem()
+
+
+def test_an_upload_is_drawn_as_one_group_and_then_sorted():
+    rows = core.read_table(io.BytesIO(messy_table().encode()))
+    picture = unsorted_picture(GroupSettings(data=Dataset(rows, "mine.csv"), rounds=400).problem())
+    assert picture.answer.startswith("mine.csv")
+    assert "as one group" in picture.answer
+    assert "Group 1: 100%" in scene_json(picture.scene)
+    app = upload(open_page("groups", data="upload"), messy_table(rows=100))
+    assert problems(app) == []
+    assert "Held-out loss" in answer(app)

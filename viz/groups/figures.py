@@ -12,18 +12,18 @@ from hedgerow.viz.groups.layout import MOST_CARDS
 from hedgerow.viz.groups.study import GroupStudy
 from hedgerow.viz.marks import Dots, Labels, Segments
 from hedgerow.viz.networks.graphs import edge_marks, graph_panel, graph_positions
-from hedgerow.viz.scene import Axis, Panel, Scene
+from hedgerow.viz.scene import Axis, Later, Panel, Scene
 from hedgerow.viz.theme import BASELINE, INK, LEARNED, MUTED, TRUTH
 
 FORESTS_ACROSS = 2
 
 
 def groups_scene(study: GroupStudy) -> Scene:
-    panels = {"cards": cards_panel(study)}
+    panels: dict[str, Panel | Later] = {"cards": cards_panel(study)}
     if not study.run:
         return Scene(panels)
     if study.problem.test is not None:
-        panels["loss"] = _loss_panel(study)
+        panels["loss"] = Later(lambda: _loss_panel(study))
     labels = study.run.labels
     captions = [
         "The start: every row in a group at random",

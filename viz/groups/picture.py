@@ -10,7 +10,7 @@ from hedgerow.core.experiments.learners.groups import GroupProblem, true_groups
 from hedgerow.core.experiments.script import Script
 from hedgerow.core.networks.groups import GroupMixture
 from hedgerow.core.networks.groups.agreement import adjusted_rand_index, purity
-from hedgerow.core.networks.groups.sweeps import MOST_READABLE, GroupRun
+from hedgerow.core.networks.groups.sweeps import MOST_READABLE, GroupRun, play_sweeps
 from hedgerow.core.words import counted
 from hedgerow.viz.groups.figures import choice_scene, forests_scene, groups_scene, plausible
 from hedgerow.viz.groups.layout import MOST_CARDS
@@ -44,6 +44,13 @@ def groups_picture(study: GroupStudy) -> Picture:
         f"The dots are {MOST_DOTS} of the {rows:,} rows." * (rows > MOST_DOTS),
         study.script and _code(study.script.branch(), study.seed),
     )
+
+
+def unsorted_picture(problem: GroupProblem) -> Picture:
+    """The rows as one group with one forest, which takes a moment where groups take seconds."""
+    model = play_sweeps(problem.train.head(MOST_DOTS), k=1, sweeps=2).last()
+    answer = f"{problem.about} These are the rows as one group, until they are sorted."
+    return Picture(groups_scene(GroupStudy(problem, model)), "groups", answer)
 
 
 def _verdict(study: GroupStudy) -> str:
