@@ -1,6 +1,6 @@
 """Take the home page's and the README's pictures from the running app: `make pictures`."""
 
-from tests.browsing import PLAYER, ROOT, SCREEN, chromium, serving, visit
+from tests.browsing import PLAYER, ROOT, SCREEN, chromium, serving, settle, visit
 
 SETTLING = {"strength": 0.5, "rounds": 500}
 # page: its settings, the frame and the panel
@@ -31,6 +31,7 @@ BARE = """
 def main() -> None:
     with serving() as (address, _), chromium() as browser:
         tab = browser.new_page(viewport=SCREEN)
+        tab.set_default_timeout(120_000)  # A busy machine is slow, not wrong.
         visit(tab, address, "trees", **SETTLING)
         tab.evaluate(f"{PLAYER}.timeline.seek(55)")
         tab.screenshot(path=ROOT / "assets/pictures/readme.png")
@@ -43,9 +44,11 @@ def main() -> None:
             tab.evaluate(f"""() => {{
                 for (const {{ figure: {{ layout }} }} of {PLAYER}.scene.panels)
                     layout.showlegend = layout.xaxis.visible = layout.yaxis.visible = false;
+                {PLAYER}.listen(null, "");  // no handles
+                {PLAYER}.look = null;
                 {PLAYER}.refresh();
             }}""")
-            tab.wait_for_timeout(1500)
+            settle(tab)
             path = ROOT / "assets" / "pictures" / f"{name}.png"
             card.locator(".stage").screenshot(path=path, omit_background=True)
 
