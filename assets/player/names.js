@@ -77,7 +77,7 @@ function placeAround(mark, points, largest, view, font) {
   const edges = mark.edges.map((ends) => ends.map((end) => points[end])), degrees = points.map(() => 0);
   for (const end of mark.edges.flat()) degrees[end]++;
   const order = [...points.keys()].sort((a, b) => degrees[b] - degrees[a]);
-  const forms = (mark.forms ??= mark.text.map((name) => wrappings(name, font)));
+  const forms = mark.text.map((name) => wrappings(name, font));
   const ink = (item, size) => (forms[item][0].width * LINE * size ** 2) / (view.width * view.height);
 
   // Null if more than `spare` names are left out, for the corner to tell of.
@@ -111,33 +111,40 @@ function placeInRows(mark, points, largest, view, font) {
   });
 }
 
-// Like `addMark`. Names keep still while the timeline moves.
+function writeName(text, { lines, size, right, corner, y, down }) {
+  text.setAttribute("font-size", size);
+  text.setAttribute("text-anchor", ["end", "middle", "start"][right + 1]);
+  lines.forEach((line, row) => (svg("tspan", text, { x: corner.x, y: y - down + (row + 0.5) * LINE * size }).textContent = line));
+}
+
+// Like `addMark`. Names are placed once for each plot; a dragged one only goes along with its point.
 function addNames(mark, parent, theme) {
-  mark.forms = null; // The font may have changed.
   const group = svg("g", parent, paint({ kind: "Labels", halo: true, anchor: "middle" }, theme.ink, theme));
   const leads = svg("path", group, { stroke: theme.ink, "stroke-width": 0.7, opacity: 0.5 });
   const texts = mark.text.map((name, item) => Object.assign(svg("text", group, { class: "name hoverable", "data-key": mark.keys[item] }), { tip: () => name }));
-  const note = svg("text", group, { class: "unnamed", "text-anchor": "end", "font-size": 10 * theme.zoom, opacity: 0.7 });
-  let lastMoved;
+
+  function place(points, view) {
+    const largest = Math.max((view.enlarged ? ENLARGED_FONT : mark.read.size(0, 0)) * view.zoom, SMALLEST_FONT);
+    const boxes = (mark.rows ? placeInRows : placeAround)(mark, points, largest, view, theme.font);
+    boxes.forEach((box, item) => box && writeName(texts[item], box));
+    const unnamed = texts.length - boxes.filter(Boolean).length, corner = { x: view.width - 2, y: mark.rows ? 12 : view.height - 4 };
+    const note = svg("text", group, { ...corner, class: "unnamed", "text-anchor": "end", "font-size": 10 * view.zoom, opacity: 0.7 });
+    note.textContent = unnamed ? `zoom in for ${unnamed} more name${unnamed > 1 ? "s" : ""}` : "";
+    return { points, boxes };
+  }
+
+  let lastMoved, placed;
   return (_, view) => {
     if (view.moved === lastMoved) return;
     lastMoved = view.moved;
-    const radius = mark.gap * view.zoom, largest = Math.max((view.enlarged ? ENLARGED_FONT : mark.read.size(0, 0)) * view.zoom, SMALLEST_FONT);
-    const points = texts.map((_, item) => reader(mark, 0, item, view.moved)).map((get) => ({ x: view.x(get("x")), y: view.y(get("y")), across: radius, down: radius }));
-    const boxes = (mark.rows ? placeInRows : placeAround)(mark, points, largest, view, theme.font);
-    let lines = "";
-    texts.forEach((text, item) => {
-      const box = boxes[item];
-      text.replaceChildren();
-      if (!box) return;
-      text.setAttribute("font-size", box.size);
-      text.setAttribute("text-anchor", ["end", "middle", "start"][box.right + 1]);
-      box.lines.forEach((line, row) => (svg("tspan", text, { x: box.corner.x, y: box.y - box.down + (row + 0.5) * LINE * box.size }).textContent = line));
-      if (box.lead) lines += `M${pixels(points[item].x, points[item].y, box.corner.x, box.corner.y)}`;
+    const radius = mark.gap * view.zoom, readers = texts.map((_, item) => reader(mark, 0, item, view.moved));
+    const points = readers.map((get) => ({ x: view.x(get("x")), y: view.y(get("y")), across: radius, down: radius }));
+    placed ??= place(points, view);
+    const lines = points.map(({ x, y }, item) => {
+      const box = placed.boxes[item], across = x - placed.points[item].x, down = y - placed.points[item].y;
+      if (across || down || texts[item].hasAttribute("transform")) texts[item].setAttribute("transform", `translate(${pixels(across, down)})`);
+      return box?.lead ? `M${pixels(x, y, box.corner.x + across, box.corner.y + down)}` : "";
     });
-    leads.setAttribute("d", lines);
-    const unnamed = texts.length - boxes.filter(Boolean).length;
-    note.textContent = unnamed ? `zoom in for ${unnamed} more name${unnamed > 1 ? "s" : ""}` : "";
-    note.setAttribute("transform", `translate(${view.width - 2} ${mark.rows ? 12 : view.height - 4})`);
+    leads.setAttribute("d", lines.join(""));
   };
 }

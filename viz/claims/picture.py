@@ -109,15 +109,15 @@ def listing_picture(study: ListingStudy) -> Picture:
 
 def _sums_panel(listed: pd.DataFrame) -> Panel:
     columns = [
-        (0.04, INK, ["n", *map(str, listed.index)]),
-        (0.24, INK, ["trees", *map("{:,.0f}".format, listed["trees"])]),
-        (0.62, BASELINE, ["by listing", *map("{:,.6f}".format, listed["sum by listing"])]),
-        (1, LEARNED, ["by determinant", *map("{:,.6f}".format, listed["sum by determinant"])]),
+        (0.02, INK, ["n", *map(str, listed.index)]),
+        (0.25, INK, ["trees", *map("{:,.0f}".format, listed["trees"])]),
+        (0.61, BASELINE, ["by listing", *map("{:,.4f}".format, listed["sum by listing"])]),
+        (1, LEARNED, ["by determinant", *map("{:,.4f}".format, listed["sum by determinant"])]),
     ]
     lines = np.arange(len(listed) + 1)
     across, down = Axis(range=(0, 1), hidden=True), Axis(range=(len(lines), -1), hidden=True)
     return Panel("Their total weight", across, down).add(
-        *(Labels(x, lines, text, 15, anchor="end", color=color) for x, color, text in columns)
+        *(Labels(x, lines, text, 14, anchor="end", color=color) for x, color, text in columns)
     )
 
 
