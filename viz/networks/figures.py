@@ -28,7 +28,8 @@ def _regret_panel(study: RoundsStudy) -> Panel:
     panel.line(rounds, study.regrets[1][1:], "RWM", DRAWN)
     if np.isfinite(past.ewa_bound).all():
         uniform = not study.run.experts.space.log_prior.any()
-        name = "ln N / η" if uniform else "bound"
+        whose = "EWA's " * (study.run.rwm_eta != study.run.eta)
+        name = "ln N / η" if uniform else f"{whose}bound"
         panel.line(rounds, past.ewa_bound[1:], name, LEARNED, dashed=True)
     # RWM's bound is of the picture's size only near the theory's rate.
     if study.run.rwm_eta != study.run.eta:
