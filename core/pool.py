@@ -1,5 +1,6 @@
 """The one pool of processes, which sweeps and chains share, and users take turns on."""
 
+import gc
 import math
 import os
 import threading
@@ -11,6 +12,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
+from weakref import WeakSet
 
 from .callers import CALLER, POLL_SECONDS, Abandoned, Caller
 
@@ -69,21 +71,29 @@ class FairQueue:
             }
 
 
-class _Worker(threading.local):
+class _Worker:
     """A thread's own process, so that one that dies takes nobody else's work with it.
 
     Unlike the standard library's, loky's processes neither fork a threaded server nor run the
     caller's script again, and they take functions defined in a notebook.
     """
 
-    executor: Any = None
+    def __init__(self) -> None:
+        self.executor: Any = None
+        self._stop: Any = None
+        _WORKERS.add(self)
+
+    def end(self) -> None:
+        if self.executor:
+            self.executor.shutdown(kill_workers=True)
+        self.executor = self._stop = None
 
     def run(self, task: Task) -> Any:
-        future = self._submit(task.call)
+        future, stop = self._submit(task.call), self._stop
         while not wait([future], POLL_SECONDS).done:
             if task.caller.gone():
-                self._stop.set()
-        self._stop.clear()
+                stop.set()
+        stop.clear()
         return future.result()
 
     def _submit(self, call: Callable[[], Any]) -> Any:
@@ -103,6 +113,16 @@ class _Worker(threading.local):
         return self.executor.submit(call)
 
 
+_WORKERS: WeakSet[_Worker] = WeakSet()
+
+
+def end_workers() -> None:
+    """For a server that is told to stop, which skips Python's own clearing up."""
+    for worker in list(_WORKERS):
+        worker.end()
+    gc.collect()  # so that their semaphores are given back
+
+
 class SharedPool:
     """The same processes for every sweep and thread, replaced if one dies and ended when idle.
 
@@ -113,7 +133,7 @@ class SharedPool:
         self._lock = threading.Lock()
         self._teams: dict[int, tuple[FairQueue, ThreadPoolExecutor]] = {}
         self._used: dict[int, float] = {}
-        self._worker = _Worker()
+        self._mine = threading.local()
 
     def warm(self, workers: int) -> bool:
         return time.monotonic() - self._used.get(workers, -math.inf) < IDLE_SECONDS
@@ -125,11 +145,17 @@ class SharedPool:
         with self._lock:
             self._used[workers] = time.monotonic()
             if workers not in self._teams:
-                self._teams[workers] = FairQueue(), ThreadPoolExecutor(workers)
+                self._teams[workers] = (
+                    FairQueue(),
+                    ThreadPoolExecutor(workers, initializer=self._hire),
+                )
             queue, threads = self._teams[workers]
         queue.put(task)
         threads.submit(self._serve_next, queue)
         return task.future
+
+    def _hire(self) -> None:
+        self._mine.worker = _Worker()
 
     def _serve_next(self, queue: FairQueue) -> None:
         task, start = queue.take(), time.monotonic()
@@ -137,7 +163,7 @@ class SharedPool:
             if task.future.set_running_or_notify_cancel():
                 if task.caller.gone():
                     raise Abandoned
-                task.future.set_result(self._worker.run(task))
+                task.future.set_result(self._mine.worker.run(task))
         except BaseException as error:
             task.future.set_exception(error)
         finally:

@@ -17,6 +17,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 ENTRIES = 16  # of each function, on each shelf
 
 _UPLOADS: ContextVar[frozenset[str]] = ContextVar("uploads", default=frozenset())
+_IN_USE: ContextVar[list["Result"] | None] = ContextVar("in use", default=None)
 _clock = itertools.count()
 
 
@@ -57,7 +58,7 @@ class Store:
                 if result := self._results.get(key):
                     result.used = next(_clock)
                     result.is_popular |= result.user != CALLER.get().user
-                    return result.value
+                    return _noted(result).value
                 is_first = key not in self._under_way
                 work = self._under_way.setdefault(key, _Work())
                 work.audience.join()
@@ -70,7 +71,7 @@ class Store:
         try:
             with working_for(work.audience.caller):
                 value = self._function(*args, **named)
-            self._keep(Result(key, value, _UPLOADS.get()))
+            self._keep(_noted(Result(key, value, _UPLOADS.get())))
             return value
         finally:
             with self._lock:
@@ -95,6 +96,12 @@ class Store:
             self._results.pop(result.key, None)
 
 
+def _noted(result: Result) -> Result:
+    if result.uploads and (in_use := _IN_USE.get()) is not None and result not in in_use:
+        in_use.append(result)
+    return result
+
+
 _STORES: list[Store] = []
 
 
@@ -116,16 +123,23 @@ def once(function: Function) -> Function:
 @contextmanager
 def without_uploads() -> Iterator[None]:
     """A page's run begins with none."""
-    token = _UPLOADS.set(frozenset())
+    uploads, in_use = _UPLOADS.set(frozenset()), _IN_USE.set([])
     try:
         yield
     finally:
-        _UPLOADS.reset(token)
+        _UPLOADS.reset(uploads)
+        _IN_USE.reset(in_use)
 
 
 def use_upload(digest: str) -> None:
     """Whatever this run caches from now on may come from that file, and so goes when it goes."""
     _UPLOADS.set(_UPLOADS.get() | {digest})
+
+
+def results_in_use() -> list[Result]:
+    """This run's results of uploads, in a list that grows with the run."""
+    in_use = _IN_USE.get()
+    return [] if in_use is None else in_use
 
 
 def results_of_uploads() -> list[tuple[Store, Result]]:

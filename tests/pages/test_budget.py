@@ -30,9 +30,10 @@ def table(seed, rows=20_000):
 
 
 def tab_with(own, session, content):
-    own.enrol(held := slot.Slot("table"), session)
-    held.receive(f"{session}.csv", content)
-    held.read()
+    with without_uploads():
+        own.enrol(held := slot.Slot("table"), session)
+        held.receive(f"{session}.csv", content)
+        held.read()
     return held
 
 
@@ -61,11 +62,11 @@ def test_a_file_and_its_reading_take_less_than_the_file_and_a_second_copy_nothin
     assert own_budget.trim() < 1.1 * held
 
 
-@pytest.mark.parametrize("room", [0.1, 0.9])  # short of its bytes, or only of its reading
+@pytest.mark.parametrize("room", [0.1, 0.7])  # short of its bytes, or only of its reading
 def test_past_the_budget_a_file_is_refused_and_nobody_loses_theirs(own_budget, room):
     others, mine = tab_with(own_budget, "a", table(0)), tab_with(own_budget, "b", table(1, 50))
     before = others.data, mine.data
-    own_budget.most = (1 + room) * size(others) / budget.FILES_SHARE
+    own_budget.most = (own_budget.trim() + room * size(others)) / budget.FILES_SHARE
     mine.receive("large.csv", table(2))
     mine.read()
     assert mine.refusal.startswith("large.csv: The server's memory for files is full")
@@ -91,6 +92,19 @@ def test_results_count_and_the_least_recently_used_make_way(own_budget):
     for seed in 0, 3, 1:
         study(seed)
     assert calls == [0, 1, 2, 3, 1]
+
+
+def test_the_results_that_a_tab_shows_count_against_the_next_file(own_budget):
+    own_budget.most = 2 * MB
+    held, study = tab_with(own_budget, "a", table(0, 50)), cached(np.ones)
+    own_budget.enrol(held, "a")
+    use_upload(held.data.digest)
+    study(2 * MB, np.uint8)
+    assert own_budget.trim() > 2 * MB
+    assert "is full" in tab_with(own_budget, "b", table(1, 50)).refusal
+    with without_uploads():  # Its next run shows something else.
+        own_budget.enrol(held, "a")
+    assert tab_with(own_budget, "b", table(1, 50)).good
 
 
 def test_a_page_says_that_a_file_is_too_large(own_budget):

@@ -2,6 +2,7 @@
 
 import asyncio
 import importlib
+import sys
 import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -29,6 +30,8 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     tidying = asyncio.create_task(_tidy_uploads())
     yield
     tidying.cancel()
+    if pool := sys.modules.get("hedgerow.core.pool"):
+        pool.end_workers()
 
 
 async def _tidy_uploads() -> None:

@@ -11,11 +11,11 @@ from hedgerow.core.errors import InputError
 from hedgerow.core.memory import return_freed_memory
 from hedgerow.ui.shell.workarounds import bytes_in_uploaders
 from hedgerow.ui.uploads.footprint import Footprint, footprint
-from hedgerow.viz.cache import Result, results_of_uploads
+from hedgerow.viz.cache import Result, results_in_use, results_of_uploads
 
 MB = 10**6
-# The rest is left for results, which are dropped as needed, since they can be computed again.
-FILES_SHARE = 0.75
+# Files, and the results that their tabs show, stay. The rest is for results that can be dropped.
+FILES_SHARE = 0.9
 
 
 class Holder(Protocol):
@@ -30,16 +30,23 @@ class Budget:
         self.most = most
         self.lock = threading.RLock()
         self._sessions: WeakKeyDictionary[Holder, str] = WeakKeyDictionary()
+        self._shown: WeakKeyDictionary[Holder, list[Result]] = WeakKeyDictionary()
         self._measured: WeakKeyDictionary[Result, tuple[int, Footprint]] = WeakKeyDictionary()
 
     def enrol(self, holder: Holder, session: str) -> None:
+        """At each run. A session keeps its page's results alive, whatever the cache does."""
         with self.lock:
-            self._sessions[holder] = session
+            self._sessions[holder], self._shown[holder] = session, results_in_use()
 
     def _files(self, but: Holder | None = None) -> Footprint:
+        """With the results that are on show."""
         with self.lock:
-            holders = [each for each in self._sessions if each is not but]
-        return {part: size for each in holders for part, size in each.parts().items()}
+            holders = {each: [*self._shown[each]] for each in self._sessions if each is not but}
+        parts = Footprint()
+        for holder, shown in holders.items():
+            for each in holder.parts(), *map(self._parts, shown):
+                parts |= each
+        return parts
 
     def check(self, holder: Holder, parts: Footprint) -> None:
         """Refuse unless the holder can have these parts in place of its own."""
@@ -63,7 +70,7 @@ class Budget:
             gone = [each for each, session in self._sessions.items() if session not in sessions]
             had_files = any(holder.digests() for holder in gone)
             while gone:
-                del self._sessions[gone.pop()]
+                del self._sessions[gone[-1]], self._shown[gone.pop()]
         self.trim()
         if had_files:
             gc.collect()  # A session's objects refer to each other.
@@ -85,7 +92,7 @@ class Budget:
                 continue
             parts = self._parts(result)
             more = sum(size for part, size in parts.items() if part not in kept)
-            if total + more > self.most:
+            if more and total + more > self.most:
                 store.drop(result)
             else:
                 total += more
@@ -100,4 +107,4 @@ class Budget:
         return parts
 
 
-BUDGET = Budget(float(os.environ.get("HEDGEROW_UPLOAD_MB", 1000)) * MB)
+BUDGET = Budget(float(os.environ.get("HEDGEROW_UPLOAD_MB", 1500)) * MB)
