@@ -11,6 +11,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from dataclasses import dataclass, field
+from multiprocessing import Pipe
 from typing import Any
 from weakref import WeakSet
 
@@ -80,29 +81,28 @@ class _Worker:
 
     def __init__(self) -> None:
         self.executor: Any = None
-        self._stop: Any = None
+        self._stop, self._tell = Pipe(duplex=False)  # While it holds anything, the call is to stop.
         _WORKERS.add(self)
 
     def end(self) -> None:
         if self.executor:
             self.executor.shutdown(kill_workers=True)
-        self.executor = self._stop = None
 
     def run(self, task: Task) -> Any:
-        future, stop = self._submit(task.call), self._stop
+        future = self._submit(task.call)
         while not wait([future], POLL_SECONDS).done:
-            if task.caller.gone():
-                stop.set()
-        stop.clear()
+            if task.caller.gone() and not self._stop.poll():
+                self._tell.send("stop")
+        if self._stop.poll():
+            self._stop.recv()
         return future.result()
 
     def _submit(self, call: Callable[[], Any]) -> Any:
-        import loky.backend
+        import loky
 
         if self.executor:
             with suppress(BrokenProcessPool):
                 return self.executor.submit(call)
-        self._stop = loky.backend.get_context().Event()
         self.executor = loky.ProcessPoolExecutor(
             1,
             timeout=IDLE_SECONDS,
@@ -181,7 +181,7 @@ def _begin(parent: int, stop: Any) -> None:
             time.sleep(0.5)
         os._exit(0)
 
-    CALLER.set(Caller(gone=stop.is_set))
+    CALLER.set(Caller(gone=stop.poll))
     # On Windows a launcher stands between the two, and the id never changes.
     first = parent if os.name == "posix" else os.getppid()
     threading.Thread(target=watch, daemon=True).start()
