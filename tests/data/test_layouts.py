@@ -94,6 +94,14 @@ def test_odd_first_and_last_rows_are_kept():
     assert table.iloc[[0, -1]].values.tolist() == [["upstream", "BDL", "BDL"], ["Total", 1, 2]]
 
 
+def test_a_title_as_wide_as_the_table_is_asked_about():
+    rows = [f"{['red', 'blue'][n % 2]},{n / 7:.2f}" for n in range(30)]
+    lines = "Survey of pupils, spring term", "colour,score", *rows
+    with pytest.raises(InputError, match="skip_rows=1"):
+        read_table(file(*lines))
+    assert list(read_table(file(*lines), skip_rows=1)) == ["colour", "score"]
+
+
 @pytest.mark.parametrize(("low", "high"), [(0, 50), (1950, 2080), (10**5, 10**6)])
 @pytest.mark.parametrize("rows", [3, 10])
 def test_years_as_a_header(low, high, rows):

@@ -137,8 +137,8 @@ def _unlike_data(row: Row, body: Sequence[Row]) -> bool:
         for cell, column in zip(row[:COLUMNS_JUDGED], zip(*body, strict=False), strict=False)
         if cell in words and 2 * sum(map(bool, map(NUMERAL.fullmatch, column))) > len(column)
     ]
-    if len(set(over_numbers)) == 1 == len(set(words)) - 1:
-        return False  # a row's own name, and one word for each number that it lacks
+    if len(over_numbers) > len(set(over_numbers)) == 1 == len(set(words)) - 1:
+        return False  # a row's own name, and the same word for each number that it lacks
     return over_numbers == words or sum(each > SURE for each in _evidence(row, body)) > 1
 
 
