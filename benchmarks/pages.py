@@ -69,8 +69,8 @@ DRAG_RATE = """async ([x, y]) => {
 }"""
 
 
-def wait_after_change(tab: Page, picture: str, change: int) -> float:
-    """The time from the key that sends a new value to the frame that shows it."""
+def _type_change(tab: Page, change: int) -> None:
+    """A new seed, or else a new weight for Transport's mixture. Enter then sends it."""
     if (seed := tab.locator("input[aria-label=Seed]")).count():
         if (folded := tab.locator("details:not([open])").filter(has=seed)).count():
             folded.locator("summary").click()
@@ -79,6 +79,23 @@ def wait_after_change(tab: Page, picture: str, change: int) -> float:
         mixture = tab.locator("textarea").first
         mixture.fill(f"{mixture.input_value().rpartition(':')[0]}: {1 + change / 100}")
         tab.keyboard.down("Control")
+
+
+def _can_change(tab: Page) -> bool:
+    """Some presets have nothing to type, and real coins look the same with any seed."""
+    if not tab.locator("input[aria-label=Seed], textarea").count():
+        return False
+    before = tab.evaluate(OUR_PICTURE)
+    _type_change(tab, 10**4)
+    tab.keyboard.press("Enter")
+    tab.keyboard.up("Control")
+    settle(tab)
+    return tab.evaluate(OUR_PICTURE) != before
+
+
+def wait_after_change(tab: Page, picture: str, change: int) -> float:
+    """The time from the key that sends a new value to the frame that shows it."""
+    _type_change(tab, change)
     tab.evaluate(STOPWATCH.format(picture=picture, event="keydown"))
     tab.keyboard.press("Enter")
     tab.keyboard.up("Control")
@@ -141,7 +158,7 @@ def _pages() -> Iterator[list[object]]:
             others = []
             for preset in presets_of(page)[1:]:
                 visit(tab, ours, page, **preset.settings)
-                if tab.locator("input[aria-label=Seed], textarea").count():
+                if _can_change(tab):
                     open_bare_twin(tab, bare, theirs)
                     others.append(f"{medians(waits(PRESET_CHANGES))[-1]:.1f}")
             yield [page, charts, *default, ", ".join(others), rate]
@@ -181,7 +198,7 @@ def report(data: Path | None) -> Iterator[Table]:
         "changes of seed on each page's default, until its main picture is redrawn; a new seed "
         "leaves nothing cached. Loss curves, earlier frames and the Lab's later seeds follow. The "
         "bare page draws as many 200-point lines, with the same Streamlit settings. The other "
-        f"presets, in their order, get {PRESET_CHANGES} changes each.",
+        f"presets that a seed changes get {PRESET_CHANGES} changes each, in their order.",
         ["page", "charts", "wait, s", "bare, s", "ratio", "other presets", "frames a second"],
         _pages(),
     )
