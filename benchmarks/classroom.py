@@ -24,7 +24,10 @@ SYMPTOMS = "smoker", "dyspnoea", "bronchitis"
 
 
 def _change(page: str, rng: np.random.Generator) -> dict[str, str]:
-    """Another seed, which nobody has asked for. Ask has none, and is given other evidence."""
+    """Another seed, which nobody has asked for. Claims and Ask have none, and get other values."""
+    if page == "claims":
+        outputs = {"claim": "outputs", "variables": str(rng.integers(3, 9))}
+        return outputs if rng.random() < 0.5 else {"states": str(rng.integers(2, 5))}
     if page != "ask":
         return {"seed": str(rng.integers(10**6))}
     known = (f"{name}:{rng.choice(['yes', 'no'])}" for name in SYMPTOMS if rng.random() < 0.7)
@@ -48,7 +51,7 @@ async def _student(address: str, seat: int, server: psutil.Process, log: list[di
                 preset = presets_of(page)[rng.integers(len(presets_of(page)))]
                 kind, shown = "a preset", await tab.open(page, preset.settings)
             else:
-                kind, shown = "a control, uncached", await tab.open(page, _change(page, rng))
+                kind, shown = "a control", await tab.open(page, _change(page, rng))
             spent = {"memory": resident_megabytes(server), "cpu": cpu_seconds(server)}
             log.append({"kind": kind, "page": page, **vars(shown), **spent})
 
@@ -75,7 +78,8 @@ def report(data: Path | None) -> Iterator[Table]:
         f"{SESSIONS} sessions on one freshly started server go twice through the pages together. "
         f"Each acts every {PAUSE[0]} to {PAUSE[1]} s, and {UPLOADERS} work on their own messy "
         f"tables of {ROWS:,} rows and {COLUMNS} columns. The wait ends with the page's whole "
-        "script; sweeps and Ask's better model go on after it.",
+        "script. A control is a new seed wherever a page has one. Sweeps and Ask's better "
+        "model go on after it.",
         [
             *("interaction", "count", "errors", "median wait, s", "95th percentile, s"),
             "to the first picture, 95th percentile, s",

@@ -17,8 +17,8 @@ from tests.browsing import DRAWN, PLAYER, ROOT, SCREEN, centre, chromium, servin
 
 from .harness import Table
 
-# Ask has no seed: `clicks` times it.
-PAGES = [page for page in EVERY_PAGE if page not in ("home", "ask")]
+# Claims and Ask have no seed. `clicks` times Ask.
+PAGES = [page for page in EVERY_PAGE if page not in ("home", "claims", "ask")]
 # The mark that is dragged on each page, and by how many pixels to the right each time.
 DRAGS = {
     "transport": ("P 0 top", 6),

@@ -7,6 +7,8 @@ from hedgerow.viz.claims.picture import listing_picture, outputs_picture, rows_p
 from hedgerow.viz.claims.study import VARIABLES, listing_study, outputs_study, rows_study
 
 CLAIMS = {"rows": "Rows needed", "outputs": "The two outputs", "listing": "Time to sum all trees"}
+# A measurement takes seconds. With one seed there are ten in all, and a whole class shares them.
+SEED = 0
 
 page = Page("claims", "What does learning cost, in rows and in time?")
 with st.sidebar:
@@ -15,14 +17,13 @@ with st.sidebar:
         states = page.buttons("states", "States k", list(VARIABLES))
     elif claim == "outputs":
         variables = page.slider("variables", "Variables n", 3, 8, 6)
-    seed = page.seed()
 
 with st.spinner("Measuring"):
     if claim == "rows":
-        picture = rows_picture(rows_study(states, seed))
+        picture = rows_picture(rows_study(states, SEED))
     elif claim == "outputs":
-        picture = outputs_picture(outputs_study(variables, seed))
+        picture = outputs_picture(outputs_study(variables, SEED))
     else:
-        picture = listing_picture(listing_study(seed))
+        picture = listing_picture(listing_study(SEED))
 page.show(picture)
 page.more()
