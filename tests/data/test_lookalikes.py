@@ -87,6 +87,13 @@ def test_a_last_row_that_is_no_sum_stays():
     assert len(read_table(file("who,n\nsome,1\nnone,2\nsome,1\nall,3\n"))) == 4
 
 
+@pytest.mark.parametrize("scores", ["31524415232", "01101001110"])
+def test_an_unnamed_first_column_of_scores_is_no_index(scores):
+    lines = [f"{score},{'xy'[row % 2]},{'pqr'[row % 3]}" for row, score in enumerate(scores)]
+    table = read_table(io.BytesIO("\n".join([",a,b", *lines]).encode()))
+    assert table["column 1"].tolist() == list(map(int, scores))
+
+
 def test_the_index_of_stacked_tables_is_left_out():
     rows = "".join(f"{n % 15},{n % 2},{n % 3}\n" for n in range(30))
     assert list(read_table(file(f",a,b\n{rows}"))) == ["a", "b"]

@@ -5,6 +5,7 @@ from collections import Counter
 from typing import Any, Unpack
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from ...errors import InputError
@@ -22,7 +23,7 @@ from .delimited import (
     split_columns,
     split_lines,
 )
-from .grid import WHOLE, Grid
+from .grid import Grid
 from .headers import COLUMNS_JUDGED, count_header_rows, count_title_rows, joined_names
 from .rows import REPEATED_HEADERS, count_footer_rows, idle_rows
 from .sources import Source, load
@@ -117,9 +118,7 @@ def _name_columns(
     for label, column in zip(labels, table.columns, strict=True):
         if not (label or column[0].as_py().strip() or matches(column, r"\S").any()):
             continue
-        # The index of tables that were stacked counts from 0 again and again.
-        unnamed = not (label or kept) and any(labels)
-        is_index = unnamed and (len(column.unique()) == len(column) or matches(column, WHOLE).all())
+        is_index = any(labels) and not (label or kept) and _counts_rows(column)
         if is_index or (PANDAS_INDEX.fullmatch(label) and len(labels) > 1):
             keys.append(column)
             notes.append("An exported index names the rows, and is not a variable.")
@@ -128,3 +127,11 @@ def _name_columns(
     names, renamed = distinct_names(label for label, _ in kept)
     notes += renamed if any(labels) else []
     return {name: column for name, (_, column) in zip(names, kept, strict=True)}, keys
+
+
+def _counts_rows(column: pa.ChunkedArray) -> bool:
+    """Whether its cells all differ, or count from 0 again and again as in stacked tables."""
+    if len(column.unique()) == len(column):
+        return True
+    numbers = pd.to_numeric(column.to_numpy(), errors="coerce")
+    return bool(numbers.max() > 1 and ((np.diff(numbers) == 1) | (numbers[1:] == 0)).all())
