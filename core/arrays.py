@@ -1,6 +1,6 @@
 """Array types, and the few array operations that the hot loops share."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -32,6 +32,17 @@ def draw(log_weights: Floats, rng: np.random.Generator, axis: int = -1) -> Ints:
     totals = np.exp(log_weights - log_weights.max(axis=axis, keepdims=True)).cumsum(axis=axis)
     last = totals.take([-1], axis=axis)
     return (totals <= rng.random(last.shape) * last).sum(axis=axis)
+
+
+def first_above(totals_at: Callable[[Ints], Floats], last: Ints, shares: Floats) -> Ints:
+    """For many running totals at once, by bisection: the first place, of 0 to `last`, at which
+    each passes its share of its last total."""
+    low, high, levels = np.zeros_like(last), last, shares * totals_at(last)
+    for _ in range(int(last.max()).bit_length()):
+        middle = (low + high) // 2
+        passed = totals_at(middle) <= levels
+        low, high = np.where(passed, middle + 1, low), np.where(passed, high, middle)
+    return high
 
 
 def chunks(length: int, width: int, cells: int = 2**19) -> Iterator[slice]:

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from ..arrays import Floats, Ints, chunks, indicators, places_within
+from ..arrays import Floats, Ints, chunks, indicators, places_within, starts_of
 from .stack import Stack
 
 # A look-up costs about as much as this many multiplications in a sparse product.
@@ -69,7 +69,7 @@ class _Polynomial:
 
     def __init__(self, stack: Stack, small: np.ndarray, precision: type) -> None:
         self.sizes = stack.sizes
-        first, states = stack.sizes.cumsum() - stack.sizes, stack.sizes.sum()
+        first, states = starts_of(stack.sizes), stack.sizes.sum()
 
         network, node = np.nonzero(small[stack.members])
         family = stack.members[network, node]

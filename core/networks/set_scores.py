@@ -14,7 +14,7 @@ import numpy as np
 from scipy.sparse import csc_array
 from scipy.special import gammaln
 
-from ..arrays import Floats, Ints, chunks, indicators, places_within
+from ..arrays import Floats, Ints, chunks, indicators, places_within, starts_of
 from ..workers import run_all
 
 Columns = tuple[int, ...]  # ascending
@@ -34,7 +34,7 @@ class Counter:
 
     @cached_property
     def firsts(self) -> Ints:
-        return self.sizes.cumsum() - self.sizes
+        return starts_of(self.sizes)
 
     @cached_property
     def _later(self) -> Ints:

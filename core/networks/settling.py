@@ -10,7 +10,7 @@ from .dag_average import DagAverage
 from .dag_chains import Chains, Draws
 from .dag_learner import BLOCK_SWEEPS, average_of, start_chains
 from .edges import Arrows
-from .mixture import FEWEST_DRAWS, NetworkMixture, arrows_of
+from .mixture import FEWEST_DRAWS, NetworkMixture, arrows_by_draws
 
 STEPS, BLOCKS = 2, 2  # at each number of rows; more rows are themselves a kind of annealing
 
@@ -28,7 +28,7 @@ def settling(
         earlier: NetworkMixture | DagAverage
         if isinstance(model, NetworkMixture):
             earlier = replace(model, counts=model.experts.cells.count(seen), eta=1.0)
-            arrows = arrows_of(earlier, FEWEST_DRAWS)  # enough for a frame that passes by
+            arrows = arrows_by_draws(earlier, FEWEST_DRAWS)  # enough for a frame that passes by
         else:
             before, chains = chains, start_chains(model.schema, seen, dags, model.tables, rng)
             if before:

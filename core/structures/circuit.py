@@ -11,7 +11,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Floats, Ints, places_within
+from ..arrays import Floats, Ints, first_above, places_within
 from .batches import in_batches, log_average
 from .space import Families, Space
 
@@ -170,14 +170,7 @@ class Circuit(Space):
         chosen = np.empty((count * batch, self.size), dtype=int)
         draws, gates = np.arange(count * batch), np.full(count * batch, len(self._fans) - 1)
         while len(gates):
-            firsts, strides, columns = self._firsts[gates], self._strides[gates], draws % batch
-            low, high = np.zeros_like(gates), self._fans[gates] - 1
-            targets = uniform(len(gates)) * shares[firsts + high * strides, columns]
-            for _ in range(int(high.max()).bit_length()):
-                middle = (low + high) // 2
-                passed = shares[firsts + middle * strides, columns] <= targets
-                low, high = np.where(passed, middle + 1, low), np.where(passed, high, middle)
-            terms = firsts + high * strides
+            terms = self._picked_terms(shares, gates, draws % batch, uniform(len(gates)))
             draws, values = np.tile(draws, 2), np.append(self._left[terms], self._right[terms])
             is_gate = values >= self._first_gate
             is_family = ~is_gate & (values >= FIRST_FAMILY)
@@ -185,3 +178,8 @@ class Circuit(Space):
             chosen[draws[is_family], self.families.children[found]] = found
             draws, gates = draws[is_gate], values[is_gate]
         return chosen.reshape(count, batch, self.size).transpose(0, 2, 1)
+
+    def _picked_terms(self, totals: Floats, gates: Ints, columns: Ints, shares: Floats) -> Ints:
+        firsts, strides, last = self._firsts[gates], self._strides[gates], self._fans[gates] - 1
+        places = first_above(lambda at: totals[firsts + at * strides, columns], last, shares)
+        return firsts + places * strides

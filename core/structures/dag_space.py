@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
-from ..arrays import Floats, Ints, draw
+from ..arrays import Floats, Ints, draw, first_above
 from .batches import in_batches, log_average
 from .space import NO_PARENT, Families, Space
 from .subsets import level_of, over_subsets, spread
@@ -203,15 +203,10 @@ class DagSpace(Space):
 
 
 def _draw_from_rows(log_weights: Floats, rows: Ints, rng: np.random.Generator) -> Ints:
-    """As `draw(log_weights[rows], rng)`, by bisection."""
+    """As `draw(log_weights[rows], rng)`, with each row's totals taken once."""
     totals = np.exp(log_weights - log_weights.max(axis=1, keepdims=True)).cumsum(axis=1)
-    targets = rng.random(len(rows)) * totals[rows, -1]
-    low, high = np.zeros_like(rows), np.full_like(rows, totals.shape[1] - 1)
-    for _ in range(totals.shape[1].bit_length()):
-        middle = (low + high) // 2
-        passed = totals[rows, middle] <= targets
-        low, high = np.where(passed, middle + 1, low), np.where(passed, high, middle)
-    return high
+    last = np.full_like(rows, totals.shape[1] - 1)
+    return first_above(lambda at: totals[rows, at], last, rng.random(len(rows)))
 
 
 def _log_where(chances: Floats, allowed: NDArray[np.bool_]) -> Floats:

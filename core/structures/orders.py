@@ -6,7 +6,7 @@ independently of the others. So an order's weight is a product of n small sums, 
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, starts_of
 from .space import NO_PARENT, Families
 
 # Taking more than this share out of a sum would cost digits, so the rest is summed afresh.
@@ -91,7 +91,7 @@ class Orders:
         if len(chain):
             first = self._starts[children[child]]
             lengths = self._starts[children[child] + 1] - first
-            starts, owner = lengths.cumsum() - lengths, np.arange(len(chain)).repeat(lengths)
+            starts, owner = starts_of(lengths), np.arange(len(chain)).repeat(lengths)
             family = np.arange(len(owner)) + (first - starts).take(owner)
             fits = self._late.take(family + (chain * len(self.families)).take(owner)) == 0
             # Few families fit an order, and the parentless one always does.

@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from hedgerow.core.arrays import Floats, places_within
+from hedgerow.core.arrays import Floats, places_within, starts_of
 from hedgerow.core.networks.groups.traits import group_marginals
 from hedgerow.core.structures.prim import prim
 from hedgerow.viz.groups.layout import LETTER, LINE, MARGIN, Cards
@@ -77,7 +77,7 @@ def _image(study: GroupStudy, cards: Cards, x: Floats, y: Floats) -> Mark:
     sizes, stacks = study.model.schema.sizes, study.run.stacks if study.run else ()
     levels = places_within(sizes) / np.maximum(sizes - 1, 1).repeat(sizes)
     marginals = np.array([*map(group_marginals, [*stacks[:1], *stacks, study.model.grouping])])
-    ink = np.add.reduceat(marginals[:, : cards.count] * levels, sizes.cumsum() - sizes, axis=-1)
+    ink = np.add.reduceat(marginals[:, : cards.count] * levels, starts_of(sizes), axis=-1)
     across, down = (np.diff(np.unique(each[0])).min(initial=LINE) / 2 for each in (x, y))
     x, y, ink = x.ravel(), y.ravel(), ink.reshape(len(ink), -1)
     return Boxes(x - across, y - down, x + across, y + down, color=INK, opacity=ink)

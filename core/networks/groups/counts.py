@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ...arrays import Floats, Ints, chunks, indicators
+from ...arrays import Floats, Ints, chunks, indicators, starts_of
 
 # Single precision halves the time of a sweep, and counts exactly up to 16 million rows.
 Singles = NDArray[np.float32]
@@ -46,7 +46,7 @@ class GroupCounts:
 
     def __init__(self, pairs: Singles, sizes: Ints, priors: Priors) -> None:
         self.pairs, self.sizes, self.priors = pairs, sizes, priors
-        self.first = sizes.cumsum() - sizes
+        self.first = starts_of(sizes)
         column = np.arange(len(sizes)).repeat(sizes)
         self._by_column = (column == np.arange(len(sizes))[:, None]).astype(np.float32)
         self.singles = pairs.diagonal(axis1=1, axis2=2).astype(float)

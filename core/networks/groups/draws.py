@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ...arrays import Floats, Ints, places_within
+from ...arrays import Floats, Ints, places_within, starts_of
 from ...structures.forests import ForestSpace, edge_cost
 from ...structures.space import NO_PARENT, RULED_OUT
 from ..stack import Stack
@@ -94,7 +94,7 @@ class GroupTables:
         return self._stack(rng.standard_gamma(self._members), cells)
 
     def _stack(self, weights: Floats, cells: Floats) -> Stack:
-        totals = np.add.reduceat(cells, self._widths.cumsum() - self._widths)
+        totals = np.add.reduceat(cells, starts_of(self._widths))
         uniform = (1 / self._widths).repeat(self._widths)
         cells = (1 - self._unseen) * cells / totals.repeat(self._widths) + self._unseen * uniform
         return Stack.of_forests(self.counts.sizes, self.parents, cells, weights)
@@ -141,6 +141,6 @@ def _expand(lengths: Ints) -> tuple[Ints, Ints]:
 
 def _evidence(seen: Floats, prior: Floats, widths: Ints) -> Floats:
     """The log marginal likelihood of rows of counts, with the prior scaled by each of `STEPS`."""
-    starts, priors = widths.cumsum() - widths, STEPS[:, None] * prior
+    starts, priors = starts_of(widths), STEPS[:, None] * prior
     rows = log_rising(np.add.reduceat(priors, starts, axis=1), np.add.reduceat(seen, starts))
     return log_rising(priors, seen).sum(axis=1) - rows.sum(axis=1)
