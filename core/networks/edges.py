@@ -1,13 +1,14 @@
 """Which columns depend on which: the edges of any network model, and how far to trust them."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import networkx as nx
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from ..arrays import Floats, Ints, Seed
 from ..data.schema import Schema
@@ -46,15 +47,25 @@ def arrows_of(
     weights: Counter[Graph] = Counter()
     for graph, weight in graphs:
         weights[graph] += weight  # type: ignore[assignment]
-    present, forced = np.zeros((2, size, size))
-    for graph, weight in weights.items():
-        for child, parents in enumerate(graph):
-            for parent in parents:
-                present[parent, child] += weight
-        for arrow in compelled_arrows(graph, known):
-            forced[arrow] += weight
-    total = sum(weights.values())
-    return Arrows(present / total, forced / total)
+    totals = csr_array([list(weights.values())], dtype=float)
+    held = arrows_held(list(weights), totals / totals.sum(), size, known)
+    return Arrows(held.present[0], held.forced[0])
+
+
+def arrows_held(
+    graphs: Sequence[Graph], weights: csr_array, size: int, known: Callable[[Arrow], bool] | None
+) -> Arrows:
+    """For each row of `weights` (rows, graphs): the total on the graphs that hold each arrow, and
+    that force it."""
+
+    def total(arrows: list[list[Arrow]]) -> Floats:
+        places = [parent * size + child for each in arrows for parent, child in each]
+        starts = np.cumsum([0, *map(len, arrows)])
+        held = csr_array((np.ones(len(places)), places, starts), (len(arrows), size * size))
+        return (weights @ held).toarray().reshape(-1, size, size)
+
+    present = [[(u, v) for v, above in enumerate(graph) for u in above] for graph in graphs]
+    return Arrows(total(present), total([[*compelled_arrows(graph, known)] for graph in graphs]))
 
 
 class Graphical:

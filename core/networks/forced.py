@@ -6,9 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..arrays import Floats
-from ..structures.equivalence import Arrow, compelled_arrows
 from ..structures.forests import ForestSpace
 from ..structures.trees import TreeSpace
+from .edges import arrows_held
 from .experts import Experts
 
 
@@ -25,16 +25,8 @@ def forced_shares(
     structures, which = np.unique(draws, axis=0, return_inverse=True)
     copies = csr_array((np.ones(len(draws)), (np.arange(len(draws)) // count, which)))
     parents_of, known = cache(space.families.parents_of), _settled(experts).__getitem__
-    graphs = [list(map(parents_of, structure)) for structure in structures.tolist()]
-
-    def holders(arrows: list[list[Arrow]]) -> Floats:
-        places = [parent * size + child for each in arrows for parent, child in each]
-        starts = np.cumsum([0, *map(len, arrows)])
-        held = csr_array((np.ones(len(places)), places, starts), (len(arrows), size * size))
-        return (copies @ held).toarray().reshape(shape)
-
-    present = holders([[(u, v) for v, above in enumerate(g) for u in above] for g in graphs])
-    return holders([[*compelled_arrows(g, known)] for g in graphs]) / np.maximum(present, 1)
+    graphs = [tuple(map(parents_of, structure)) for structure in structures.tolist()]
+    return arrows_held(graphs, copies, size, known).forced_shares.reshape(shape)
 
 
 def _settled(experts: Experts) -> np.ndarray:

@@ -130,7 +130,7 @@ class NetworkMixture(Distribution):
         if self.eta != 1:
             return replace(self, eta=1.0).arrows()
         count = np.clip(DRAWN_NODES // self.experts.space.size, FEWEST_DRAWS, MOST_DRAWS)
-        return arrows_of(self, int(count))
+        return arrows_by_draws(self, int(count))
 
     def information(self) -> Floats:
         """From the counts, if every pair of columns is some family."""
@@ -252,7 +252,7 @@ def _log_likelihood(counts: Floats) -> Floats:
     return xlogy(counts, counts / np.maximum(counts.sum(axis=0), 1)).sum(axis=0)
 
 
-def arrows_of(mixture: NetworkMixture, draws: int) -> Arrows:
+def arrows_by_draws(mixture: NetworkMixture, draws: int) -> Arrows:
     """The edges are exact, and the share of each that is forced is counted in draws."""
     experts, log_weights = mixture.experts, mixture.log_weights
     present = experts.edges(experts.space.marginals(log_weights)).clip(0, 1)
