@@ -10,7 +10,7 @@ import pyarrow as pa
 from .data import inspect_file
 from .data.documents import text_column
 from .data.files.layout import likely_grid
-from .data.reading import Doubt, Reading
+from .data.reading import Doubt, Reading, by_first_answers
 from .errors import InputError
 
 FIRST_BYTES, FIRST_ROWS = 2**17, 1000
@@ -53,20 +53,17 @@ def _first_rows(content: bytes) -> tuple[bytes, pd.DataFrame]:
     return cells.to_csv(sep="\t", index=False, header=grid.has_header).encode(), cells
 
 
-def _read(head: bytes, kind: str, **options: Any) -> Reading[Any] | InputError:
+def _read(head: bytes, kind: str) -> Reading[Any] | InputError:
     try:
-        return inspect_file(io.BytesIO(head), kind, **options)
+        return inspect_file(io.BytesIO(head), kind)
     except InputError as error:
         return error
 
 
-def _variables(head: bytes, **options: Any) -> set[str]:
-    """The columns that a table would keep, by the first answer to each doubt."""
-    table = _read(head, "table", **options)
-    answer = next(iter(table.choices.values())) if isinstance(table, Doubt) else {}
-    if answer.keys() - options.keys():
-        return _variables(head, **options | answer)
-    return set(table.data.columns) if isinstance(table, Reading) else set()
+def _variables(head: bytes) -> set[str]:
+    """The columns that a table would keep."""
+    table = by_first_answers(lambda options: inspect_file(io.BytesIO(head), **options), {})
+    return set(table.data.columns) if table else set()
 
 
 def _used(reading: Reading[Any]) -> list[str]:

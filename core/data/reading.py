@@ -9,6 +9,7 @@ from typing import Any, Generic, ParamSpec, TypeVar, get_args
 from ..errors import InputError
 
 Data = TypeVar("Data", covariant=True)
+Found = TypeVar("Found")
 Options = ParamSpec("Options")
 
 
@@ -26,6 +27,15 @@ class Doubt(InputError):
     def __str__(self) -> str:
         ways = (f"{arguments(options)} ({meaning})" for meaning, options in self.choices.items())
         return f"{self.question} Pass {', or '.join(ways)}."
+
+
+def by_first_answers(read: Callable[[Any], Found], options: Any) -> Found | None:
+    """`read(options)`, with the first answer to each doubt; None if it is still refused."""
+    try:
+        return read(options)
+    except InputError as error:
+        answer = next(iter(error.choices.values())) if isinstance(error, Doubt) else {}
+        return by_first_answers(read, options | answer) if answer.keys() - options.keys() else None
 
 
 def arguments(options: dict[str, Any]) -> str:

@@ -19,6 +19,7 @@ from hedgerow.core.data.files.content import Layout
 from hedgerow.core.data.inspection import outline, written_cells
 from hedgerow.core.data.reading import Reading, arguments
 from hedgerow.core.errors import InputError
+from hedgerow.core.file_kinds import TEXT_ENDINGS
 from hedgerow.core.memory import return_freed_memory
 from hedgerow.core.saving.networks import reader_of
 from hedgerow.viz.cache import cached, use_upload
@@ -82,7 +83,7 @@ class Upload:
     @classmethod
     def of(cls, name: str, file: File, kind: str) -> "Upload":
         """The kind "counts" takes plain text too, and a table with a column of it."""
-        if kind == "counts" and name.lower().endswith((".txt", ".md")):
+        if kind == "counts" and name.lower().endswith(TEXT_ENDINGS):
             return cls(name, file, "text")
         if kind == "counts" and (column := file.read(text_column)):
             return cls(name, file, "text", {"column": column})

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from typing import Any, Unpack
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from ...errors import InputError
 from ...words import listing
 from ..export import clean
 from ..numerals import Style, matches, shown_decimal
-from ..reading import Doubt
+from ..reading import Doubt, by_first_answers
 from ..states import distinct_names
 from .content import SAVE_AS, Content, Layout
 from .delimited import (
@@ -67,11 +67,7 @@ def read_grid(content: Content, **defaults: Unpack[Layout]) -> Grid:
 
 def likely_grid(source: Source, layout: Layout) -> Grid | None:
     """The table, by the first answer to each doubt; None if it can't be read."""
-    try:
-        return read_grid(load(source, layout))
-    except InputError as error:
-        answer: Any = next(iter(error.choices.values())) if isinstance(error, Doubt) else {}
-        return likely_grid(source, layout | answer) if answer.keys() - layout.keys() else None
+    return by_first_answers(lambda options: read_grid(load(source, options)), layout)
 
 
 def _read_head(
