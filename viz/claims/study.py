@@ -8,6 +8,7 @@ import pandas as pd
 
 from hedgerow.core import BayesNet, generate_network
 from hedgerow.core.experiments.script import Script
+from hedgerow.core.workers import movable
 from hedgerow.viz.cache import cached
 from hedgerow.viz.claims import listing, outputs, rows
 
@@ -47,8 +48,9 @@ def _script_of(module: ModuleType) -> Script:
 @cached
 def rows_study(states: int, seed: int) -> RowsStudy:
     script, sizes = _script_of(rows), VARIABLES[states]
-    kls = [rows.mean_kls(size, states, seed) for size in sizes[:-1]]
-    kls.append(script.let("table, trees", rows.mean_kls, sizes[-1], states, seed=seed))
+    mean_kls = movable(rows.mean_kls)
+    kls = [mean_kls(size, states, seed) for size in sizes[:-1]]
+    kls.append(script.let("table, trees", mean_kls, sizes[-1], states, seed=seed))
     script.print("rows_needed(table)", ",.0f")
     script.print("rows_needed(trees)", ",.0f")
     needed = [map(rows.rows_needed, pair) for pair in kls]
@@ -60,7 +62,7 @@ def rows_study(states: int, seed: int) -> RowsStudy:
 def outputs_study(variables: int, seed: int) -> OutputsStudy:
     script, shape = _script_of(outputs), ("random tree", variables, 2, rows.STRENGTH)
     truth = script.let("truth", generate_network, *shape, seed=seed)
-    kls = script.let("kls", outputs.output_kls, truth, seed=seed)
+    kls = script.let("kls", movable(outputs.output_kls), truth, seed=seed)
     for column in range(kls.shape[1]):
         script.print(f"kls.iloc[-1, {column}]", ".2g")
     return OutputsStudy(truth, kls, script)

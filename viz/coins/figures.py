@@ -31,16 +31,15 @@ def coins_scene(study: CoinStudy) -> Scene:
     window, truth, frames = window_of(study.final.fit, study.truth), study.truth, len(study.sizes)
     table = cache(lambda stage: frequency_table(stage.fit))
 
-    def growing(panel: Callable[[Sequence[Stage]], Panel]) -> Later:
+    def growing(panel: Callable[..., Panel], **as_draft: bool) -> Later:
         """The whole sample's picture comes first, and the frames before it follow."""
-        draft = replace(panel([study.final]), frames=[frames - 1])
+        draft = replace(panel([study.final], **as_draft), frames=[frames - 1])
         return Later(lambda: panel(study.stages()), draft)
 
-    first_cdf = replace(_cdf_panel(study, window, [study.final], draft=True), frames=[frames - 1])
     return Scene(
         {
             "mixture": growing(partial(_mixture_panel, study, window)),
-            "cdf": Later(lambda: _cdf_panel(study, window, study.stages()), first_cdf),
+            "cdf": growing(partial(_cdf_panel, study, window), draft=True),
             "counts": growing(lambda stages: frequency_panel([*map(table, stages)], window.log)),
             "error": Later(lambda: _error_panel(study, truth))
             if truth

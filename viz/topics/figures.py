@@ -1,5 +1,7 @@
 """The Topics page's scenes."""
 
+from functools import cache
+
 import numpy as np
 
 from hedgerow.viz.marks import Dots
@@ -30,12 +32,13 @@ def pipeline_scene(study: TopicStudy) -> Scene:
         "Isotropy: split the common words" + f", and drop {dropped:,} rare" * (dropped > 0),
         f"Second moments: pairs of words give a slice of dimension {dimension}",
     ]
+    masses = cache(lambda: mass_panels(position, [0]))
     left: list[Panel | Later] = [
-        Later(lambda: mass_panels(position, [0])[0]),
+        Later(lambda: masses()[0]),
         Later(lambda: slice_panel(study, "The slice", range(1, 3 if steps else 2))),
     ]
     right: list[Panel | Later] = [
-        Later(lambda: mass_panels(position, [0])[1]),
+        Later(lambda: masses()[1]),
         Later(lambda: spectrum_panel(study, [1])),
     ]
     if steps and (ellipsoid := steps.ellipsoid):
