@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from hedgerow.core.arrays import Floats
-from hedgerow.core.words import shortened
 from hedgerow.viz.ask.evidence import Evidence, statement
 from hedgerow.viz.ask.layout import MOST_BARS, Layout
 from hedgerow.viz.marks import Boxes, Labels, Mark, Segments
@@ -14,6 +13,7 @@ from hedgerow.viz.theme import INK, LEARNED, MUTED, PAPER
 
 PANEL_WIDTH, PANEL_HEIGHT = 700, 390  # in pixels, on a small screen
 WIDEST_CARD, TALLEST_LINE, LETTER_WIDTH = 180, 25, 0.48
+MOST_FOR_TITLES, MOST_FOR_VALUES = 0.96, 0.6  # of a card's width
 GHOST = 0.2  # of a bar's height
 VISIBLE_ERROR = 0.0005
 REST = -1  # stands for the states that have no bar of their own
@@ -94,8 +94,7 @@ class Cards:
         halves = np.array(list(map(self._half, nodes)))
         (left, top), (right, bottom) = (centres - halves).T, (centres + halves).T
         names = [str(self.schema.columns[node]) for node in nodes]
-        titles = [shortened(name, self.letters) for name in names]
-        asked = np.equal(nodes, target)
+        asked, room = np.equal(nodes, target), MOST_FOR_TITLES * self.width
         colors = [LEARNED if each else MUTED for each in asked]
         return [
             Boxes(left, top, right, bottom, color=PAPER),
@@ -108,7 +107,7 @@ class Cards:
             ),
             Boxes(left, top, right, bottom, True, color=colors, opacity=np.where(asked, 1, 0.4)),
             Boxes(left, top, right, top + self.line, color=colors, opacity=0.16 + 0.24 * asked),
-            Labels(centres[:, 0], top + self.line / 2, titles, self.font, halo=False),
+            Labels(centres[:, 0], top + self.line / 2, names, self.font, halo=False, room=room),
         ]
 
     def _bars_of(self, node: int) -> list[_Bar]:
@@ -131,7 +130,8 @@ class Cards:
         right, bottom, middle = left + self.width, top + self.line, top + 0.45 * self.line
         upper, lower = top + 0.06 * self.line, bottom - (GHOST + 0.04) * self.line
         values = [self._value(bar) for bar in bars]
-        names = [self._fitted(bar.name, value) for bar, value in zip(bars, values, strict=True)]
+        names = [bar.name.replace(" to < ", " to ") for bar in bars]
+        room = self.width * (1 - min((max(map(len, values)) + 2) / self.letters, MOST_FOR_VALUES))
         filled, ghost = left + belief * self.width, left + prior * self.width
         corners = np.array([left, upper, filled, lower])
         now, known = corners[:, ~fixed], corners[:, fixed & (belief > 0.5)]
@@ -148,14 +148,9 @@ class Cards:
             Boxes(*now, opacity=0.5, name="given what is known"),
             Boxes(left, lower, ghost, lower + GHOST * self.line, color=MUTED, name="before"),
             Boxes(*known, color=INK, opacity=0.25),
-            Labels(left, middle, names, self.font, dx=4, anchor="start", halo=False),
+            Labels(left, middle, names, self.font, dx=4, anchor="start", halo=False, room=room),
             Labels(right, middle, values, self.font, dx=-4, anchor="end", halo=False),
         ]
-
-    def _fitted(self, name: str, value: str) -> str:
-        """A state's name, in the room beside its value. A digit is wider than an average letter."""
-        room = self.letters - len(value) - 1 - sum(map(str.isdigit, name)) // 8
-        return shortened(name.replace(" to < ", " to "), max(room, 4))
 
     def _value(self, bar: _Bar) -> str:
         if bar.node in self.known:
