@@ -63,3 +63,9 @@ def test_zooming_by_keys_and_buttons_brings_every_name_of_a_wide_table(tab, tmp_
         heat_map.get_by_title("Zoom in").click()
     expect(heat_map.locator(".unnamed")).to_have_text("")
     assert names_in(heat_map) == set(columns)
+
+
+def test_no_name_covers_another_in_a_dag(tab, address):
+    visit(tab, address, "dags", data="example")
+    graph = tab.locator(".panel", has=tab.locator(".name")).first
+    assert names_in(graph) == set(read_table(example_path("house_votes_1984")))
