@@ -11,6 +11,7 @@ from .errors import InputError
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 Seed = int | np.random.Generator
+FEW_VALUES = 256  # Up to here, one slow pass beats several calls.
 
 
 def seeded(seed: Seed | list[int]) -> np.random.Generator:
@@ -22,6 +23,8 @@ def seeded(seed: Seed | list[int]) -> np.random.Generator:
 
 def log_sum_exp(values: Floats, axis: int = -1) -> Floats:
     """ln Σ exp(values) along an axis; several times quicker than SciPy's on small arrays."""
+    if values.size <= FEW_VALUES:
+        return np.logaddexp.reduce(values, axis)
     peak = np.maximum(values.max(axis=axis, keepdims=True), np.finfo(float).min)
     with np.errstate(divide="ignore"):
         return np.log(np.exp(values - peak).sum(axis=axis)) + peak.squeeze(axis)

@@ -42,12 +42,16 @@ def test_the_outputs_kls_are_near_those_over_every_round():
     truth = generate_network("chain", 3, 2, 0.8)
     table = truth.sample(200, seed=0)
     run = play_rounds(table, rwm_eta=1.0, scored_rounds=0)
-    improper = kl_divergence(truth, run.average()).value
-    assert outputs.improper_kl(truth, table) == pytest.approx(improper, rel=0.1)
-    trees = [run.after(at, rwm=True).sample_networks(1, at)[0] for at in range(200)]
-    proper = np.mean([kl_divergence(truth, tree).value for tree in trees])
-    drawn = [outputs.proper_kl(truth, table, 1.0, seed) for seed in range(10)]
-    assert np.mean(drawn) == pytest.approx(proper, rel=0.25)
+    improper = kl_divergence(truth, run.average(every=200 // outputs.AVERAGED)).value
+    found = outputs.run_kls(truth, table)
+    assert found[0] == pytest.approx(improper)
+    assert found[0] == pytest.approx(kl_divergence(truth, run.average()).value, rel=0.1)
+    for proper, each in zip(found[1:], [run, play_rounds(table, scored_rounds=0)], strict=True):
+        trees = [
+            tree for at in range(200) for tree in each.after(at, rwm=True).sample_networks(10, at)
+        ]
+        drawn = np.mean([kl_divergence(truth, tree).value for tree in trees])
+        assert proper == pytest.approx(drawn, rel=0.05)
 
 
 @pytest.mark.slow

@@ -1,11 +1,11 @@
 """The total weight of all spanning trees, found in two ways. A tree weighs its edges' product."""
 
-import timeit
+import time
 from collections.abc import Callable
 
 import numpy as np
 
-REPEATS = 3
+REPEATS, LONG = 3, 0.02  # A run of so many seconds is timed well enough by itself.
 
 
 def random_weights(size: int, seed: int) -> np.ndarray:
@@ -33,5 +33,11 @@ def by_determinant(weights: np.ndarray) -> float:
     return float(np.linalg.det(laplacian[:-1, :-1]))
 
 
-def seconds(method: Callable[[np.ndarray], float], weights: np.ndarray) -> float:
-    return min(timeit.repeat(lambda: method(weights), number=1, repeat=REPEATS))
+def timed(method: Callable[[np.ndarray], float], weights: np.ndarray) -> tuple[float, float]:
+    """The sum, and the seconds of its quickest run."""
+    times: list[float] = []
+    while len(times) < REPEATS and sum(times) < LONG:
+        start = time.perf_counter()
+        total = method(weights)
+        times.append(time.perf_counter() - start)
+    return total, min(times)

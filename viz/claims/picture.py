@@ -76,8 +76,8 @@ def outputs_picture(study: OutputsStudy) -> Picture:
         f"{cautious:.2g} if RWM keeps to the theory's rate."
     )
     method = (
-        f"Means of {outputs.RUNS} runs. Each averages up to {outputs.AVERAGED} evenly spaced "
-        f"rounds for the improper output, and draws up to {outputs.DRAWS} trees for the proper one."
+        f"Means of {outputs.RUNS} runs, each over up to {outputs.AVERAGED} of its rounds. The "
+        "proper output's KL is the mean over all the trees that RWM might draw."
     )
     scene = Scene({"errors": panel})
     return Picture(scene, "outputs", answer, kls.reset_index, [method], script=study.script)

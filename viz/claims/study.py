@@ -78,11 +78,11 @@ def listing_study(seed: int) -> ListingStudy:
         methods["determinant"] = listing.by_determinant
         sums[size] = {"trees": float(size ** (size - 2))}
         for name, method in methods.items():
-            sums[size][f"sum by {name}"] = method(weights)
-            sums[size][f"seconds by {name}"] = listing.seconds(method, weights)
+            found = listing.timed(method, weights)
+            sums[size][f"sum by {name}"], sums[size][f"seconds by {name}"] = found
     script = _script_of(listing)
     script.let("weights", listing.random_weights, MOST_LISTED, seed=seed)
-    script.add("times = seconds(by_listing, weights), seconds(by_determinant, weights)")
+    script.add("times = timed(by_listing, weights)[1], timed(by_determinant, weights)[1]")
     script.print("by_listing(weights)", ",.4f")
     script.print("by_determinant(weights)", ",.4f")
     return ListingStudy(pd.DataFrame(sums).T.rename_axis("nodes"), script)
