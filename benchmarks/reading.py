@@ -5,6 +5,7 @@ import resource
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from itertools import product
@@ -26,6 +27,7 @@ from hedgerow.core import (
     read_text,
 )
 from hedgerow.core.data.encoding import encode_table
+from tests.saved_tables import OUTCOMES, outcome, saved_table
 
 from .harness import Table, seconds
 
@@ -45,6 +47,7 @@ def report(data: Path | None) -> Iterator[Table]:
     yield _growth()
     yield _encoding()
     yield _spellings()
+    yield _habits()
 
 
 def _csv(columns: dict[str, object]) -> bytes:
@@ -198,3 +201,18 @@ def _spellings() -> Table:
         rows.append([kind, *map(outcomes.count, ("same", "refused", "misread"))])
     method = "One sample of each kind, in every mix of separator, line end, encoding and title."
     return Table("Spellings of a file", method, ["kind", "same result", "refused", "misread"], rows)
+
+
+def _habits() -> Table:
+    rows = []
+    for name, widths in {"1": [1], "2": [2], "3 to 10": range(3, 11)}.items():
+        tables = (saved_table(seed, widths, [6, 12, 30, 100]) for seed in range(10_000, 12_000))
+        counts = Counter(outcome(*table) for table in tables)
+        rows.append([name, *(counts[each] for each in OUTCOMES)])
+    method = (
+        "2,000 random tables of 6 to 100 rows for each width, a quarter of them with no header. "
+        "Each is saved with a random mix of separator, quoting, encoding, decimal commas, title, "
+        "index, empty rows and footnotes, and compared with its clean file. A question counts "
+        "only if one of its answers gives that table."
+    )
+    return Table("Tables as people save them", method, ["columns", *OUTCOMES], rows)

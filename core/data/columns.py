@@ -181,7 +181,7 @@ def _few_states(name: Hashable, places: Ints, cells: list[Any], rules: Rules) ->
     size = len(states) - (BLANK in states)
     if not rules.keep and size > 2:
         filled = int(np.count_nonzero(codes != blank_code(states)))
-        fewest = 3 if KEY_NAME.search(str(name)) else FEW_STATES
+        fewest = 3 if KEY_NAME.search(str(name)) else FEW_STATES + 1
         unrepeated = size == filled >= fewest or IDENTIFIER_ROWS <= size > 0.8 * filled
         if unrepeated or size > MAX_TEXT_STATES:
             reason = f"it has {size:,} different values in {filled:,} rows"

@@ -9,6 +9,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from saved_tables import outcome, saved_table
 
 from hedgerow.core import InputError, inspect_file, read_coins, read_counts, read_table
 from hedgerow.core.data.encoding import encode_table
@@ -94,6 +95,53 @@ def test_odd_first_and_last_rows_are_kept():
     assert table.iloc[[0, -1]].values.tolist() == [["upstream", "BDL", "BDL"], ["Total", 1, 2]]
 
 
+@pytest.mark.slow
+def test_no_way_of_saving_a_table_changes_it_unasked():
+    outcomes = [outcome(*saved_table(seed, [3, 4, 8], [12, 40])) for seed in range(300)]
+    assert set(outcomes) == {"same", "asked"}
+    assert outcomes.count("asked") < 30
+
+
+PAIRS = ["red,1", "blue,2", "red,2", "blue,1"] * 3
+
+
+@pytest.mark.parametrize(
+    ("lines", "names"),
+    [
+        (["Results,,", *(f"{pair},x" for pair in PAIRS)], ["column 1", "column 2", "column 3"]),
+        (["Our results,", *PAIRS], ["column 1", "column 2"]),
+        (
+            ["Table 3: hue, size", "", *(f"{n % 3},5;a" for n in range(12))],
+            ["column 1", "column 2"],
+        ),
+        (["Title", "", "red,", "blue,", "", *PAIRS[2:]], ["column 1", "column 2"]),
+        (["S1,dark", *(f"S{n + 2},{PAIRS[n][:3]}" for n in range(11))], None),
+        (["2,,9.5", ",3,8.5", *(f"{n % 3},{n % 4},{n % 2}.5" for n in range(10))], None),
+        (["hue,n", *PAIRS, "", "All figures are rounded"], ["hue", "n"]),
+        (["hue,n", *PAIRS, '"Note: rounded"', "to the nearest"], ["hue", "n"]),
+        (["hue,n", *PAIRS, "", "Source: a survey, by us"], ["hue", "n"]),
+        (["hue,n", *PAIRS, "Total,18", "as of May"], ["hue", "n"]),
+        (["why,n", *["Other: none,1", "cost,2"] * 5, "cost,1", "Other: none,"], ["why", "n"]),
+        (["n,why", *["1,cost", "2,time"] * 5, "1,time", '2,"so\n\nNote: it was"'], ["n", "why"]),
+    ],
+)
+def test_no_row_is_lost_or_gained_at_either_end(lines, names):
+    options = {}
+    try:
+        read_table(file(*lines))
+    except Doubt:
+        assert names is None
+        options = {"header": False}
+    table = read_table(file(*lines), **options)
+    assert len(table) == 12
+    assert names in (None, list(table))
+
+
+def test_an_uneven_row_is_refused_even_if_it_starts_like_a_footnote():
+    with pytest.raises(InputError, match="Row 3 has 3 cells"):
+        read_table(file("why,n", "cost,1", "Other: far, late,2", *PAIRS))
+
+
 def test_a_title_as_wide_as_the_table_is_asked_about():
     rows = [f"{['red', 'blue'][n % 2]},{n / 7:.2f}" for n in range(30)]
     lines = "Survey of pupils, spring term", "colour,score", *rows
@@ -109,6 +157,12 @@ def test_years_as_a_header(low, high, rows):
     lines = (f"r{place},{a},{b},{c}" for place, (a, b, c) in enumerate(numbers))
     table = read_table(file("region,2019,2020,2021", *lines))
     assert table[["2019", "2020", "2021"]].values.tolist() == numbers.tolist()
+
+
+def test_two_years_in_a_first_row_are_no_header():
+    rows = [f"{2000 + n % 5},{1990 + n % 3},{'ab'[n % 2]},{n % 4}.5" for n in range(12)]
+    for last in ("-1.5", ""):
+        assert len(read_table(file(f"2003,1991,a,{last}", *rows))) == 13
 
 
 def test_years_over_amounts_that_grow():
@@ -132,7 +186,7 @@ def test_other_encodings(encoding, lines):
     assert "text such as" in reading.summary
 
 
-@pytest.mark.parametrize("word", ["£20", "señor", "Tromsø", "très bien", "½ cup", "Århus"])
+@pytest.mark.parametrize("word", ["£20", "señor", "Tromsø", "très bien", "½ cup", "Århus", "Größe"])
 @pytest.mark.parametrize("rows", [0, 20])
 def test_an_unsure_encoding_is_a_question_that_shows_the_words(word, rows):
     lines = ["a,b", f"{word},1", *[f"{word},2", "Smith,1"] * rows]
@@ -214,6 +268,11 @@ def test_close_ages_that_never_repeat_are_no_identifier():
     ages = np.random.default_rng(0).choice(range(20, 50), 24, replace=False)
     table = pd.DataFrame({"age": ages, "row": np.arange(24)[::-1]})
     assert [len(each) for each in states(table).values()] == [4]
+
+
+@pytest.mark.parametrize("rows", range(10, 16))
+def test_a_few_ages_that_all_differ_are_never_left_out(rows):
+    assert "age" in states(pd.DataFrame({"age": 20 + 3 * np.arange(rows), "x": "a"}))
 
 
 def test_a_number_finds_its_interval():
@@ -326,6 +385,9 @@ NUMBERS = [f"{n},{n % 4}" for n in (3, 1, 4, 1, 5, 9, 2, 6)]
             "header_rows=2",
         ),
         ("table", ["My data", "size", "1", "2", "1"], "skip_rows=1"),
+        ("table", ["My data", "size", *["S", "L"] * 6], "skip_rows=1"),
+        ("table", ["size", *["S", "L"] * 6, "Note: rounded"], "footer_rows=1"),
+        ("table", ["Ort,n", "a,3", "b,4", "c,5", "Gesamt,12", "", "Stand: Mai"], "footer_rows=3"),
         ("table", ["dose,0.1,1,10", "a,3,2,5", "b,4,7,6", "c,9,8,2"], "header=False"),
         ("table", ["Ort,n", "a,3", "b,4", "c,5", "Gesamt,12"], "footer_rows=1"),
         ("table", ["mass;town", "1.200;a", "2.505;b"], "decimal=','"),

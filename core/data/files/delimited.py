@@ -20,7 +20,8 @@ UNSEPARATED = "\x1f"  # No file uses this character, so it makes each line one c
 SAMPLE_LINES, SAMPLE_CHARACTERS = 60, 300
 VALUE = re.compile(r'"[^"]*"|(?<![^\s,;|])([-+]?[\d.]+([eE][-+]?\d+)?|NA)(?![^\s,;|])')
 PHRASE = re.compile(r"[^\n\t,;|]*[^\s,;|01][^\n\t,;|]*")
-REMARK = re.compile(r"# |```|[^\W\d]+ ?: ")
+LONE_LINE = re.compile(r"\A.*\n\n+(?=.+\n.)")  # often a title, whose commas separate nothing
+COMMENT = re.compile("# (?!of )|```|sep=")
 
 
 def first_lines(text: bytes, size: int) -> str:
@@ -32,7 +33,7 @@ def find_separator(text: str) -> str:
     """The sniffer sees only the lines' shape, with every value and phrase as the same number."""
     import clevercsv
 
-    lines = islice(filter(str.strip, io.StringIO(text)), SAMPLE_LINES)
+    lines = islice(filter(str.strip, io.StringIO(LONE_LINE.sub("", text))), SAMPLE_LINES)
     shape = VALUE.sub("100", "".join(lines)).split("\n")
     sample = "\n".join(PHRASE.sub("100", line[:SAMPLE_CHARACTERS]) for line in shape)
     dialect = clevercsv.Detector().detect(sample, [*SEPARATORS], method="consistency")
@@ -92,12 +93,13 @@ def _fit(row: int, line: str, separator: str, width: int) -> list[str]:
     cells = [cell for cells in split_lines(line, separator, 1) for cell in cells]
     if len(cells) >= width and not "".join(cells[width:]).strip():
         return cells[:width]
-    if not "".join(cells).strip() or REMARK.match(line):
+    if not "".join(cells).strip() or COMMENT.match(line):
         return []
     fault = f"Row {row:,} has {counted(len(cells), 'cell')} where the table has {width:,}"
     fault += f": {listing([line])}."
     if width == 1:
-        raise Doubt(fault, {"each line is one cell": {"separator": ""}})
+        title = {"the rows above it are a title": {"skip_rows": row - 1}}
+        raise Doubt(fault, {"each line is one cell": {"separator": ""}, **title})
     if len(cells) < width:
         raise InputError(f"{fault} The file may be cut short. Complete the row or delete it.")
     raise InputError(f"{fault} Quote a value that holds the separator, or set the separator.")

@@ -12,11 +12,12 @@ from ..dates import DATE, TIME
 from ..numerals import NUMERAL
 from ..reading import Doubt
 from ..states import key_of
+from .delimited import COMMENT
 
 Row = Sequence[str]
 
 TOSSES = re.compile(r'(?i)(?:(?:heads?|tails?|h|t)[\s,;"]*)+')
-COMMENT = re.compile("# (?!of )|```|sep=")
+NUMBERED = re.compile(r"([^\W\d]+)[- ]?\d+")
 UNIT = re.compile(r"[(\[].*[)\]]")
 # What Qualtrics and SurveyMonkey write below their questions.
 QUALTRICS, SURVEYMONKEY = '{"ImportId"', {"Response", "Open-Ended Response"}
@@ -37,16 +38,23 @@ def count_title_rows(rows: Sequence[Row]) -> int:
     apart = [at for at in top if at - 1 not in top]
 
     def odds(place: int) -> float:
-        return 0.5 + sum(_evidence(rows[place], [rows[at] for at in places if at > place]))
+        return 0.5 + sum(name_evidence(rows[place], [rows[at] for at in places if at > place]))
 
     start = next((at for at in top if filled[at] > min((width + 1) / 2, width - 1)), top[0])
-    if start not in apart:
+    # Narrower rows above it may be questions, a header that lacks names, or data with blanks.
+    for above in top[: top.index(start)][::-1]:
+        if start not in apart and _spans(
+            rows[above], rows[start], [*filter(any, rows[start + 1 :])]
+        ):
+            return above
+        is_phrase = len(rows[above]) > 1 and " " in rows[above][0]
+        set_off = start in apart or (filled[above] == 1 and (width > 2 or is_phrase))
+        if set_off and (len(rows[above]) < width or odds(above) > -SURE):
+            break
         # A header lacks one name too, where its first column holds the rows' names.
-        bar = SURE if filled[start - 1] == width - 1 else 0
-        if _spans(rows[start - 1], rows[start], [*filter(any, rows[start + 1 :])]):
-            start -= 1
-        elif not (len(rows[start - 1]) == 1 and width > 2) and odds(start) <= bar:
-            start = max(at for at in apart if at < start)
+        if odds(start) > SURE * (filled[above] == width - 1):
+            break
+        start = above
     # Details such as "Exported,today" pass for rows, until a plain header follows them.
     for later in (at for at in apart if start < at < places[-1]):
         has_data = any(odds(at) <= 0 for at in top if start < at < later)
@@ -63,7 +71,7 @@ def count_header_rows(rows: Sequence[Row], stated: bool, line: int) -> int:
         return 3
     if body and _spans(first, body[0], body[1:]):
         return 2
-    evidence = [SURE] if stated else _evidence(first, body)
+    evidence = [SURE] if stated else name_evidence(first, body)
     odds = 0.5 + sum(evidence)
     if abs(odds) < SURE and (min(evidence, default=1) <= 0 or {*first} <= set().union(*body)):
         raise Doubt(
@@ -84,7 +92,7 @@ def count_header_rows(rows: Sequence[Row], stated: bool, line: int) -> int:
     )
 
 
-def _evidence(row: Row, body: Sequence[Row]) -> list[float]:
+def name_evidence(row: Row, body: Sequence[Row]) -> list[float]:
     """For each cell, the log of how much likelier it is as a name than as data.
 
     Data is new to its column about as often as that column's values occur just once (Good, 1953).
@@ -100,8 +108,10 @@ def _evidence(row: Row, body: Sequence[Row]) -> list[float]:
         size, seen, kind = tally.total(), tally[key_of(cell)], _kind(cell)
         if not (cell and size) or (is_gap(cell) and not seen):
             continue
-        alike = [count for other, count in tally.items() if _kind(str(other)) == kind]
-        chance = seen / size if seen else (alike.count(1) + 0.5) / (size + 1)
+        kinds = [_kind(str(other)) for other in tally]
+        alike = [count for each, count in zip(kinds, tally.values(), strict=True) if each == kind]
+        novel = alike or [*Counter(each for each in kinds if isinstance(each, str)).values()]
+        chance = seen / size if seen else (novel.count(1) + 0.5) / (size + 1)
         if scale == "places" or not (seen or (kind and alike)):
             evidence.append(-math.log(chance))
         elif seen:
@@ -111,26 +121,34 @@ def _evidence(row: Row, body: Sequence[Row]) -> list[float]:
     return evidence
 
 
-def _kind(cell: str) -> re.Pattern[str] | None:
-    return next((kind for kind in (NUMERAL, DATE, TIME, TOSSES) if kind.fullmatch(cell)), None)
+def _kind(cell: str) -> re.Pattern[str] | str | None:
+    """The pattern that a value fits, or the stem of a code such as P17; None for other text."""
+    stem = code[1].casefold() if (code := NUMBERED.fullmatch(cell)) else None
+    return next((kind for kind in (NUMERAL, DATE, TIME, TOSSES) if kind.fullmatch(cell)), stem)
 
 
 def _scale(row: Row) -> str:
     """How a row's numbers could name columns: as their places, as years, or rising like doses."""
     names = [cell for cell in row[:COLUMNS_JUDGED] if cell]
-    numbers = [float(cell) for cell in names if re.fullmatch(r"\d+\.?\d*", cell)]
+    numbers = [float(cell) for cell in names if re.fullmatch(r"-?\d+\.?\d*", cell)]
     steps = {b - a for a, b in pairwise(numbers)}
     if len(numbers) == len(names) and steps == {1} and numbers[0] in (0, 1):
         return "places"
     if numbers and all(number in YEARS for number in numbers) and 0 not in steps:
-        return "years" if len(steps) == 1 else "rising"
+        # Any two numbers are evenly spaced, so a pair must be adjacent or stand alone.
+        is_series = len(steps) == 1 and (len(numbers) > 2 or len(names) < 4 or steps == {1})
+        return "years" if is_series else "rising"
     return "rising" if 2 < len(numbers) < len(names) and min(steps) > 0 else ""
 
 
 def _unlike_data(row: Row, body: Sequence[Row]) -> bool:
     """Whether every cell is a word that is new to its column, where that is rare."""
     words = [cell for cell in row[:COLUMNS_JUDGED] if cell and not is_gap(cell)]
-    if not words or any(map(NUMERAL.fullmatch, words)) or min(_evidence(row, body), default=0) <= 0:
+    if (
+        not words
+        or any(map(NUMERAL.fullmatch, words))
+        or min(name_evidence(row, body), default=0) <= 0
+    ):
         return False
     over_numbers = [
         cell
@@ -139,7 +157,9 @@ def _unlike_data(row: Row, body: Sequence[Row]) -> bool:
     ]
     if len(over_numbers) > len(set(over_numbers)) == 1 == len(set(words)) - 1:
         return False  # a row's own name, and the same word for each number that it lacks
-    return over_numbers == words or sum(each > SURE for each in _evidence(row, body)) > 1
+    return over_numbers == words or sum(e > SURE for e in name_evidence(row, body)) >= min(
+        2, len(row)
+    )
 
 
 def _spans(top: Row, row: Row, body: Sequence[Row]) -> bool:
@@ -147,11 +167,13 @@ def _spans(top: Row, row: Row, body: Sequence[Row]) -> bool:
     named = [place for place, cell in enumerate(top) if cell]
     if len(top) != len(row) or len(named) < 2 or not body:
         return False
+    if sum(name_evidence(top, body)) < 0:
+        return False
     spanned = [at for at in range(named[0] + 1, len(top)) if row[at] and not top[at]]
     # The respondent's key has no option, where every row of data has a key.
     if top[0] and row[0] in ("", top[0]) and all(each[0] not in ("", row[0]) for each in body):
         return bool(spanned or SURVEYMONKEY & set(row))
-    return bool(spanned) and spanned[0] < named[-1] and min(_evidence(row, body), default=0) > 0
+    return bool(spanned) and spanned[0] < named[-1] and min(name_evidence(row, body), default=0) > 0
 
 
 def joined_names(rows: Sequence[Row]) -> list[str]:

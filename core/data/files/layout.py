@@ -25,7 +25,7 @@ from .delimited import (
 )
 from .grid import Grid
 from .headers import COLUMNS_JUDGED, count_header_rows, count_title_rows, joined_names
-from .rows import REPEATED_HEADERS, count_footer_rows, idle_rows
+from .rows import PADDING, REPEATED_HEADERS, count_footnotes, ends_in_total, idle_rows
 from .sources import Source, load
 
 HEAD_BYTES, HEAD_ROWS = 2**21, 120
@@ -38,14 +38,17 @@ def read_grid(content: Content, **defaults: Unpack[Layout]) -> Grid:
     notes: list[str] = []
     if NOT_A_TABLE.match(text[:200]):
         raise InputError(f"This is JSON, HTML, XML or a matrix of counts, not a table. {SAVE_AS}")
-    if below := layout.get("footer_rows"):
-        text = text.rstrip(b" \t\n,;|").rsplit(b"\n", below)[0]
     head = first_lines(text, HEAD_BYTES)
     separator = layout["separator"] if "separator" in layout else find_separator(head)
     separator = separator or UNSEPARATED
     if separator != UNSEPARATED and not content.sheets and content.categories is None:
         origin += f", separated by {SEPARATORS.get(separator, repr(separator))}"
     labels, skip = _read_head(head, separator, layout, notes)
+    stated = layout.get("footer_rows")
+    if below := count_footnotes(text, separator, len(labels)) if stated is None else stated:
+        text, *footer = text.rstrip(PADDING.encode()).rsplit(b"\n", below)
+        passed_over = filter(None, (line.decode().strip(PADDING + '"') for line in footer))
+        notes.append(f"Below the table, and passed over: {listing(passed_over, 3)}.")
     table, rows = split_columns(text, separator, len(labels), skip, notes)
     if len(idle := idle_rows(table, labels)):
         wanted = np.delete(np.arange(len(rows)), idle)
@@ -53,9 +56,9 @@ def read_grid(content: Content, **defaults: Unpack[Layout]) -> Grid:
     if not len(rows):
         question = f"The file has a header, {listing(labels, 4)}, but no rows below it."
         raise Doubt(question, {"that line is data": {"header": False}})
-    if "footer_rows" not in layout and (footer := count_footer_rows(table, rows)):
-        notes.append(f"Left out as totals or footnotes: row {listing(rows[-footer:].tolist())}.")
-        table, rows = table[:-footer], rows[:-footer]
+    if stated is None and ends_in_total(table, rows[-1], below):
+        notes.append(f"Row {rows[-1]:,} holds totals, and is left out.")
+        table, rows = table[:-1], rows[:-1]
     if passed := rows[-1] - skip - len(rows):
         notes.append(f"Rows that are empty, a remark or the header again are left out: {passed:,}.")
     shown = None if separator == "," else shown_decimal(table[:HEAD_ROWS].columns[:COLUMNS_JUDGED])
@@ -90,7 +93,7 @@ def _read_head(
     named_rows = len({row[0] for row in body}) == len(body) and any(row[-1] for row in body)
     if len(first) == width - 1 > 1 and named_rows:
         first = ["", *first]
-    if body.count(first) < REPEATED_HEADERS * len(body):
+    if width > 1 and body.count(first) < REPEATED_HEADERS * len(body):
         body = [row for row in body if row != first]
     count = 0 if layout.get("header") is False else layout.get("header_rows")
     if count is None:

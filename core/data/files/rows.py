@@ -1,6 +1,7 @@
 """The rows of a table that are no data: empty ones, repeated headers, totals and footnotes."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -8,14 +9,17 @@ import pyarrow.compute as pc
 
 from ...arrays import Ints
 from ...words import listing
+from ..export import clean
 from ..numerals import NUMERAL, Style, read_numbers
 from ..reading import Doubt
-from .delimited import REMARK
-from .headers import COLUMNS_JUDGED
+from .delimited import COMMENT, split_lines
+from .headers import COLUMNS_JUDGED, name_evidence
 
 # Files that were joined end to end repeat their header, but in fewer rows than this.
 REPEATED_HEADERS = 1 / 20
-MOST_FOOTER_ROWS = 8
+TAIL_BYTES, TAIL_ROWS, MOST_FOOTNOTES = 2**14, 40, 8
+PADDING = " \t\n,;|"
+REMARK = re.compile(rf"{COMMENT.pattern}|[^\W\d]+ ?: ")
 TOTAL = re.compile(r"(grand )?(total|sum)s?:?|all", re.IGNORECASE)
 FEWEST_TERMS = 3  # Three numbers that add up are seldom chance.
 
@@ -36,33 +40,50 @@ def _rows_equal_to(table: pa.Table, cells: list[str]) -> Ints:
     return places
 
 
-def count_footer_rows(table: pa.Table, rows: Ints) -> int:
-    """How many of the last rows are sums, or lone cells below sums, an empty row or "Source:"."""
-    end = len(table)
-    for at in range(len(table) - 1, max(len(table) - MOST_FOOTER_ROWS, 1), -1):
-        cells = [column[at].as_py().strip() for column in table.columns[:COLUMNS_JUDGED]]
-        if any(cells[1:]) or len(cells) == 1:
-            return len(table) - (at if _is_total(table[: at + 1], cells, rows) else end)
-        apart = rows[at] > rows[at - 1] + 1 and " " in cells[0]
-        end = at if apart or REMARK.match(cells[0]) else end
-    return len(table) - end
+def count_footnotes(text: bytes, separator: str, width: int) -> int:
+    """How many of the last lines are lone cells, from "Source:", an empty row or a total on."""
+    tail = text[-TAIL_BYTES:].decode(errors="ignore")
+    lines = tail.split("\n")[: tail.rstrip(PADDING).count("\n") + 1][-TAIL_ROWS:]
+    rows = [[*map(clean, split_lines(line + "\n", separator, 1)[0])] for line in lines]
+    count, places = 0, [at for at, row in enumerate(rows) if any(row)]
+    for above, at in [*pairwise(places)][::-1][:MOST_FOOTNOTES]:
+        (first, *others), apart = rows[at], at > above + 1
+        is_lone = not any(others) or (REMARK.match(first) and (apart or len(others) + 1 < width))
+        # An odd quotation mark ends a cell that runs over several lines.
+        if not is_lone or lines[at].count('"') % 2:
+            break
+        if sum(name_evidence([first], rows[:at])) < (width == 1):
+            break
+        if REMARK.match(first) or (apart and " " in first) or _is_labelled_total(rows[above]):
+            count = len(rows) - above - 1
+    if count and width == 1:
+        choices = {"it is a footnote": {"footer_rows": count}, "it is data": {"footer_rows": 0}}
+        raise Doubt(f"The last line, {listing(rows[-1])}, is unlike the rest.", choices)
+    return count
 
 
-def _is_total(table: pa.Table, cells: list[str], rows: Ints) -> bool:
-    """One sum confirms a row that is labelled a total. Any other row of sums is a doubt."""
+def _is_labelled_total(cells: list[str]) -> bool:
+    return any(map(TOTAL.fullmatch, cells[:2]))
+
+
+def ends_in_total(table: pa.Table, row: int, footnotes: int) -> bool:
+    """One sum confirms a last row that is labelled a total. Any other row of sums is a doubt."""
+    cells = [column[-1].as_py().strip() for column in table.columns[:COLUMNS_JUDGED]]
     columns = [table[place] for place, cell in enumerate(cells) if NUMERAL.fullmatch(cell)]
-    if any(map(TOTAL.fullmatch, cells[:2])):
+    if len(table) < 3 or not columns:
+        return False
+    if _is_labelled_total(cells):
         return any(_adds_up(column, 0) for column in columns)
-    labelled = columns and not NUMERAL.fullmatch(cells[0])
-    if not (labelled and all(_adds_up(column, 0) for column in columns)):
+    if NUMERAL.fullmatch(cells[0]) or not all(_adds_up(column, 0) for column in columns):
         return False
     if not any(_adds_up(column, FEWEST_TERMS) for column in columns):
         return False
-    row = int(rows[len(table) - 1])
-    below = int(rows[-1]) - row + 1
     raise Doubt(
         f"Row {row:,}, {listing(cells, 4)}, holds the sums of the rows above it.",
-        {"it is their total": {"footer_rows": below}, "it is data": {"footer_rows": 0}},
+        {
+            "it is their total": {"footer_rows": footnotes + 1},
+            "it is data": {"footer_rows": footnotes},
+        },
     )
 
 

@@ -24,6 +24,7 @@ ARFF = re.compile(rb"(?:\s|%[^\n]*+)*+@relation\s", re.IGNORECASE)
 FOREIGN_WORD = re.compile(rb"(?<![\d@-\xff])[\d@-\x7f]*+[\x80-\xff][\d@-\xff]*")
 SAMPLE_BYTES, LONGEST_WORD = 2**17, 40
 # A reading with this share of the best one's confidence is too often the right one to pass over.
+# So is any other, if the best one has characters that can't be printed.
 RIVAL, MOST_CHOICES = 0.4, 4
 
 
@@ -93,7 +94,8 @@ def _encoding_of(data: bytes) -> tuple[str, list[str]]:
             raise InputError(f"This is a binary file, not text or a workbook. {SAVE_AS}")
         readings.setdefault(sample.decode(guess["encoding"], "replace"), guess)
     texts, guesses = [text.split() for text in readings], [*readings.values()]
-    if len(guesses) == 1 or guesses[1]["confidence"] < RIVAL * guesses[0]["confidence"]:
+    bar = RIVAL * guesses[0]["confidence"] * "".join(texts[0]).isprintable()
+    if len(guesses) == 1 or guesses[1]["confidence"] < bar:
         return guesses[0]["encoding"].replace("_", "-"), texts[0]
     agreed = {*texts[0]} & {*texts[1]}
     choices: dict[str, Any] = {}
