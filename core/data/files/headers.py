@@ -136,7 +136,7 @@ def _scale(row: Row) -> str:
         return "places"
     if numbers and all(number in YEARS for number in numbers) and 0 not in steps:
         # Any two numbers are evenly spaced, so a pair must be adjacent or stand alone.
-        is_series = len(steps) == 1 and (len(numbers) > 2 or len(names) < 4 or steps == {1})
+        is_series = len(steps) == 1 and (len(numbers) > 2 or len(row) < 4 or steps == {1})
         return "years" if is_series else "rising"
     return "rising" if 2 < len(numbers) < len(names) and min(steps) > 0 else ""
 
@@ -167,13 +167,14 @@ def _spans(top: Row, row: Row, body: Sequence[Row]) -> bool:
     named = [place for place, cell in enumerate(top) if cell]
     if len(top) != len(row) or len(named) < 2 or not body:
         return False
-    if sum(name_evidence(top, body)) < 0:
-        return False
     spanned = [at for at in range(named[0] + 1, len(top)) if row[at] and not top[at]]
     # The respondent's key has no option, where every row of data has a key.
     if top[0] and row[0] in ("", top[0]) and all(each[0] not in ("", row[0]) for each in body):
-        return bool(spanned or SURVEYMONKEY & set(row))
-    return bool(spanned) and spanned[0] < named[-1] and min(name_evidence(row, body), default=0) > 0
+        return bool(spanned or SURVEYMONKEY & set(row)) and sum(name_evidence(top, body)) >= 0
+    is_inner = bool(spanned) and spanned[0] < named[-1]
+    return is_inner and min(name_evidence(row, body), default=0) > 0 <= sum(
+        name_evidence(top, body)
+    )
 
 
 def joined_names(rows: Sequence[Row]) -> list[str]:
