@@ -20,6 +20,7 @@ from hedgerow.core.mixtures.coins.learn import CoinFit
 from hedgerow.core.mixtures.coins.npmle import can_certify, is_quick
 from hedgerow.core.mixtures.coins.snapshots import Snapshots, check_snapshots
 from hedgerow.core.words import counted
+from hedgerow.core.workers import movable
 from hedgerow.viz.cache import cached, once
 
 # Past this many distinct rows of data, or tosses, each frame takes too long for several.
@@ -46,7 +47,7 @@ class Method:
         return counted(self.k, "spike") if self.k else METHODS[self.key]
 
     def learn(self, coins: Snapshots) -> CoinFit:
-        return learn(coins, self.key, self.k)
+        return movable(learn)(coins, self.key, self.k)
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,7 +112,7 @@ def study_of(
 
     def stage(frame: int, with_band: bool) -> Stage:
         fit = fit_of(frame)
-        band = confidence_band(fit) if with_band else None
+        band = movable(confidence_band)(fit) if with_band else None
         return Stage(fit, rival_of(frame) if rival_of else None, band)
 
     last = len(sizes) - 1

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.optimize import linprog
 from scipy.special import betaincinv, ndtr
 
 from ...arrays import Floats, Ints
@@ -226,29 +225,8 @@ def _most_up_to(
     chances: Floats, angles: Floats, low: Floats, high: Floats, grid: Ints, targets: Ints
 ) -> Floats:
     """For each column of `chances`, a bound on the weight at or before it."""
-    columns = chances[:, grid]
-    unit = sparse.eye_array(len(low))
-    columns = sparse.coo_array(np.where(columns > 1e-9, columns, 0))
-    # The variables are the grid's weights, their frequencies, and slack either way.
-    rows = sparse.block_array(
-        [[columns, -unit, unit, -unit], [np.ones((1, len(grid))), *[None] * 3]]
-    )
-    bounds = np.tile([0, np.inf], (len(grid) + 3 * len(low), 1))
-    bounds[len(grid) : len(grid) + len(low)] = np.transpose([low, high])
-    slack_cost = np.repeat([0, MAX_PRICE, MAX_PRICE], len(low))
     prices = [*np.eye(len(low)), *-np.eye(len(low))]
-    for target in targets:
-        checkpoint()
-        result = linprog(
-            np.append(-1.0 * (grid <= target), slack_cost),
-            A_eq=rows,
-            b_eq=np.append(0 * low, 1),
-            bounds=bounds,
-            options={"presolve": False, "maxiter": MAX_PIVOTS},
-        )
-        if result.success:
-            prices.append(-result.eqlin.marginals[:-1])
-
+    prices += _prices(chances[:, grid], low, high, grid <= targets[:, None])
     duals = np.array(prices)
     heights = duals @ chances
     # Over a step h a smooth curve dips by its curvature × h² / 8; allow twice that.
@@ -261,3 +239,33 @@ def _most_up_to(
     means = np.maximum(duals * low, duals * high).sum(axis=1, keepdims=True)
     least = floors[:, -1:]
     return ((means - least + 1e-10) / np.maximum(floors - least, 1e-300)).min(axis=0).clip(0, 1)
+
+
+def _prices(chances: Floats, low: Floats, high: Floats, wanted: np.ndarray) -> list[Floats]:
+    """For each row of `wanted`: the intervals' prices when those columns weigh all they can.
+
+    The programs differ only in their costs, so each starts from the solution of the last.
+    """
+    import highspy
+
+    unit, solver = np.eye(len(low)), highspy.Highs()
+    options = {"output_flag": False, "presolve": "off", "simplex_iteration_limit": MAX_PIVOTS}
+    for name, value in options.items():
+        solver.setOptionValue(name, value)
+    # The variables are the columns' weights, and slack either way. The last row adds the weights.
+    weights, slack = np.arange(chances.shape[1]), np.zeros(2 * len(low))
+    rows = sparse.csr_array(
+        np.block([[np.where(chances > 1e-9, chances, 0), unit, -unit], [1 + 0 * weights, slack]])
+    )
+    count = rows.shape[1]
+    solver.addVars(count, np.zeros(count), np.full(count, np.inf))
+    ends = np.append(low, 1), np.append(high, 1)
+    solver.addRows(len(low) + 1, *ends, rows.nnz, rows.indptr, rows.indices, rows.data)
+    prices = []
+    for gains in wanted:
+        checkpoint()
+        solver.changeColsCost(count, np.arange(count), np.append(-1.0 * gains, slack + MAX_PRICE))
+        solver.run()
+        if solver.getModelStatus() == highspy.HighsModelStatus.kOptimal:
+            prices.append(-np.array(solver.getSolution().row_dual[:-1]))
+    return prices

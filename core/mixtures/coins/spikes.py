@@ -17,6 +17,7 @@ from .npmle import is_quick, merge_close, npmle
 from .snapshots import Snapshots
 
 EDGE = 1e-13
+MAX_STEPS, STALLED_STEPS, STALLED_NATS = 200, 10, 1e-5
 
 
 def fit_spikes(data: Snapshots, k: int) -> Mixture:
@@ -61,13 +62,21 @@ def prony(histogram: Floats) -> Mixture | None:
 
 def cluster(mixture: Mixture, k: int) -> Mixture:
     """Merge neighbours, losing the least variance each time (Ward, 1963), until k are left."""
-    points, weights = merge_close(mixture.points, mixture.weights, 0)
+    points, weights = (each.tolist() for each in merge_close(mixture.points, mixture.weights, 0))
+
+    def loss(left: int) -> float:
+        one, other = weights[left : left + 2]
+        return float((points[left + 1] - points[left]) ** 2 * one * other / (one + other))
+
+    losses = [*map(loss, range(len(points) - 1))]
     while len(points) > k:
-        joint = weights[:-1] + weights[1:]
-        left = (np.diff(points) ** 2 * weights[:-1] * weights[1:] / joint).argmin()
-        points[left] += (points[left + 1] - points[left]) * weights[left + 1] / joint[left]
-        weights[left] = joint[left]
-        points, weights = np.delete(points, left + 1), np.delete(weights, left + 1)
+        left = losses.index(min(losses))
+        point, weight = points.pop(left + 1), weights.pop(left + 1)
+        weights[left] += weight
+        points[left] += (point - points[left]) * weight / weights[left]
+        del losses[left]
+        for near in range(max(left - 1, 0), min(left + 1, len(losses))):
+            losses[near] = loss(near)
     return Mixture(points, weights)
 
 
@@ -75,8 +84,12 @@ def _polish(data: Snapshots, start: Mixture) -> Mixture:
     """Damped Newton steps on biases and weights together, within their bounds."""
     state = np.append(start.points, start.weights).clip(EDGE, 1 - EDGE)
     value, gradient, hessian = _derivatives(data, state)
-    damping = 1e-10
-    for _ in range(200):
+    damping, values = 1e-10, []
+    for step in range(MAX_STEPS):
+        # Where the data cannot tell k coins from fewer, the steps crawl along a level ridge.
+        values.append(value * max(data.counts.sum(), 1e3))
+        if step >= STALLED_STEPS and values[-1] - values[step - STALLED_STEPS] < STALLED_NATS:
+            break
         free = ~((state <= EDGE) & (gradient < 0) | (state >= 1 - EDGE) & (gradient > 0))
         scale = np.sqrt(np.abs(hessian.diagonal()[free])) + 1e-9
         bends, axes = np.linalg.eigh(-hessian[free][:, free] / scale / scale[:, None])
@@ -99,7 +112,7 @@ def _polish(data: Snapshots, start: Mixture) -> Mixture:
 
 def _derivatives(data: Snapshots, state: Floats) -> tuple[float, Floats, Floats]:
     """Σ share × ln f − Σ weights, with its gradient and Hessian in (biases, weights)."""
-    points, weights = np.split(state[:, None], 2)
+    points, weights = state.reshape(2, -1, 1)
     log_kernel = data.log_kernel(points[:, 0])
     log_fitted = log_sum_exp(log_kernel + np.log(weights), axis=0)
     ratio = np.exp(log_kernel - log_fitted)
@@ -107,10 +120,11 @@ def _derivatives(data: Snapshots, state: Floats) -> tuple[float, Floats, Floats]
     first = ratio * (heads - tails)
     second = ratio * (heads * (heads - 1 / points - 2 * tails) + tails * (tails - 1 / (1 - points)))
     scores = np.vstack([weights * first, ratio])
-    cross = np.diag(first @ data.shares)
-    hessian = np.block([[np.diag(weights * second @ data.shares), cross], [cross, 0 * cross]])
+    hessian, own = -scores * data.shares @ scores.T, np.arange(len(points))
+    hessian[own, own] += weights * second @ data.shares
+    hessian[[own, own + len(own)], [own + len(own), own]] += first @ data.shares
     return (
         data.shares @ log_fitted - weights.sum(),
         scores @ data.shares - np.repeat([0, 1], len(points)),
-        hessian - scores * data.shares @ scores.T,
+        hessian,
     )

@@ -137,17 +137,18 @@ def _climb(kernel: Floats, halves: Floats, start: Floats) -> Floats:
 
     Run to the end, it would turn any smooth shape into spikes.
     """
-    targets = np.column_stack([halves, halves.sum(axis=1)]).astype(np.float32)
-    targets /= np.maximum(targets.sum(axis=0), 1)
-    weights: np.ndarray = np.tile(start[:, None], 3).astype(np.float32)
+    targets = np.array([*halves.T, halves.sum(axis=1)], np.float32)
+    targets /= np.maximum(targets.sum(axis=1, keepdims=True), 1)
+    weights = np.array([start] * 3, np.float32)
     best, best_score, best_step = start, -np.inf, 0
     for step in range(MAX_STEPS + 1):
-        fitted = kernel @ weights
+        # Three products with a vector take half as long as one with so thin a matrix.
+        fitted = np.matvec(kernel, weights)
         if step.bit_count() <= 1:
-            score = np.sum(halves[:, ::-1] * np.log(fitted[:, :2], dtype=float))
+            score = np.sum(halves.T[::-1] * np.log(fitted[:2], dtype=float))
             if score > best_score + GAIN:
-                best, best_score, best_step = weights[:, 2], score, step
+                best, best_score, best_step = weights[2], score, step
             elif step >= 4 * best_step + 4:
                 break
-        weights = np.maximum(weights * (kernel.T @ (targets / fitted)), 1e-12)
+        weights = np.maximum(weights * np.matvec(kernel.T, targets / fitted), 1e-12)
     return best
