@@ -1,7 +1,6 @@
 """Which arrows of a DAG are the same in every DAG that data cannot tell from it."""
 
 from collections.abc import Callable, Sequence
-from itertools import combinations
 
 Arrow = tuple[int, int]
 Parents = Sequence[Sequence[int]]  # of each node
@@ -21,33 +20,29 @@ def compelled_arrows(parents: Parents, known: Callable[[Arrow], bool] | None = N
     neighbours: list[set[int]] = [set(above) for above in parents]
     for parent, child in arrows:
         neighbours[parent].add(child)
-    compelled = set(filter(known, arrows)) if known else set()
-    for child, above in enumerate(parents):
-        for one, other in combinations(above, 2):
-            if other not in neighbours[one]:
-                compelled.update([(one, child), (other, child)])
+    # Each node's compelled parents. Two that are not adjacent make it a collider.
+    into = [
+        {u for u in above if (known and known((u, v))) or len({*above} - neighbours[u]) > 1}
+        for v, above in enumerate(parents)
+    ]
 
     def implied(tail: int, head: int) -> bool:
         """Whether head → tail would make a cycle or a new collider."""
-        if any((far, tail) in compelled and far not in neighbours[head] for far in parents[tail]):
+        if not into[tail] <= neighbours[head]:
             return True
-        shared = [u for u in parents[head] if (u, head) in compelled and u in neighbours[tail]]
-        unmarried = [pair for pair in combinations(shared, 2) if pair[1] not in neighbours[pair[0]]]
-        return (
-            any((tail, near) in compelled for near in shared)
-            or any(not set(pair) <= set(parents[tail]) for pair in unmarried)
-            or any(
-                (far, near) in compelled and far in neighbours[tail] - neighbours[head]
-                for near in shared
-                for far in parents[near]
-            )
+        shared = into[head] & neighbours[tail]
+        return any(
+            tail in into[near]
+            or (into[near] & neighbours[tail]) - neighbours[head]
+            or (near not in parents[tail] and len(shared - neighbours[near]) > 1)
+            for near in shared
         )
 
-    growing = bool(compelled)
+    growing = any(into)
     while growing:
-        growing = False
-        for arrow in arrows:
-            if arrow not in compelled and implied(*arrow):
-                compelled.add(arrow)
+        growing, arrows = False, [(u, v) for u, v in arrows if u not in into[v]]
+        for tail, head in arrows:
+            if implied(tail, head):
+                into[head].add(tail)
                 growing = True
-    return compelled
+    return {(u, v) for v, above in enumerate(into) for u in above}
