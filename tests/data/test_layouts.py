@@ -204,6 +204,11 @@ def test_the_only_accents_may_be_far_down(encoding):
     assert read_table(file(*lines, encoding=encoding))["town"].iloc[-2] == "São Paulo"
 
 
+def test_the_only_accent_may_end_a_long_word():
+    word = "Rindfleischetikettierungskontrollaufgabenübertragung"
+    assert read_table(file("law,n", *["none,1"] * 40_000, f"{word},2"))["law"].iloc[-1] == word
+
+
 DAYS = [date(2024, 1, 1) + timedelta(days) for days in range(200)]
 
 

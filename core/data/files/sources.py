@@ -86,8 +86,8 @@ def _encoding_of(data: bytes) -> tuple[str, list[str]]:
     first = int((np.frombuffer(data or b" ", np.int8) < 0).argmax())
     start = max(0, first - LONGEST_WORD)
     end = data.find(b"\n", start + SAMPLE_BYTES) + 1 or len(data)
-    words = b" ".join(dict.fromkeys(FOREIGN_WORD.findall(data, start, end)))
-    sample = words + b"\n" if words and b"\0" not in data[:end] else data
+    words = b" ".join(dict.fromkeys(FOREIGN_WORD.findall(data[start:end])))
+    sample = words + b"\n" if words and b"\0" not in data[:end] else data[:SAMPLE_BYTES]
     readings: dict[str, Any] = {}
     for guess in chardet.detect_all(sample, True, encoding_era=chardet.EncodingEra.MODERN_WEB):
         if guess["encoding"] is None:
