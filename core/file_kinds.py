@@ -1,6 +1,7 @@
 """What a file that comes with no word of explanation may hold, judged by its first rows."""
 
 import io
+import math
 from typing import Any
 
 import numpy as np
@@ -29,9 +30,7 @@ def kinds_of(name: str, content: bytes) -> list[str]:
 
     "counts" takes in plain text. A file that nothing reads is a table, whose reader will say why.
     """
-    is_packed = b"\0" in content[:FIRST_BYTES]
-    if len(content) > (MOST_PACKED_BYTES if is_packed else FIRST_BYTES):
-        content = content[:FIRST_BYTES].rpartition(b"\n")[0]
+    content = first_part(content, MOST_PACKED_BYTES)
     if name.lower().endswith(NETWORK_ENDINGS) or isinstance(_read(content, "network"), Reading):
         return ["network"]
     head, cells = _first_rows(content)
@@ -43,6 +42,17 @@ def kinds_of(name: str, content: bytes) -> list[str]:
     if len(variables.difference(*filter(None, claims.values()))) > 1:
         return [*kinds, "table"]
     return kinds or ["counts" if name.lower().endswith(TEXT_ENDINGS) else "table"]
+
+
+def first_part(content: bytes, most_packed: float = math.inf) -> bytes:
+    """Whole rows from the start of a text. Other files are kept whole, up to a size."""
+    if len(content) <= (most_packed if b"\0" in content[:FIRST_BYTES] else FIRST_BYTES):
+        return content
+    lines = content[:FIRST_BYTES].split(b"\n")[:-1]
+    # A row ends only outside quotation marks, unless one is stray and so never closed.
+    quotes = np.cumsum([line.count(b'"') for line in lines], dtype=int)
+    ends = np.flatnonzero(quotes % 2 == 0)[1:] + 1
+    return b"\n".join(lines[: max(ends, default=None)])
 
 
 def _first_rows(content: bytes) -> tuple[bytes, pd.DataFrame]:

@@ -7,7 +7,7 @@ import pytest
 from driving import messy_table
 
 from hedgerow.core import chow_liu, example_path, read_table, to_bif
-from hedgerow.core.file_kinds import FIRST_BYTES, kinds_of
+from hedgerow.core.file_kinds import FIRST_BYTES, first_part, kinds_of
 from hedgerow.core.saving.files import model_bytes
 
 RNG = np.random.default_rng(0)
@@ -92,3 +92,11 @@ def test_a_network_is_known_whatever_its_name():
     bif = to_bif(network).encode()
     for content in bif, gzip.compress(bif), model_bytes(network):
         assert kinds_of("download", content) == ["network"]
+
+
+@pytest.mark.parametrize("padding", range(0, 60, 10))
+def test_a_long_file_is_judged_on_whole_rows_though_its_cells_span_lines(padding):
+    reviews = ["\n".join(map(" ".join, RNG.choice(WORDS, (6, 5)))) for _ in range(1500)]
+    content = csv({"id": range(1500), "review" + "s" * padding: reviews})
+    assert len(first_part(content)) < len(content)
+    assert kinds_of("reviews.csv", content) == ["counts"]

@@ -19,7 +19,7 @@ from hedgerow.core.data.files.content import Layout
 from hedgerow.core.data.inspection import outline, written_cells
 from hedgerow.core.data.reading import Reading, arguments
 from hedgerow.core.errors import InputError
-from hedgerow.core.file_kinds import TEXT_ENDINGS
+from hedgerow.core.file_kinds import TEXT_ENDINGS, first_part
 from hedgerow.core.memory import return_freed_memory
 from hedgerow.core.saving.networks import reader_of
 from hedgerow.viz.cache import cached, use_upload
@@ -61,6 +61,10 @@ class File:
         return io.BytesIO(pa.decompress(self.packed, self.size, "zstd", asbytes=True))
 
 
+def _text_column(file: io.BytesIO) -> str | None:
+    return text_column(io.BytesIO(first_part(file.getvalue())))
+
+
 @contextmanager
 def _in_turn() -> Iterator[None]:
     """Reading takes several times a file's size for a moment, so large files take turns."""
@@ -85,7 +89,7 @@ class Upload:
         """The kind "counts" takes plain text too, and a table with a column of it."""
         if kind == "counts" and name.lower().endswith(TEXT_ENDINGS):
             return cls(name, file, "text")
-        if kind == "counts" and (column := file.read(text_column)):
+        if kind == "counts" and (column := file.read(_text_column)):
             return cls(name, file, "text", {"column": column})
         return cls(name, file, kind)
 
