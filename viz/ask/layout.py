@@ -19,7 +19,7 @@ MOST_COLUMNS, MOST_ROWS = 5, 5
 MOST_BARS = 5  # on a card
 LINES = 28  # of small text in the picture's height; a card needs its bars, its name and a gap
 FEW_CARDS = 12  # Up to this, arrows point down the page.
-STARTS = 60
+STARTS = 20
 UPWARDS_COST, HIDING_COST = 6, 4  # beside an edge's length, in cards
 
 

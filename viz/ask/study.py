@@ -12,17 +12,21 @@ import pandas as pd
 from hedgerow.core import Forests, InputError, learn_network, split_rows, textbook_network
 from hedgerow.core.arrays import Floats
 from hedgerow.core.callers import Abandoned, Audience, working_for
+from hedgerow.core.data.reading import arguments
 from hedgerow.core.experiments.dataset import Dataset
 from hedgerow.core.experiments.script import Script
 from hedgerow.core.networks.distribution import Distribution
 from hedgerow.core.networks.edges import Arrows
 from hedgerow.core.networks.folds import FOLDS
+from hedgerow.core.networks.tuning import FIRST_TABLES
 from hedgerow.core.words import counted
+from hedgerow.core.workers import Progress
 from hedgerow.viz.cache import cached
 
 TEXTBOOK = {"burglary": "The burglary network", "asia": "The Asia network"}
 THREAD = "refinement"
 MOST_ROWS, MOST_HELD_OUT, DRAWN_ROWS = 50_000, 2000, 2000
+MOST_TUNED_ROWS = 5000  # Past this the prior hardly counts, so a first answer does not tune it.
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +64,8 @@ def uploaded_subject(file: Dataset) -> Subject:
 
 @cached
 def quick_subject(data: Dataset) -> Subject:
-    return _learned(data, Forests())
+    given = {"tables": FIRST_TABLES, "eta": 1.0} if len(data.value) > MOST_TUNED_ROWS else {}
+    return _learned(data, Forests(), **given)
 
 
 class Refinement:
@@ -84,7 +89,7 @@ class Refinement:
     def _learn(self) -> None:
         try:
             with working_for(self._audience.caller):
-                self.result.set_result(_learned(self._data, "auto", progress=self._report))
+                self.result.set_result(_learned(self._data, "auto", self._report))
         except Abandoned:
             self.done = 0.0
         except Exception as error:  # The page raises it, when it asks for the result.
@@ -100,14 +105,18 @@ def refinement(data: Dataset) -> Refinement:
     return Refinement(data)
 
 
-def _learned(data: Dataset, structures: Any, **options: Any) -> Subject:
+def _learned(
+    data: Dataset, structures: Any, progress: Progress | None = None, **given: Any
+) -> Subject:
     script, rows = data.script("table"), data.value
     source = counted(len(rows), "row")
     if len(rows) > MOST_ROWS:
-        rows = script.let("table", rows.sample, MOST_ROWS, random_state=0)
+        rows = script.let("table, _", split_rows, rows, 1)[0]  # shuffled, with the whole's bins
+        rows = script.let("table", rows.head, MOST_ROWS)
         source = f"{MOST_ROWS:,} of the {source}"
-    model = learn_network(rows, structures, **options)
-    script.define("model", model, f"learn_network(table, {structures!r})")
+    model = learn_network(rows, structures, progress=progress, **given)
+    spelled = filter(None, ["table", repr(structures), arguments(given)])
+    script.define("model", model, f"learn_network({', '.join(spelled)})")
     return Subject(
         model, data.name, script, data, structures, (f"Learned from {source}{_how(model)}.",)
     )
