@@ -46,7 +46,8 @@ def arguments(options: dict[str, Any]) -> str:
 class Reading(Generic[Data]):
     """The `data`, its size in words, and `notes` on anything left out, merged or binned.
 
-    `columns` maps each of the file's columns to what was made of it.
+    `columns` maps each of the file's columns to what was made of it. A table is also
+    kept `encoded`, as a learner would have it: its measurements are Categoricals of their bins.
     """
 
     data: Data
@@ -55,6 +56,7 @@ class Reading(Generic[Data]):
     notes: tuple[str, ...] = ()
     columns: dict[str, str] = field(default_factory=dict)
     sheets: tuple[str, ...] = ()
+    encoded: Data | None = field(default=None, repr=False)
 
     @property
     def summary(self) -> str:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any, Unpack, get_args
 
 import numpy as np
@@ -81,20 +82,19 @@ def read_table(
         raise InputError(f"No column is left to learn from. {grid.notes[-1]} Keep at least one.")
     grid.notes.extend(_remarks(used))
 
-    cells = {
-        name: as_categorical(c.codes, c.states) if c.numbers is None or name in bins else _values(c)
-        for name, c in used.items()
-    }
     identifiers = [name for name, column in columns.items() if column.kind == "identifier"]
     keys = [name for name in [*identifiers, *dropped] if KEY_NAME.search(name)]
-    frame = pd.DataFrame(cells, grid.row_names([*keys, *identifiers]), copy=False)
+    cells = {name: as_categorical(column.codes, column.states) for name, column in used.items()}
+    measured = {n: _values(c) for n, c in used.items() if c.numbers is not None and n not in bins}
+    index = grid.row_names([*keys, *identifiers])
+    encoded, frame = (pd.DataFrame(each, index, copy=False) for each in (cells, cells | measured))
     if identifiers:
-        frame.attrs[IDENTIFIERS] = identifiers
+        frame.attrs[IDENTIFIERS] = encoded.attrs[IDENTIFIERS] = identifiers
     size = f"{counted(len(frame), 'row')} and {counted(len(used), 'column')}"
     if missing := sum(int(np.count_nonzero(c.codes == len(c.states))) for c in used.values()):
         size += f", with {counted(missing, 'missing cell')}"
     meanings = {name: f"{c.kind} {listing(c.states)}".strip() for name, c in columns.items()}
-    return grid.reading(frame, size, meanings)
+    return replace(grid.reading(frame, size, meanings), encoded=encoded)
 
 
 def _remarks(columns: dict[str, Column]) -> Iterator[str]:

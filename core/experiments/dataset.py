@@ -23,11 +23,18 @@ class Dataset:
     notes: tuple[str, ...] = ()  # on why
     # A table's file as it is written, row for row, with the columns that `value` leaves out.
     cells: Callable[[], pd.DataFrame] = field(default=pd.DataFrame, compare=False, repr=False)
+    encoded: Any = field(
+        default=None, compare=False, repr=False
+    )  # a table, as its reader binned it
+
+    def binned(self) -> "Dataset":
+        """The same table to any learner, which then has no measurement to bin again."""
+        return self if self.encoded is None else replace(self, value=self.encoded, encoded=None)
 
     @cached_property
     def states(self) -> pd.Series:
         """How many states each column of a table has for a learner: a measurement's are bins."""
-        schema = encode_table(self.value)[0]
+        schema = encode_table(self.binned().value)[0]
         return pd.Series(schema.sizes, pd.Index(schema.columns, tupleize_cols=False))
 
     def without(self, columns: list[Any], note: str) -> "Dataset":
@@ -37,6 +44,7 @@ class Dataset:
             self,
             value=self.value.drop(columns=columns),
             code=f"{self.code}.drop(columns={columns!r})",
+            encoded=None,
             left_out=(*self.left_out, *columns),
             notes=(*self.notes, note),
         )

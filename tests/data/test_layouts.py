@@ -102,6 +102,14 @@ def test_no_way_of_saving_a_table_changes_it_unasked():
     assert outcomes.count("asked") < 30
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_a_reader_encodes_its_table_as_a_learner_would(seed):
+    clean, _ = saved_table(seed, [8], [15, 100, 1500])
+    reading = inspect_file(io.BytesIO(clean), blanks=["missing", "state"][seed % 2])
+    (schema, codes), (again, recoded) = map(encode_table, (reading.encoded, reading.data))
+    assert (schema, codes.tolist()) == (again, recoded.tolist())
+
+
 PAIRS = ["red,1", "blue,2", "red,2", "blue,1"] * 3
 
 

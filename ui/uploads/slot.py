@@ -95,7 +95,9 @@ class Slot:
                 return
             self.good, self._reading_parts = (upload, reading), parts
         name, digest = shortened(upload.name, 40), upload.file.digest
-        self.data = Dataset(reading.data, name, upload.code, digest, cells=upload.cells)
+        self.data = Dataset(
+            reading.data, name, upload.code, digest, cells=upload.cells, encoded=reading.encoded
+        )
         self.fault, self.choices, self.tried = "", {}, upload
         # A table that is read as whole lines still has its columns to choose from.
         self.columns, self.sheets = tuple(reading.columns) or self.columns, reading.sheets

@@ -105,6 +105,7 @@ class NetworkSettings(Settings):
 
     @classmethod
     def usable(cls, data: Dataset) -> Dataset:
+        data = data.binned()
         states = data.states
         if (states > 1).sum() > 1:
             # A constant is a free parent for any unrelated column: a sure edge that means nothing.
