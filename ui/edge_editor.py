@@ -12,12 +12,13 @@ from hedgerow.core.words import counted
 from hedgerow.ui.markdown import markdown_literal
 from hedgerow.ui.player import play
 from hedgerow.ui.shell.page import Page
+from hedgerow.viz.cache import is_known
 from hedgerow.viz.dags.picture import still_picture
 from hedgerow.viz.dags.rules import EdgeRules, read_pair
 from hedgerow.viz.dags.study import DagStudy, Watcher, dag_study, first_look
 from hedgerow.viz.gestures import read_pairs, tidy_pairs
 
-SLOW_SECONDS = 1.0
+SLOW_SECONDS = 0.5
 
 
 class EdgeEditor:
@@ -75,11 +76,14 @@ class EdgeEditor:
 
 def sharpened(page: Page, settings: DagSettings) -> DagStudy:
     """The study. While a slow one runs, forests stand in for it."""
-    if settings.seconds() < SLOW_SECONDS or st.session_state.get("dags:ready") == settings:
+    ready = st.session_state.get("dags:ready") == settings or is_known(
+        dag_study, settings, Watcher()
+    )
+    if ready or settings.seconds() < SLOW_SECONDS:
         return dag_study(settings, Watcher())
     bar = st.progress(0.0, "A first look, with one parent a variable")
-    look = still_picture(first_look(settings), "")
-    play(look.scene, "first-look")
+    # Under the name of the picture to come, so that the browser keeps one player for both.
+    play(still_picture(first_look(settings), "").scene, "dags")
 
     def report(done: float, doing: str) -> None:
         bar.progress(done, f"A first look, with one parent a variable. {doing}…")

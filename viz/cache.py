@@ -87,6 +87,9 @@ class Store:
                 if shelves[each.shelf] > self._entries:
                     del self._results[each.key]
 
+    def knows(self, *args: Any) -> bool:
+        return (args, frozenset()) in self._results
+
     def results(self) -> list[Result]:
         with self._lock:
             return list(self._results.values())
@@ -112,12 +115,19 @@ def cached(function: Function) -> Function:
     caller wants it.
     """
     _STORES.append(store := Store(function, ENTRIES))
-    return cast(Function, wraps(function)(lambda *args, **named: store(*args, **named)))
+    shared: Any = wraps(function)(lambda *args, **named: store(*args, **named))
+    shared.knows = store.knows
+    return cast(Function, shared)
 
 
 def once(function: Function) -> Function:
     """For work that a cached result puts off. Its answers last as long as that result."""
     return cast(Function, Store(function))
+
+
+def is_known(function: Callable[..., Any], *args: Any) -> bool:
+    """Whether a function that is `cached` or `once` would answer at once."""
+    return cast(Store, function).knows(*args)
 
 
 @contextmanager

@@ -111,6 +111,11 @@ class Chains:
         return orders.log_weights[best].sum(axis=1).reshape(-1, WALKERS).max(axis=1)
 
     def draw(self, sweeps: int, eta: float = 1.0) -> Draws:
+        """`draw_graphs`, with their tables."""
+        graphs, present, best, weight = self.draw_graphs(sweeps, eta)
+        return Draws(list(map(self._network, graphs)), present, self._network(best), weight)
+
+    def draw_graphs(self, sweeps: int, eta: float) -> tuple[list[Graph], Floats, Graph, float]:
         """Plain Gibbs sampling over fixed candidates, with a DAG from each order a sweep."""
         orders = self._orders(eta)
         drawn: list[Ints] = []
@@ -124,14 +129,13 @@ class Chains:
             drawn.extend(self._hold(orders, orders.draw(self.rng)))
         parents_of = cache(families.parents_of)
 
-        def network(structure: Ints) -> BayesNet:
-            return self._network(tuple(map(parents_of, structure.tolist())))
+        def graph(structure: Ints) -> Graph:
+            return tuple(map(parents_of, structure.tolist()))
 
         weights = orders.log_weights[np.array(best)].sum(axis=1)
         by_chain = shares.reshape(-1, WALKERS, len(families)).mean(axis=1)
         present = families.by_arrow(by_chain, len(self.schema.columns))
-        heaviest = network(best[weights.argmax()])
-        return Draws(list(map(network, drawn)), present, heaviest, weights.max())
+        return list(map(graph, drawn)), present, graph(best[weights.argmax()]), weights.max()
 
     def held(self) -> list[BayesNet]:
         """The DAG that each order holds."""

@@ -33,7 +33,7 @@ def exact_dags(
     mixture = max(tried, key=_gain_over_no_edges)
     if dags.max_parents is None and _limit_binds(mixture):
         return None
-    return replace(mixture, eta=eta or 1.0)
+    return mixture if eta in (None, 1) else replace(mixture, eta=eta)
 
 
 def _gain_over_no_edges(mixture: NetworkMixture) -> float:

@@ -130,7 +130,10 @@ class NetworkMixture(Distribution):
         if self.eta != 1:
             return replace(self, eta=1.0).arrows()
         count = np.clip(DRAWN_NODES // self.experts.space.size, FEWEST_DRAWS, MOST_DRAWS)
-        return arrows_by_draws(self, int(count))
+        # The edges are exact, and the share of each that is forced is counted in draws.
+        experts, log_weights = self.experts, self.log_weights
+        present = experts.edges(experts.space.marginals(log_weights)).clip(0, 1)
+        return Arrows(present, present * forced_shares(experts, log_weights, int(count), seeded(0)))
 
     def information(self) -> Floats:
         """From the counts, if every pair of columns is some family."""
@@ -250,10 +253,3 @@ class NetworkMixture(Distribution):
 def _log_likelihood(counts: Floats) -> Floats:
     """Of each row of counts (states, ...), under its own frequencies."""
     return xlogy(counts, counts / np.maximum(counts.sum(axis=0), 1)).sum(axis=0)
-
-
-def arrows_by_draws(mixture: NetworkMixture, draws: int) -> Arrows:
-    """The edges are exact, and the share of each that is forced is counted in draws."""
-    experts, log_weights = mixture.experts, mixture.log_weights
-    present = experts.edges(experts.space.marginals(log_weights)).clip(0, 1)
-    return Arrows(present, present * forced_shares(experts, log_weights, draws, seeded(0)))

@@ -126,5 +126,7 @@ class SetScores:
             work = self.counter.codes.shape[1] * len(self.counter.marginals)
             parts = [new[part] for part in chunks(len(new), work, WORK_A_JOB)]
             jobs = [partial(self.counter.extended, part, self.alpha) for part in parts]
-            self._known.update(zip(new, np.vstack(run_all(jobs, self.executor)), strict=True))
+            # A few sets are counted sooner than the rows could be sent anywhere.
+            found = run_all(jobs, self.executor) if jobs[1:] or self.executor else [jobs[0]()]
+            self._known.update(zip(new, np.vstack(found), strict=True))
         return np.array([self._known[each] for each in sets])

@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from hedgerow.core import BayesNet
 from hedgerow.core.arrays import Ints
-from hedgerow.core.networks.edges import LIKELY
+from hedgerow.core.networks.edges import LIKELY, Graph
 from hedgerow.viz.dags.study import Beliefs, Findings
 from hedgerow.viz.marks import Dots, Labels, Mark, Segments
 from hedgerow.viz.networks.graphs import edge_marks, name_marks, node_keys
@@ -95,9 +94,9 @@ def nodes_panel(title: str, found: Findings, size: float, *edges: Mark, font: fl
     return Panel(title, UNIT, UNIT).add(*edges, nodes, names)
 
 
-def drawn_arrows(found: Findings, draws: Sequence[BayesNet], width: float, gap: float) -> Segments:
+def drawn_arrows(found: Findings, draws: Sequence[Graph], width: float, gap: float) -> Segments:
     """One DAG in each frame."""
-    held = [set(draw.edges) for draw in draws]
+    held = [{(u, v) for v, parents in enumerate(draw) for u in parents} for draw in draws]
     arrows = sorted(set().union(*held))
     shown = np.array([[arrow in each for arrow in arrows] for each in held])
     style: dict[str, Any] = {"color": DRAWN, "width": width, "gap": gap, "opacity": shown}

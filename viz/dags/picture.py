@@ -125,8 +125,9 @@ def draws_picture(study: DagStudy) -> Picture:
     found = study.found
     model: Any = found.model
     draws = model.sample_networks(DRAWS, study.settings.seed)
+    arrows = drawn_arrows(found, [draw.parent_nodes for draw in draws], 2.5, 7)
     scene = Scene(
-        {"graph": named_panel("Sampled DAGs", found, drawn_arrows(found, draws, 2.5, 7))},
+        {"graph": named_panel("Sampled DAGs", found, arrows)},
         captions=[
             f"DAG {number} of {DRAWS}: {counted(len(draw.edges), 'arrow')}"
             for number, draw in enumerate(draws, 1)

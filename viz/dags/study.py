@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,8 +15,9 @@ from hedgerow.core.experiments.learners.networks import NetworkProblem
 from hedgerow.core.experiments.script import Script
 from hedgerow.core.networks.distribution import Distribution
 from hedgerow.core.networks.divergence import Estimate
-from hedgerow.core.networks.edges import LIKELY, Arrows
+from hedgerow.core.networks.edges import LIKELY, Arrows, Graph
 from hedgerow.core.networks.settling import settling
+from hedgerow.core.turns import TURNS
 from hedgerow.core.workers import Progress, movable
 from hedgerow.viz.cache import cached, once
 from hedgerow.viz.dags.layout import Layers, layers_of
@@ -111,7 +113,7 @@ class Findings:
 @dataclass(frozen=True, eq=False)
 class Past:
     beliefs: Beliefs
-    draws: list[BayesNet]  # one for each frame
+    draws: list[Graph]  # one for each frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,21 +137,32 @@ class Watcher:
 @cached
 def dag_study(settings: DagSettings, watcher: Watcher) -> DagStudy:
     problem = problem_of(settings)
-    script, (count, size) = problem.script.branch(), problem.train.shape
-    model = settings.fit(problem, script, watcher.progress)
-    found = Findings(model, problem.truth)
+    # A worker can't report its progress.
+    learn = movable(_learn) if TURNS.crowded else partial(_learn, progress=watcher.progress)
+    found, loss, script = learn(settings, problem)
+    model: Any = found.model
+    count, size = problem.train.shape
     frames = int(np.clip(COLUMN_FRAMES // size, FEWEST_FRAMES, MOST_FRAMES))
     rows = np.unique(np.geomspace(min(FIRST_ROWS, count), count, frames).round().astype(int))
 
     def past() -> Past:
         codes, dags = model.schema.encode(problem.train), settings.structures(Script())
         stages = movable(settling)(model, codes, dags, rows[:-1], settings.seed)
-        stages.append((found.arrows, model.sample_networks(1, settings.seed)[0]))
+        stages.append((found.arrows, model.sample_networks(1, settings.seed)[0].parent_nodes))
         return Past(Beliefs.of(*(each for each, _ in stages)), [draw for _, draw in stages])
 
-    return DagStudy(settings, problem, found, problem.judge(model), rows, once(past), script)
+    return DagStudy(settings, problem, found, loss, rows, once(past), script)
 
 
+def _learn(
+    settings: DagSettings, problem: NetworkProblem, progress: Progress | None = None
+) -> tuple[Findings, Estimate, Script]:
+    script = problem.script.branch()
+    model = settings.fit(problem, script, progress)
+    return Findings(model, problem.truth), problem.judge(model), script
+
+
+@cached
 def first_look(settings: DagSettings) -> Findings:
     """Forests on the same rows, which take a moment where DAGs take many."""
     problem = problem_of(settings)
