@@ -8,7 +8,6 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from itertools import product
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -18,27 +17,18 @@ import pyarrow as pa
 import pyarrow.csv
 
 from hedgerow.core import (
-    InputError,
-    example_path,
     read_coins,
     read_counts,
-    read_edges,
     read_table,
     read_text,
 )
 from hedgerow.core.data.encoding import encode_table
-from tests.saved_tables import OUTCOMES, outcome, saved_table
+from tests.saved_files import OUTCOMES, outcome
 
 from .harness import Table, seconds
 
 ANSWERS = pa.array(["yes", "no", "unsure", "absent"])
 WORDS = pa.array([f"w{number}" for number in range(5000)])
-SURVEY = "RespondentID,Do you swim?,Travel?,\n,Response,Bike,Bus\n" + "".join(
-    f"{7001 + 13 * row},{['Yes,Bike,', 'No,,Bus'][row % 2]}\n" for row in range(30)
-)
-DATES = "day,price\n" + "".join(f"{day} March 2024,${day / 7:.3f}\n" for day in range(1, 30))
-TOSSES = "coin,result\n" + "penny,Heads\ndime,Tails\npenny,Tails\n" * 4
-TRIPLES = "doc,word,count\n1,cat,2\n2,ant,1\n2,cat,3\n"
 
 
 def report(data: Path | None) -> Iterator[Table]:
@@ -46,7 +36,6 @@ def report(data: Path | None) -> Iterator[Table]:
     yield _cells()
     yield _growth()
     yield _encoding()
-    yield _spellings()
     yield _habits()
 
 
@@ -169,50 +158,22 @@ def _encoding() -> Table:
     return Table("Encoding", "500 binary columns.", header, [times(10_000), times(100_000)])
 
 
-def _spellings() -> Table:
-    digits = "\n".join(example_path("digits").read_text().splitlines()[:30])
-    kinds = {
-        "table": (example_path("titanic").read_text(), lambda f: read_table(f).values.tolist()),
-        "coins": (example_path("weldon").read_text(), lambda f: read_coins(f).values.tolist()),
-        "counts": (digits, lambda f: read_counts(f).matrix.toarray().tolist()),
-        "edges": ("from,to\nrain,café\ncafé,wet grass\n", read_edges),
-        "text": (
-            "a café,the tea\nmore tea\n",
-            lambda f: read_text(f, keep_all=True).matrix.toarray().tolist(),
-        ),
-        "survey": (SURVEY, lambda f: read_table(f).to_csv(index=False)),
-        "dates": (DATES, lambda f: read_table(f).values.tolist()),
-        "tosses": (TOSSES, lambda f: read_coins(f).to_csv()),
-        "long counts": (TRIPLES, lambda f: read_counts(f).matrix.toarray().tolist()),
-    }
-    rows = []
-    for kind, (text, read) in kinds.items():
-        clean, outcomes = read(io.BytesIO(text.encode())), []
-        titles = [""] if kind == "text" else ["", "Saved on Monday\n\n"]
-        for title, separator, end, encoding in product(
-            titles, [",", ";", "\t", " , "], ["\n", "\r\n", "\r"], ["utf-8-sig", "cp1252", "utf-16"]
-        ):
-            saved = (title + text.replace(",", separator) + "\n\n").replace("\n", end)
-            try:
-                same = read(io.BytesIO(saved.encode(encoding))) == clean
-                outcomes.append("same" if same else "misread")
-            except InputError:
-                outcomes.append("refused")
-        rows.append([kind, *map(outcomes.count, ("same", "refused", "misread"))])
-    method = "One sample of each kind, in every mix of separator, line end, encoding and title."
-    return Table("Spellings of a file", method, ["kind", "same result", "refused", "misread"], rows)
-
-
 def _habits() -> Table:
     rows = []
-    for name, widths in {"1": [1], "2": [2], "3 to 10": range(3, 11)}.items():
-        tables = (saved_table(seed, widths, [6, 12, 30, 100]) for seed in range(10_000, 12_000))
-        counts = Counter(outcome(*table) for table in tables)
-        rows.append([name, *(counts[each] for each in OUTCOMES)])
+    for name, kind, widths in [
+        ("a table of 3 to 10 columns", "table", range(3, 11)),
+        ("a table of 2 columns", "table", [2]),
+        ("a table of 1 column", "table", [1]),
+        ("coins", "coins", [1]),
+        ("counts", "counts", range(2, 11)),
+        ("edges", "edges", [2]),
+    ]:
+        found = Counter(outcome(kind, s, widths, [6, 12, 30, 100]) for s in range(10_000, 11_000))
+        rows.append([name, *(found[each] for each in OUTCOMES)])
     method = (
-        "2,000 random tables of 6 to 100 rows for each width, a quarter of them with no header. "
-        "Each is saved with a random mix of separator, quoting, encoding, decimal commas, title, "
+        "1,000 random files of 6 to 100 rows for each kind, some with no header. Each is saved "
+        "with a random mix of separator, quoting, line end, encoding, decimal commas, title, "
         "index, empty rows and footnotes, and compared with its clean file. A question counts "
-        "only if one of its answers gives that table."
+        "only if one of its answers gives that result."
     )
-    return Table("Tables as people save them", method, ["columns", *OUTCOMES], rows)
+    return Table("Files as people save them", method, ["kind", *OUTCOMES], rows)

@@ -1,7 +1,7 @@
 """A skeleton as a list of edges, from a file or as typed."""
 
 from collections import Counter
-from itertools import chain, pairwise, zip_longest
+from itertools import chain, islice, pairwise
 from typing import Unpack
 
 import regex
@@ -10,19 +10,21 @@ from ..errors import InputError
 from ..words import counted, listing
 from .export import clean
 from .files.content import Layout
+from .files.rows import PADDING
 from .files.sources import Source, load
-from .reading import Reading, reader
+from .reading import Doubt, Reading, reader
 from .states import NUMBER, merge_spellings, name_key
 
 Edges = list[tuple[str, str]]
 Cells = tuple[str, list[str]]  # what cuts a line, and its parts
 
 MAX_EDGE_LINES, MAX_TITLE_ROWS = 100_000, 20
+SPACES = r"\s+"
 LINK = r"<?-+>|<-+|[→←↔]|--+|(?<=\s)[-–—](?=\s)"
 # Lines are typed one by one, so each is cut by the first of these that it holds.
-CUTS = "\t", ";", ",", r"\|", LINK, r"\s+", "-"
+CUTS = "\t", ";", ",", r"\|", LINK, SPACES, "-"
 QUOTED = regex.compile(r'(?<![^\s,;|>→↔←-])"(?:[^"]|"")*+"')
-REMARK = regex.compile(r'\s*(#\s|#$|```|sep=|[\s,;"]*$)')
+IDLE = regex.compile(r'\s*(#\s|#$|```|sep=|[\s,;|"]*$)')
 END = r"(node|vertex|var|variable) ?"
 HEADINGS = f"source|from|parent|{END}1", f"target|to|child|{END}2"
 
@@ -50,17 +52,18 @@ def read_edges(source: Source, **layout: Unpack[Layout]) -> Reading[Edges]:
     [('rain', 'wet grass'), ('sprinkler', 'wet grass'), ('rain', 'cloud')]
     """
     content = load(source, layout)
-    layout = content.layout
-    if content.text.count(b"\n") > MAX_EDGE_LINES:
+    layout, text = content.layout, content.text.decode().rstrip(PADDING)
+    if text.count("\n") > MAX_EDGE_LINES:
         raise InputError(f"The edge list is past the limit of {MAX_EDGE_LINES:,} lines.")
-    numbered = [*enumerate(content.text.decode().split("\n"), 1)][layout.get("skip_rows", 0) :]
-    lines = {number: line.strip(" ") for number, line in numbered if not REMARK.match(line)}
+    numbered = [*enumerate(content.text.decode().split("\n"), 1)][: text.count("\n") + 1]
+    numbered = numbered[layout.get("skip_rows") : -layout.get("footer_rows", 0) or None]
+    lines = {number: line.strip(" ") for number, line in numbered if not IDLE.match(line)}
     rows = {number: _cells(line, layout.get("separator")) for number, line in lines.items()}
-    start, ends = _find_start(rows, layout.get("header", layout.get("header_rows")))
-    above = [line for number, line in lines.items() if number < start]
-    notes, pairs = [f"Above the edges, and passed over: {listing(above, 3)}."] * bool(above), []
-    for number, (cut, cells) in (row for row in rows.items() if row[0] >= start):
-        if not (found := _pairs(cut, [cells[at] for at in ends if at < len(cells)] or cells)):
+    edged = _find_edges(rows, layout)
+    passed = [line for number, line in lines.items() if number not in edged]
+    notes, pairs = [f"Passed over, as no edges: {listing(passed, 3)}."] * bool(passed), []
+    for number, found in edged.items():
+        if not found:
             raise InputError(
                 f"Row {number:,}, {listing([lines[number]])}, is not two names. Write "
                 "an edge a line, as a,b or a - b, and quote a name that holds a comma."
@@ -108,21 +111,45 @@ def _pairs(cut: str, cells: list[str]) -> Edges:
     return pairs if all(map(all, pairs)) and not unclosed else []
 
 
-def _find_start(rows: dict[int, Cells], header: int | None) -> tuple[int, list[int]]:
-    """The number of the first edge's line, and the cells that a header marks as its two ends."""
-    names = {number: [*chain(*_pairs(*row))] for number, row in rows.items()}
-    uses, start = Counter(chain(*names.values())), 0
-    for number, following in zip_longest([*rows][:MAX_TITLE_ROWS], [*rows][1:MAX_TITLE_ROWS]):
-        if not header and any(uses[name] > 1 for name in names[number]):
-            break  # A node's name is in no title or header.
-        cut, cells = rows[number]
+def _find_edges(rows: dict[int, Cells], layout: Layout) -> dict[int, Edges]:
+    """The edges on each line, but for any title, header and footnotes, which share no name."""
+    header, ends = _find_header(rows, layout.get("header", layout.get("header_rows")))
+    edges = {}
+    for number, (cut, cells) in rows.items():
+        is_full = ends and len(cells) > max(ends) and cut == rows[header][0]
+        if number > header:
+            edges[number] = _pairs(cut, [cells[at] for at in ends] if is_full else cells)
+    uses, numbers = Counter(chain(*chain(*edges.values()))), [*edges]
+    linked = [at for at, n in enumerate(numbers) if any(uses[u] > 1 for u in chain(*edges[n]))]
+    first, last = (linked[0], linked[-1]) if linked else (len(numbers) - 1,) * 2
+
+    def captions(outwards: list[int]) -> list[int]:
+        """It takes two signs, as each may be chance. All the lines past that one go with it."""
+        for at, (inner, number) in enumerate(pairwise(outwards), 1):
+            cut, cells = rows[number]
+            is_prose = not any(map(_name, cells[1:])) or cut == SPACES != rows[outwards[0]][0]
+            signs = [is_prose, abs(number - inner) > 1, ": " in " ".join(cells), not edges[number]]
+            if sum(signs) > 1:
+                return outwards[at:]
+            if any(signs[:2]) and linked and number < inner:
+                raise Doubt(
+                    f"Row {number:,}, {listing(cells)}, could be a title or an edge.",
+                    {"it is a title": {"skip_rows": number}, "it is an edge": {"skip_rows": 0}},
+                )
+        return []
+
+    above = [] if header or "skip_rows" in layout else captions(numbers[: first + 1][::-1])
+    below = [] if "footer_rows" in layout else captions(numbers[last:])
+    return {number: edges[number] for number in sorted(edges.keys() - {*above, *below})}
+
+
+def _find_header(rows: dict[int, Cells], stated: int | None) -> tuple[int, list[int]]:
+    """The header's line, or 0, and the cells that it marks as an edge's two ends."""
+    uses = Counter(_name(cell) for _, cells in rows.values() for cell in cells if cell)
+    for number, (_, cells) in islice(rows.items(), MAX_TITLE_ROWS):
         keys = {at: name_key(_name(cell)) for at, cell in enumerate(cells) if _name(cell)}
         ends = [at for end in HEADINGS for at in keys if regex.fullmatch(end, keys[at])]
-        if header or (header is None and len(ends) == 2):
-            return number + 1, ends if len(ends) == 2 else [*keys][:2]
-        if following:
-            # A two-word title would pass for an edge, were it not set apart and written otherwise.
-            spaced = cut in (r"\s+", "") and rows[following][0] != cut
-            signs = [following > number + 1, not names[number], spaced]
-            start = following if sum(signs) > 1 else start
-    return start, []
+        is_own = all(uses[_name(cells[at])] == 1 for at in ends)  # A node may be called "child".
+        if stated or (stated is None and len(ends) == 2 and is_own):
+            return number, ends if len(ends) == 2 else [*keys][:2]
+    return 0, []

@@ -9,7 +9,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from saved_tables import outcome, saved_table
+from saved_files import outcome, random_file
 
 from hedgerow.core import InputError, inspect_file, read_coins, read_counts, read_table
 from hedgerow.core.data.encoding import encode_table
@@ -96,16 +96,24 @@ def test_odd_first_and_last_rows_are_kept():
 
 
 @pytest.mark.slow
-def test_no_way_of_saving_a_table_changes_it_unasked():
-    outcomes = [outcome(*saved_table(seed, [3, 4, 8], [12, 40])) for seed in range(300)]
-    assert set(outcomes) == {"same", "asked"}
-    assert outcomes.count("asked") < 30
+@pytest.mark.parametrize("kind", ["table", "counts", "edges"])
+def test_no_way_of_saving_a_file_changes_it_unasked(kind):
+    outcomes = [outcome(kind, seed, [4, 8], [12, 40]) for seed in range(200)]
+    assert set(outcomes) <= {"same", "asked"}
+    assert outcomes.count("asked") < 40
+
+
+@pytest.mark.slow
+def test_coins_are_never_misread():
+    outcomes = [outcome("coins", seed, [1], [12, 40]) for seed in range(200)]
+    assert "misread" not in outcomes
+    assert outcomes.count("same") > 160
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_a_reader_encodes_its_table_as_a_learner_would(seed):
-    clean, _ = saved_table(seed, [8], [15, 100, 1500])
-    reading = inspect_file(io.BytesIO(clean), blanks=["missing", "state"][seed % 2])
+    clean, layout, _ = random_file("table", seed, [8], [15, 100, 1500])
+    reading = inspect_file(io.BytesIO(clean), blanks=["missing", "state"][seed % 2], **layout)
     (schema, codes), (again, recoded) = map(encode_table, (reading.encoded, reading.data))
     assert (schema, codes.tolist()) == (again, recoded.tolist())
 
@@ -413,6 +421,8 @@ NUMBERS = [f"{n},{n % 4}" for n in (3, 1, 4, 1, 5, 9, 2, 6)]
         ("coins", ["boys,families", "0,30", "1,50", "2,20"], "tosses=2"),
         ("coins", ["successes,n,class size", "3,10,40", "5,12,30"], "tosses='n'"),
         ("coins", ["who,day,made", "a,x,H", "a,y,T", "b,x,H", "c,x,T"], "coin='who'"),
+        ("edges", ["Results 2024", "a,b", "b,c"], "skip_rows=1"),
+        ("edges", ["Saved,today", "", "a,b", "b,c"], "skip_rows=0"),
         ("counts", PETS, "label='year'"),
         ("counts", TRIPLES, "form='long'"),
         ("counts", ["book,chapter,word,n", "A,1,cat,2", "A,2,dog,1"], "leave_out=['book']"),

@@ -157,6 +157,10 @@ def test_bad_counts(text, message):
         "Source\tTarget\na\tb\nb\tc",
         ",weight,to,from\n0,1,b,a\n1,1,c,b",
         "My skeleton\n\na,b\nb,c",
+        "a,b\nb,c\nNote: rounded",
+        "Our skeleton,\na,b\nb,c\n,\nDrawn in May,",
+        "from,to\na,b\nb,c\n\nAll edges are guesses",
+        "a|b\n|\nb|c\n\nSource: a survey, by us\nof 2020",
         "The skeleton of my network\nnode 1,node 2\na,b\nb,c",
     ],
 )

@@ -64,8 +64,9 @@ def uploaded_subject(file: Dataset) -> Subject:
 
 @cached
 def quick_subject(data: Dataset) -> Subject:
-    given = {"tables": FIRST_TABLES, "eta": 1.0} if len(data.value) > MOST_TUNED_ROWS else {}
-    return _learned(data, Forests(), **given)
+    if len(data.value) > MOST_TUNED_ROWS:
+        return _learned(data, Forests(), tables=FIRST_TABLES, eta=1.0)
+    return _learned(data, Forests())
 
 
 class Refinement:

@@ -86,7 +86,8 @@ def _quoted(name: Hashable) -> str:
 def typed_edges(text: str) -> Dataset:
     if not text.strip():
         return Dataset((), digest="none")
-    reading = inspect_file(StringIO(text), "edges", encoding="utf-8", header=False)
+    bare = {"header": False, "skip_rows": 0, "footer_rows": 0}
+    reading = inspect_file(StringIO(text), "edges", encoding="utf-8", **bare)
     return Dataset(reading.data, digest=json.dumps(reading.data), notes=reading.notes)
 
 
