@@ -12,13 +12,14 @@ from ..arrays import Floats
 from .numerals import FEW_STATES, HEAD_CELLS, Style, matches
 
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? "
 DAY = r"\d\d?(?:st|nd|rd|th)?"
-IN_FIGURES = r"(?:\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d)"
-YEAR_AND_MONTH = r"(?:19|20)\d\d-\d\d"
+IN_FIGURES = r"(?:\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d)"
+YEAR_AND_MONTH = rf"(?:(?:19|20)\d\d-\d\d|(?i:{MONTH}) (?:19|20)\d\d)"
 CLOCK = r"(?P<hour>\d+):(?P<minute>[0-5]\d)(?::(?P<second>\d\d)(?:\.\d+)?)? ?(?P<half>[ap]m)?"
 DATE = re.compile(
-    rf"(?i)^\s*(?P<day>\d{{4}}[-/.]\d\d?[-/.]\d\d?|{IN_FIGURES}|{YEAR_AND_MONTH}"
-    rf"|(?:{DAY}[- ]{MONTH}|{MONTH} {DAY}),?[- ]\d\d(?:\d\d)?)"
+    rf"(?i)^\s*(?:{WEEKDAY})?(?P<day>\d{{4}}[-/.]\d\d?[-/.]\d\d?|{IN_FIGURES}|{YEAR_AND_MONTH}"
+    rf"|(?:{DAY}[- ]?{MONTH},?[- ]?|{MONTH} {DAY},?[- ])\d\d(?:\d\d)?)"
     rf"(?:,?[T ]{CLOCK}(?: ?(?:Z|UTC|[-+]\d\d:?\d*))?)?\s*$"
 )
 TIME = re.compile(rf"(?i)^\s*{CLOCK}\s*$")

@@ -16,9 +16,10 @@ from .reading import Doubt
 UNITS = "$€£¥%"
 SPACER = "[ '’\u00a0\u202f\u2009]"
 NUMERAL = re.compile(r"[-+−($€£¥]{0,3} ?[.,]?\d[\d.,' ]*([eE][-+]?\d+)?[%$€£)]?")
+AMOUNT = rf"^\W*\d(?:[\d.,]|{SPACER})*(?P<unit>.*?)\s*$"
 # A number, by the decimal mark that it would need.
 WRITTEN = {
-    mark: rf"^[-+]?([1-9]\d{{0,2}}(([{other}]|{SPACER})\d{{3}})+|\d+|[{mark}]\d+)"
+    mark: rf"^[-+]?([1-9]\d{{0,2}}(([{other}]\d{{3}})+|({SPACER}\d{{3}})+)|\d+|[{mark}]\d+)"
     rf"([{mark}]\d*)?([eE][-+]?\d+)?$"
     for mark, other in (".,", ",.")
 }
@@ -26,6 +27,7 @@ WRITTEN = {
 CODE = r"^0\d+$"
 PLAIN = r"^-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?$|^$|^NA$"
 HEAD_CELLS = 500
+MOST_BOXES = 40  # to tick, in one question
 FEW_STATES = 12  # Up to this many different cells are states, however they are written.
 
 
@@ -91,7 +93,7 @@ def read_numbers(name: Hashable, cells: pa.Array, style: Style, counting: bool =
 
 def _without_shared_unit(cells: pa.Array) -> pa.Array:
     """39.1 mm is 39.1, if every number in the column is in mm."""
-    units = pc.extract_regex(cells[:HEAD_CELLS], r"^\W*\d[\d.,' ]*(?P<unit>.*?)\s*$").drop_null()
+    units = pc.extract_regex(cells[:HEAD_CELLS], AMOUNT).drop_null()
     unit, *others = units.field(0).unique().to_pylist() or [""]
     if others or not re.fullmatch(r"[°/²³]*([^\W\d]+[/²³]?)+", unit[:8]):
         return cells
@@ -117,8 +119,8 @@ def _lists_options(name: Hashable, cells: pa.Array, fits: dict[str, Any], style:
         return True
     if style.separator not in (None, ",") or not 0 < len(lists) == (fits[","] & ~fits["."]).sum():
         return False
-    pairs = (cell.split(",") for cell in lists.to_pylist())
-    if len(cells) <= FEW_STATES or all(int(first) < int(second) for first, second in pairs):
+    pairs = (map(int, cell.split(",")) for cell in lists.to_pylist())
+    if len(cells) <= FEW_STATES or all(first < second <= MOST_BOXES for first, second in pairs):
         return True
     raise style.doubt(
         f"In column {name!r}, {lists[0].as_py()!r} could be a number or a list of answers.",

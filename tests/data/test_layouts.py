@@ -234,7 +234,11 @@ def test_two_ways_to_write_a_date_are_one_state():
 
 
 @pytest.mark.parametrize(
-    "form", ["%Y-%m-%d", "%d %B %Y", '"%b %d, %Y"', "%d/%m/%Y", "%m/%d/%y 12:00 AM", "%d.%m.%Y"]
+    "form",
+    [
+        *["%Y-%m-%d", "%d %B %Y", '"%b %d, %Y"', "%d/%m/%Y", "%m/%d/%y 12:00 AM", "%d.%m.%Y"],
+        *["%d.%m.%y", "%d%b%Y", '"%A, %B %d, %Y"', "%a %d %b %Y"],
+    ],
 )
 def test_dates_are_binned(form):
     table = read_table(file("day,x", *(f"{day:{form}},a" for day in DAYS)))
@@ -267,6 +271,11 @@ def test_times_within_a_day_are_binned():
             "9:59 am",
         ),
         ([f"1:{n - 60:02d}:00" if n > 59 else f"{n}:00" for n in range(48, 96)], "< 1", "0:59:59"),
+        (
+            pd.date_range("2020", periods=48, freq="MS").strftime("%b %Y"),
+            "< 2021-01-01",
+            "May 2019",
+        ),
         (pd.to_timedelta(np.arange(48) / 4, "h"), "< 3", pd.Timedelta(hours=2)),
         ([f"{2020 + n // 12}-{n % 12 + 1:02d}" for n in range(48)], "< 2021-01-01", "2019-06"),
     ],
@@ -279,7 +288,8 @@ def test_times_durations_and_months_are_binned(cells, first, later):
 
 
 @pytest.mark.parametrize(
-    "cells", [("09:30", "10:00"), ("2020-01", "2020-02"), ("2011-12", "2012-13")]
+    "cells",
+    [("09:30", "10:00"), ("2020-01", "2020-02"), ("2011-12", "2012-13"), ("June 2020", "May 2020")],
 )
 def test_a_few_times_or_months_stay_as_written(cells):
     assert states(read_table(file("x,y", *(f"{cell},a" for cell in cells * 3))))["x"] == cells
@@ -413,6 +423,7 @@ NUMBERS = [f"{n},{n % 4}" for n in (3, 1, 4, 1, 5, 9, 2, 6)]
         ("table", ["Ort,n", "a,3", "b,4", "c,5", "Gesamt,12"], "footer_rows=1"),
         ("table", ["mass;town", "1.200;a", "2.505;b"], "decimal=','"),
         ("table", ["x,y", *(f'"{n % 9 + 1},{n % 7 + 1}",a' for n in range(40))], "keep=['x']"),
+        ("table", ["x,y", *(f'"{n % 3 + 1},{n + 51}",a' for n in range(40))], "decimal=','"),
         ("table", ["x,y", "1.10,a", *(f"{n / 10},a" for n in range(40))], "keep=['x']"),
         ("table", ["x,y", *(f"{n % 12 + 1}/{n % 5 + 1}/2024,a" for n in range(40))], "day_first="),
         ("coins", ["heads,tosses,n", "3,12,185", "1,12,1149"], "count='n'"),

@@ -36,6 +36,10 @@ def test_numbers(text, first):
         ("${:.2f}".format, [n / 4 for n in range(-20, 20)]),
         ("${:.3f}".format, [n / 1000 for n in range(809, 1200, 10)]),
         ("{:.1f} mm".format, [n / 10 for n in range(40)]),
+        (
+            lambda x: f"{x:,.3f} kg".translate({44: "\u202f", 46: ","}),
+            [n * 97.125 for n in range(40)],
+        ),
         ("{}°C".format, list(range(-30, 40, 2))),
         ("${:,}".format, list(range(809, 1200, 10))),
         ("{:05.2f}".format, [n / 4 for n in range(60)]),
