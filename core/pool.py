@@ -17,7 +17,7 @@ from weakref import WeakSet
 
 from .callers import CALLER, POLL_SECONDS, Abandoned, Caller
 
-IDLE_SECONDS = 120
+IDLE_SECONDS, KEPT_WARM = 120, 4
 ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 
 
@@ -138,6 +138,12 @@ class SharedPool:
     def warm(self, workers: int) -> bool:
         return time.monotonic() - self._used.get(workers, -math.inf) < IDLE_SECONDS
 
+    def keep_warm(self, workers: int) -> None:
+        """Have the first few processes ready, as each takes seconds to start."""
+        if time.monotonic() - self._used.get(workers, -math.inf) > IDLE_SECONDS / 2:
+            for _ in range(min(workers, KEPT_WARM)):
+                self.submit(workers, _nothing)
+
     def submit(
         self, workers: int, call: Callable[[], Any], caller: Caller | None = None
     ) -> Future[Any]:
@@ -171,6 +177,10 @@ class SharedPool:
 
 
 POOL = SharedPool()
+
+
+def _nothing() -> None:
+    """To find this, a worker imports the package."""
 
 
 def _begin(parent: int, stop: Any) -> None:

@@ -1,10 +1,12 @@
 """Large and small numbers, as sentences and ticks write them."""
 
+import math
 from decimal import Decimal
 
 from hedgerow.core.words import counted
 
 RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+LEADS = 1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10
 
 
 def large_count(count: int, noun: str) -> str:
@@ -13,6 +15,16 @@ def large_count(count: int, noun: str) -> str:
         return counted(count, noun)
     digits, power = f"{Decimal(count):.1e}".split("e+")
     return f"{digits} × 10{power.translate(RAISED)} {noun}s"
+
+
+def rounded_up(value: float) -> float:
+    """For the end of an axis, which then stays still under small changes.
+
+    >>> rounded_up(0.43), rounded_up(130)
+    (0.5, 150.0)
+    """
+    power = 10.0 ** math.floor(math.log10(value))
+    return next(lead * power for lead in LEADS if lead * power >= value)
 
 
 def round_number(value: float) -> str:

@@ -177,7 +177,7 @@ def _legend_entry(mark: Mark) -> dict[str, Any]:
     entry = {
         "x": [None],
         "y": [None],
-        "opacity": float(np.clip(np.nanmax(mark.opacity, initial=0), 0.3, 1)),
+        "opacity": min(max(round(float(np.nanmax(mark.opacity, initial=0)), 1), 0.3), 1),
     }
     if isinstance(mark, Dots | Boxes) or (isinstance(mark, Curves) and mark.filled):
         symbol = getattr(mark, "symbol", "square") + ("-open" if getattr(mark, "hollow", 0) else "")

@@ -133,8 +133,10 @@ class Job:
             self._send([self._waiting.popleft() for _ in range(size)], executor)
 
     def _worth_moving(self) -> bool:
-        if self._workers == 1 or self._waited < FIRST_SECONDS or not self._waiting:
+        if self._workers == 1 or not self._waiting:
             return False
+        if self._waited < FIRST_SECONDS:
+            return TURNS.crowded and POOL.warm(self._width())
         return TURNS.crowded or POOL.warm(self._width()) or self._seconds_left() > POOL_START
 
     def _width(self) -> int:

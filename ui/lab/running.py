@@ -1,10 +1,13 @@
 """The Lab's running sweep: its progress, its picture and its failures."""
 
+import time
 from typing import Any
 
 import streamlit as st
 
+from hedgerow.core.callers import POLL_SECONDS
 from hedgerow.core.experiments.job import Job
+from hedgerow.core.turns import TURNS
 from hedgerow.core.words import shortened
 from hedgerow.ui.markdown import markdown_literal
 from hedgerow.ui.player import play
@@ -60,10 +63,12 @@ def watch(page: Page, design: Design, job: Job, running: bool) -> Findings:
         _show(page, found, job, running, progress=not job.finished)
         page.footer = page.footer.container(horizontal=True, vertical_alignment="center")
         return found
-    if st.session_state.pop("lab:new", False):
-        # Most sweeps end before they need a progress bar.
+    if st.session_state.pop("lab:new", False) and not TURNS.crowded:
+        # Most sweeps end before they need a progress bar, if they have the server to themselves.
         _show(page, found, job, running, progress=False)
-        job.advance(FIRST_WAIT)
+        end = time.monotonic() + FIRST_WAIT
+        while not (job.finished or TURNS.crowded) and time.monotonic() < end:
+            job.advance(POLL_SECONDS)
         st.rerun()
     first_look = [found]
 

@@ -8,9 +8,12 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import cache
 
-from hedgerow.ui.shell.workarounds import living_sessions, open_browser
+from hedgerow.ui.shell.workarounds import is_connected, living_sessions, open_browser
 
 TIDY_SECONDS = 5
+CLASS = 5  # open tabs, for which the workers are kept ready
+# Python's own is 0.005, which the server would wait at each message while a page computes.
+SWITCH_SECONDS = 0.001
 
 # Threads that enter a package's circular imports at different points can see it half loaded.
 _importing = threading.Lock()
@@ -24,22 +27,27 @@ def load_core() -> None:
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
+    sys.setswitchinterval(SWITCH_SECONDS)
     _after(0, open_browser)
     # Not at once: a browser that opens with the server would wait for each of its files.
     _after(2, load_core)
-    tidying = asyncio.create_task(_tidy_uploads())
+    tidying = asyncio.create_task(_keep_house())
     yield
     tidying.cancel()
     if pool := sys.modules.get("hedgerow.core.pool"):
         pool.end_workers()
 
 
-async def _tidy_uploads() -> None:
+async def _keep_house() -> None:
     def tidy(sessions: set[str]) -> None:
         load_core()
+        from hedgerow.core.pool import POOL
+        from hedgerow.core.workers import all_cores
         from hedgerow.ui.uploads.budget import BUDGET
 
         BUDGET.tidy(sessions)
+        if sum(map(is_connected, sessions)) >= CLASS and all_cores() > 1:
+            POOL.keep_warm(all_cores())
 
     while True:
         await asyncio.sleep(TIDY_SECONDS)

@@ -17,6 +17,7 @@ from hedgerow.viz.coins.padding import cut_marks, padded
 from hedgerow.viz.coins.study import CoinStudy, Stage
 from hedgerow.viz.coins.window import Window, window_of
 from hedgerow.viz.marks import Curves, Dots, Labels, Mark, Segments
+from hedgerow.viz.numerals import rounded_up
 from hedgerow.viz.scene import Axis, Later, Panel, Scene
 from hedgerow.viz.theme import BASELINE, ERROR, LEARNED, MUTED, TRUTH
 
@@ -65,7 +66,7 @@ def _mixture_panel(study: CoinStudy, window: Window, stages: Sequence[Stage]) ->
     shown.append((study.method.name, LEARNED, [stage.fit for stage in stages], 3.0))
     parts = [[_heights(fit, window) for fit in fits] for _, _, fits, _ in shown]
     last = [frames[-1] for frames in parts]
-    top = 1.15 * max(np.append(each.curve, each.tops).max() for each in last)
+    top = rounded_up(1.08 * max(np.append(each.curve, each.tops).max() for each in last))
     start, end = window.bias([0, STRETCH / 2])
     reach = f"a factor of {end / start:.2g}" if window.log else f"±{end - start:.2g}"
     title = f"weight (curves: within {reach})"

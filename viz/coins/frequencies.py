@@ -11,7 +11,7 @@ from hedgerow.core.words import counted
 from hedgerow.viz.coins.padding import cut_marks, padded
 from hedgerow.viz.coins.study import goodness_of
 from hedgerow.viz.marks import Boxes, Dots
-from hedgerow.viz.numerals import round_number
+from hedgerow.viz.numerals import round_number, rounded_up
 from hedgerow.viz.scene import Axis, Panel
 from hedgerow.viz.theme import ERROR, MUTED
 
@@ -49,7 +49,8 @@ def frequency_panel(tables: Sequence[pd.DataFrame], log: bool) -> Panel:
         padded([(table[name] / table.observed.sum()).to_numpy() for table in tables]) / widths
         for name in ("observed", "expected")
     )
-    top, size = 1.3 * np.nanmax([seen[-1], due[-1]]), 8 if left.shape[1] <= FEW_CELLS else 3.5
+    top = rounded_up(1.2 * np.nanmax([seen[-1], due[-1]]))
+    size = 8 if left.shape[1] <= FEW_CELLS else 3.5
     middles = np.sqrt(left * right) if log else (left + right) / 2
     return Panel("Frequencies", axis, Axis(range=(0, top))).add(
         Boxes(left, 0, right, np.minimum(seen, top), color=MUTED, opacity=0.55, name="seen"),

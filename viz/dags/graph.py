@@ -36,10 +36,10 @@ def graph_panel(
     if found.true_arrows is not None:
         for kind, wrong in beliefs.mistakes(found.true_arrows).items():
             ever = np.argwhere(wrong.any(axis=0))
-            shown = 0.45 * wrong[:, ever[:, 0], ever[:, 1]]
+            # Each kind is always in the legend, so that the graph stays where it is.
+            shown = 0.45 * (wrong[:, ever[:, 0], ever[:, 1]] if len(ever) else 1)
             style = {"color": MISTAKES[kind], "width": thickest + 8, "snap": True}
-            if len(ever):
-                marks.append(edges(ever, opacity=shown, name=kind, clickable=True, **style))
+            marks.append(edges(ever, opacity=shown, name=kind, clickable=True, **style))
     if forbidden:
         style = {"color": MUTED, "width": 1.5, "dashed": True}
         marks.append(edges(forbidden, name="forbidden", clickable=True, **style))

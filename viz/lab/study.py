@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from typing import Any
 
@@ -45,11 +46,11 @@ class Findings:
     def main(self) -> pd.DataFrame:
         return self.means[self.design.measure.series[0].column]
 
-    @property
+    @cached_property
     def failed(self) -> pd.DataFrame:
         return self.results[self.results["error"] != ""]
 
-    @property
+    @cached_property
     def best(self) -> int | None:
         """The row of the least mean."""
         means = self.main["mean"]
@@ -67,11 +68,12 @@ def findings(design: Design, results: pd.DataFrame) -> Findings:
     # A lucky seed would favour the cells that have had it, so a seed counts once it is complete.
     whole = results.groupby("seed")["seed"].transform("size") == len(cells)
     used = results[whole] if whole.any() else results
+    by_cell = cells.merge(used, how="left") if len(used) else used
 
     def means_of(column: str) -> pd.DataFrame:
         if column not in used:
             return cells.assign(mean=np.nan, low=np.nan, high=np.nan, seeds=0)
-        return cells.merge(sweep_means(used, column), how="left")
+        return sweep_means(by_cell, column)
 
     columns = [*(each.column for each in design.measure.series), "gain"]
     means = {column: means_of(column) for column in columns}
