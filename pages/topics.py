@@ -6,7 +6,7 @@ from hedgerow.core.experiments.learners.topics import TopicSettings
 from hedgerow.ui.player import download_table
 from hedgerow.ui.shell.page import Page
 from hedgerow.ui.sidebar import sidebar
-from hedgerow.viz.topics.picture import choice_picture, topics_picture
+from hedgerow.viz.topics.picture import choice_picture, topics_picture, with_rival
 from hedgerow.viz.topics.study import choice_of_k, topic_study
 from hedgerow.viz.topics.tables import documents_table, labels_table, top_words_table, words_table
 
@@ -16,7 +16,9 @@ page = Page("topics", "Which topics wrote these documents?")
 settings = sidebar(page, TopicSettings)
 with st.spinner("Learning"):
     study = topic_study(settings)
-page.show(topics_picture(study))
+page.show(picture := topics_picture(study))
+if study.rival:
+    page.amend(with_rival(picture, study, study.rival))
 
 match page.more(["Words"] * (not study.dimension) + ["Documents", "How many topics?"]):
     case "Words":

@@ -1,18 +1,19 @@
 """What a learner of DAGs believes as the rows arrive."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from ..arrays import Ints, seeded
 from ..callers import checkpoint
+from ..data.schema import Schema
 from ..structures.dags import Dags
+from ..workers import movable
 from .dag_average import DagAverage
-from .dag_chains import Chains
 from .dag_learner import BLOCK_SWEEPS, start_chains
 from .edges import Arrows, Graph, arrows_of
+from .experts import Experts
 from .forced import forced_shares
 from .mixture import FEWEST_DRAWS, NetworkMixture
+from .tables import AddAlpha
 
 STEPS, BLOCKS = 2, 2  # at each number of rows; more rows are themselves a kind of annealing
 
@@ -26,14 +27,18 @@ def settling(
     rng = seeded(seed)
     codes = model.draw_blanks(codes, rng)
     if isinstance(model, NetworkMixture):
-        return list(_summed(model, codes, counts, rng))
-    return list(_sampled(model, codes, dags, counts, rng))
+        return movable(_summed)(model.experts, codes, counts, rng)
+    stages, start = [], None
+    # A job for each, so that other users' work gets a turn in between.
+    for count, own in zip(counts, rng.spawn(len(counts)), strict=True):
+        rows = model.schema, codes[:, :count]
+        stage, start = movable(_sampled)(*rows, dags, model.tables, start, own)
+        stages.append(stage)
+    return stages
 
 
-def _summed(
-    model: NetworkMixture, codes: Ints, counts: Ints, rng: np.random.Generator
-) -> Iterator[Stage]:
-    experts, space = model.experts, model.experts.space
+def _summed(experts: Experts, codes: Ints, counts: Ints, rng: np.random.Generator) -> list[Stage]:
+    space, stages = experts.space, []
     for batch in experts.counts_after(codes, counts):
         checkpoint()
         weights = experts.log_weights(batch, 1.0)
@@ -42,24 +47,27 @@ def _summed(
         forced = present * forced_shares(experts, weights, FEWEST_DRAWS, rng)
         for frame, drawn in enumerate(space.sample(weights, 1, rng)[:, 0]):
             graph = tuple(map(space.families.parents_of, drawn))
-            yield Arrows(present[frame], forced[frame]), graph
+            stages.append((Arrows(present[frame], forced[frame]), graph))
+    return stages
 
 
 def _sampled(
-    model: DagAverage, codes: Ints, dags: Dags, counts: Ints, rng: np.random.Generator
-) -> Iterator[Stage]:
-    chains: Chains | None = None
-    for count in counts:
-        before, chains = (
-            chains,
-            start_chains(model.schema, codes[:, :count], dags, model.tables, rng),
-        )
-        if before:
-            chains.parents, chains.ranks = before.parents, before.ranks
-        for _ in range(STEPS):
-            chains.step(1.0)
-        blocks = [chains.draw_graphs(BLOCK_SWEEPS, 1.0) for _ in range(BLOCKS)]
-        graphs = [graph for block in blocks for graph in block[0]]
-        present = np.mean([block[1] for block in blocks], axis=(0, 1)).clip(0, 1)
-        held = arrows_of(((graph, 1.0) for graph in graphs), len(codes), chains.rules.settles)
-        yield Arrows(present, present * held.forced_shares), graphs[rng.integers(len(graphs))]
+    schema: Schema,
+    codes: Ints,
+    dags: Dags,
+    tables: AddAlpha,
+    start: tuple[Ints, Ints] | None,
+    rng: np.random.Generator,
+) -> tuple[Stage, tuple[Ints, Ints]]:
+    """With the DAGs and orders that the chains end on, for the next to `start` from."""
+    chains = start_chains(schema, codes, dags, tables, rng)
+    if start:
+        chains.parents, chains.ranks = start
+    for _ in range(STEPS):
+        chains.step(1.0)
+    blocks = [chains.draw_graphs(BLOCK_SWEEPS, 1.0) for _ in range(BLOCKS)]
+    graphs = [graph for block in blocks for graph in block[0]]
+    present = np.mean([block[1] for block in blocks], axis=(0, 1)).clip(0, 1)
+    held = arrows_of(((graph, 1.0) for graph in graphs), len(codes), chains.rules.settles)
+    arrows = Arrows(present, present * held.forced_shares)
+    return (arrows, graphs[rng.integers(len(graphs))]), (chains.parents, chains.ranks)

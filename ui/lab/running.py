@@ -1,6 +1,7 @@
 """The Lab's running sweep: its progress, its picture and its failures."""
 
 import time
+from functools import lru_cache
 from typing import Any
 
 import streamlit as st
@@ -20,6 +21,7 @@ from hedgerow.viz.cache import cached
 from hedgerow.viz.lab.design import Design
 from hedgerow.viz.lab.picture import page_picture
 from hedgerow.viz.lab.study import Findings, findings, signed
+from hedgerow.viz.picture import Picture
 
 FIRST_LOOK, FIRST_WAIT, REDRAW = 0.3, 1.2, 0.7  # seconds
 FAILURES_SHOWN = 3
@@ -57,28 +59,34 @@ def is_running(job: Job) -> bool:
 def watch(page: Page, design: Design, job: Job, running: bool) -> Findings:
     """Show the sweep. A long one goes on in reruns of this part alone, so the controls stay live,
     and as nothing else drives it, it ends when the user leaves."""
-    found = findings(design, job.table())
+
+    @lru_cache(maxsize=1)
+    def after(trials: int) -> tuple[Findings, Picture]:
+        found = findings(design, job.table())
+        return found, page_picture(found)
+
+    found, picture = after(job.done)
     if not running:
         repeating(REDRAW, None)
-        _show(page, found, job, running, progress=not job.finished)
+        _show(page, found, picture, job, running, progress=not job.finished)
         page.footer = page.footer.container(horizontal=True, vertical_alignment="center")
         return found
     if st.session_state.pop("lab:new", False) and not TURNS.crowded:
         # Most sweeps end before they need a progress bar, if they have the server to themselves.
-        _show(page, found, job, running, progress=False)
+        _show(page, found, picture, job, running, progress=False)
         end = time.monotonic() + FIRST_WAIT
         while not (job.finished or TURNS.crowded) and time.monotonic() < end:
             job.advance(POLL_SECONDS)
         st.rerun()
-    first_look = [found]
+    first_look = [(found, picture)]
 
     def live() -> None:
         if first_look:
-            _show(page, first_look.pop(), job, running, progress=True)
+            _show(page, *first_look.pop(), job, running, progress=True)
             return
         if not is_running(job):
             st.rerun()
-        _show(page, findings(design, job.table()), job, running, progress=True)
+        _show(page, *after(job.done), job, running, progress=True)
         # Work after drawing, as a rerun drops whatever has not been sent yet.
         job.advance(REDRAW)
         # Browsers slow the timers of hidden tabs, so the timer only starts this loop.
@@ -103,8 +111,10 @@ def best_link(page: Page, found: Findings) -> None:
     )
 
 
-def _show(page: Page, found: Findings, job: Job, running: bool, progress: bool) -> None:
-    page.answer(picture := page_picture(found))
+def _show(
+    page: Page, found: Findings, picture: Picture, job: Job, running: bool, progress: bool
+) -> None:
+    page.answer(picture)
     if progress:
         with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
             stopped = f"Stopped after {job.done:,} of {len(job.plan):,} trials."

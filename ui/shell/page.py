@@ -84,6 +84,14 @@ class Page(Controls):
 
     def answer(self, picture: Picture) -> None:
         """The main picture's sentence, with whatever changes its meaning."""
+        self._answer = st.html(self._take(picture))
+
+    def amend(self, picture: Picture) -> None:
+        """Put another sentence and code in place of the main picture's."""
+        self._answer.html(self._take(picture))
+
+    def _take(self, picture: Picture) -> str:
+        """Make it the main picture, and return its paragraphs."""
         self._script = picture.script
         self.pictures = [picture]
         parts = {
@@ -91,8 +99,8 @@ class Page(Controls):
             "answer": picture.answer,
             "notes": " ".join([*self.notes, *picture.notes]),
         }
-        st.html(
-            "".join(f'<p class="{k}">{html.escape(text)}</p>' for k, text in parts.items() if text)
+        return "".join(
+            f'<p class="{k}">{html.escape(text)}</p>' for k, text in parts.items() if text
         )
 
     def show(self, picture: Picture | str, height: int | None = None, **more: Any) -> None:

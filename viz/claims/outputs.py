@@ -15,7 +15,7 @@ def run_kls(truth: BayesNet, table: pd.DataFrame) -> list[float]:
     its draw, at η = 1 and at the theory's rate."""
     run, sizes = play_rounds(table, scored_rounds=0), truth.schema.sizes
     experts, trees = run.experts, run.experts.space
-    every_row = np.indices(sizes).reshape(len(sizes), -1)
+    every_row = np.indices(sizes.tolist()).reshape(len(sizes), -1)
     chances = np.exp(truth.log_prob_of_codes(every_row))
 
     def after(rounds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -12,7 +12,7 @@ TABLE_ROWS, TREE_ROWS = 4 ** np.arange(11), 4 ** np.arange(7)
 
 def table_kls(truth: BayesNet, seed: int) -> list[float]:
     """Of a table with a count for every possible row, plus one."""
-    every_row = np.indices(truth.schema.sizes).reshape(len(truth.tables), -1)
+    every_row = np.indices(truth.schema.sizes.tolist()).reshape(len(truth.tables), -1)
     chances, rng = np.exp(truth.log_prob_of_codes(every_row)), np.random.default_rng(seed)
     tables = [rng.multinomial(rows, chances) + 1 for rows in TABLE_ROWS]
     return [rel_entr(chances, table / table.sum()).sum() for table in tables]

@@ -22,8 +22,11 @@ GAP = 0.08  # of a bar's width, on each side
 def frequency_table(fit: CoinFit) -> pd.DataFrame:
     """The toss count with the most coins; among many tosses, only as far as any coin went."""
     table = goodness_of(fit).table
-    group = table[table.tosses == table.groupby("tosses")["observed"].sum().idxmax()]
-    seen = np.flatnonzero(group.observed > 1e-6)
+    tosses, which = np.unique(table.tosses, return_inverse=True)
+    group = (
+        table[which == np.bincount(which, table.observed).argmax()] if tosses[1:].size else table
+    )
+    seen = np.flatnonzero(group.observed.to_numpy() > 1e-6)
     return group if group.tosses.iloc[0] < FEW_CELLS else group.iloc[seen[0] : seen[-1] + 1]
 
 
@@ -46,7 +49,7 @@ def _bars(tables: Sequence[pd.DataFrame], log: bool) -> tuple[Axis, Floats, Floa
 def frequency_panel(tables: Sequence[pd.DataFrame], log: bool) -> Panel:
     axis, left, right, widths = _bars(tables, log)
     seen, due = (
-        padded([(table[name] / table.observed.sum()).to_numpy() for table in tables]) / widths
+        padded([table[name].to_numpy() / table.observed.sum() for table in tables]) / widths
         for name in ("observed", "expected")
     )
     top = rounded_up(1.2 * np.nanmax([seen[-1], due[-1]]))

@@ -147,7 +147,7 @@ def dag_study(settings: DagSettings, watcher: Watcher) -> DagStudy:
 
     def past() -> Past:
         codes, dags = model.schema.encode(problem.train), settings.structures(Script())
-        stages = movable(settling)(model, codes, dags, rows[:-1], settings.seed)
+        stages = settling(model, codes, dags, rows[:-1], settings.seed)
         stages.append((found.arrows, model.sample_networks(1, settings.seed)[0].parent_nodes))
         return Past(Beliefs.of(*(each for each, _ in stages)), [draw for _, draw in stages])
 
@@ -159,7 +159,9 @@ def _learn(
 ) -> tuple[Findings, Estimate, Script]:
     script = problem.script.branch()
     model = settings.fit(problem, script, progress)
-    return Findings(model, problem.truth), problem.judge(model), script
+    found = Findings(model, problem.truth)
+    _ = found.layers  # so that a worker does this too
+    return found, problem.judge(model), script
 
 
 @cached

@@ -23,7 +23,7 @@ def lab_scene(found: Findings) -> Scene:
     side = {"heat": heat_panel(found)} if len(found.design.vary) > 1 else {}
     if found.slopes:
         side["slopes"] = slopes_panel(found)
-    elif "chow_liu" in found.means:
+    elif found.has_rival:
         side["gain"] = gain_panel(found)
     layout = [f"curves {area}" for area in side]
     return Scene({"curves": curves_panel(found), **side}, layout, (3, 2) if side else ())
@@ -67,7 +67,8 @@ def _joined(found: Findings) -> bool:
 
 def _grid(found: Findings, means: pd.DataFrame, log: bool) -> Floats:
     """(mean, low and high; curves; places). NaN where there is nothing that can be drawn."""
-    grid = means[["mean", "low", "high"]].to_numpy(float).reshape(-1, len(_curves(found)), 3).T
+    columns = np.array([means[name].to_numpy(float) for name in ("mean", "low", "high")])
+    grid = columns.reshape(3, -1, len(_curves(found))).swapaxes(1, 2)
     grid = np.where(np.isfinite(grid) & ((grid[0] > 0) | (not log)), grid, np.nan)
     if log:  # an interval that reaches 0 would take the whole axis with it
         grid[1] = np.maximum(grid[1], grid[0] / 5)
@@ -92,10 +93,10 @@ def _draw(panel: Panel, found: Findings, x: Floats, curve: Floats, name: str, co
 def _cells(found: Findings, means: pd.DataFrame) -> dict[str, Any]:
     """The keys and tips of a mark with an item for each cell."""
     form, tips = number_format(found), []
-    for row in means.to_dict("records"):
-        value = "no result" if np.isnan(row["mean"]) else signed(row["mean"], form)
-        spread = f" ± {row['high'] - row['mean']:.2g}" if np.isfinite(row["high"]) else ""
-        tips.append(f"{found.design.named(row)}: {value}{spread}")
+    for cell, mean, high in zip(found.design.cells, means["mean"], means["high"], strict=True):
+        value = "no result" if np.isnan(mean) else signed(mean, form)
+        spread = f" ± {high - mean:.2g}" if np.isfinite(high) else ""
+        tips.append(f"{found.design.named(cell)}: {value}{spread}")
     return {"keys": [f"cell {row}" for row in range(len(tips))], "tips": tips}
 
 
@@ -110,7 +111,7 @@ def curves_panel(found: Findings) -> Panel:
     title = measure.title + ", with 95% intervals" * (found.seeds > 1)
     panel, two = Panel(title, _across(found)[2], Axis(log=measure.log)), len(found.design.vary) > 1
     for rank, series in enumerate(measure.series[: 2 if two else None]):
-        grid = _grid(found, found.means[series.column], measure.log)
+        grid = _grid(found, found.means(series.column), measure.log)
         mode = "lines" if _joined(found) else "markers"
         for (name, color), x, curve in zip(curves, places, grid.swapaxes(0, 1), strict=True):
             name, color = (name, color) if two else (series.name, COLORS[series.role])
@@ -139,12 +140,12 @@ def gain_panel(found: Findings) -> Panel:
     _, _, axis = _across(found)
     panel = Panel("Gain over Chow-Liu, on the same rows", axis, Axis())
     panel.line(axis.range or [], [0, 0], color=MUTED, dashed=True, hoverinfo="skip")
-    grid = _grid(found, found.means["gain"], log=False)
+    grid = _grid(found, found.means("gain"), log=False)
     for (_, color), x, curve in zip(
         _curves(found), _places(found), grid.swapaxes(0, 1), strict=True
     ):
         _draw(panel, found, x, curve, "", color)
-    return panel.add(_points(found, found.means["gain"], grid))
+    return panel.add(_points(found, found.means("gain"), grid))
 
 
 def heat_panel(found: Findings) -> Panel:

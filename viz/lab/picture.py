@@ -93,9 +93,9 @@ def _quoted_slopes(found: Findings) -> list[Slope]:
 
 def _rivals_least(found: Findings) -> float | None:
     """Chow-Liu's, which the answer quotes when it has no slope to quote."""
-    if "chow_liu" not in found.means or _quoted_slopes(found):
+    if not found.has_rival or _quoted_slopes(found):
         return None
-    least = found.means["chow_liu"]["mean"].min()
+    least = found.means("chow_liu")["mean"].min()
     return least if math.isfinite(least) else None
 
 

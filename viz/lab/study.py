@@ -1,10 +1,10 @@
 """What a sweep has found so far: means, slopes and the best setting."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 from typing import Any
 
@@ -39,12 +39,16 @@ class Findings:
     design: Design
     results: pd.DataFrame  # every trial done
     seeds: int  # that every cell has had
-    means: dict[str, pd.DataFrame]  # by column, with a row for each cell in order, done or not
+    means: Callable[[str], pd.DataFrame]  # of a column: a row for each cell in order, done or not
     slopes: list[Slope]
 
     @property
     def main(self) -> pd.DataFrame:
-        return self.means[self.design.measure.series[0].column]
+        return self.means(self.design.measure.series[0].column)
+
+    @property
+    def has_rival(self) -> bool:
+        return any(each.column == "chow_liu" for each in self.design.measure.series)
 
     @cached_property
     def failed(self) -> pd.DataFrame:
@@ -70,13 +74,12 @@ def findings(design: Design, results: pd.DataFrame) -> Findings:
     used = results[whole] if whole.any() else results
     by_cell = cells.merge(used, how="left") if len(used) else used
 
-    def means_of(column: str) -> pd.DataFrame:
+    @cache
+    def means(column: str) -> pd.DataFrame:
         if column not in used:
             return cells.assign(mean=np.nan, low=np.nan, high=np.nan, seeds=0)
         return sweep_means(by_cell, column)
 
-    columns = [*(each.column for each in design.measure.series), "gain"]
-    means = {column: means_of(column) for column in columns}
     slopes = list(_slopes(design, used)) if design.measure.log else []
     return Findings(design, results, results["seed"][whole].nunique(), means, slopes)
 

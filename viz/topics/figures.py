@@ -20,6 +20,8 @@ from hedgerow.viz.topics.slices import result_panel, slice_panel
 from hedgerow.viz.topics.study import TopicStudy
 from hedgerow.viz.topics.words import WIDE, words_panel
 
+PENDING = "…"  # in place of a score
+
 
 def pipeline_scene(study: TopicStudy) -> Scene:
     """A frame for each step, ending on the result, beside its rival if it has one.
@@ -67,9 +69,15 @@ def pipeline_scene(study: TopicStudy) -> Scene:
     else:
         left.append(result_panel(study, study.main, [last]))
         right.append(words_panel(study, [last]))
-    if study.rival:
-        left.append(result_panel(study, study.main, [len(captions)]))
-        right.append(result_panel(study, study.rival, [len(captions)], BASELINE))
+    if rival := study.rival:
+        beside = [len(captions)]
+        left.append(result_panel(study, study.main, beside))
+        right.append(
+            Later(
+                lambda: result_panel(study, rival.learn()[0], beside, BASELINE),
+                slice_panel(study, f"{rival.name}: {PENDING}", beside),
+            )
+        )
         captions.append("Side by side, on the same axes")
     return Scene(
         {"left": left, "right": right, "left+right": both},

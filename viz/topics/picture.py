@@ -1,5 +1,6 @@
 """The Topics page's picture, with its sentence, numbers and code."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -14,8 +15,8 @@ from hedgerow.core.mixtures.simplex.topics import MAX_CHOSEN
 from hedgerow.core.words import counted, listing
 from hedgerow.viz.picture import Picture
 from hedgerow.viz.showing import checked_truth, shows
-from hedgerow.viz.topics.figures import choice_scene, fit_scene, pipeline_scene
-from hedgerow.viz.topics.study import TopicStudy, judged
+from hedgerow.viz.topics.figures import PENDING, choice_scene, fit_scene, pipeline_scene
+from hedgerow.viz.topics.study import Rival, TopicStudy, judged
 from hedgerow.viz.topics.tables import words_table
 
 MOST_SLICE_DIMENSIONS = 3
@@ -23,10 +24,17 @@ NAMING_WORDS = 3
 
 
 def topics_picture(study: TopicStudy) -> Picture:
+    """Any rival's score is left open, for `with_rival` to give."""
     scene = pipeline_scene(study) if study.has_documents else fit_scene(study)
-    script = study.script and _code(study, study.script.branch())
+    script = study.script and _code(study, study.script, "fit")
     numbers = partial(words_table, study)
-    return Picture(scene, "topics", _answer(study), numbers, study.notes, script=script)
+    return Picture(scene, "topics", _answer(study, PENDING), numbers, study.notes, script=script)
+
+
+def with_rival(picture: Picture, study: TopicStudy, rival: Rival) -> Picture:
+    run, script = rival.learn()
+    answer = _answer(study, f"{run.score}.")
+    return replace(picture, answer=answer, script=_code(study, script, "fit", "rival"))
 
 
 @shows(SimplexFit)
@@ -39,7 +47,7 @@ def _show(fit: SimplexFit, truth: Any, data: Any) -> Picture:
     return topics_picture(study)
 
 
-def _answer(study: TopicStudy) -> str:
+def _answer(study: TopicStudy, rivals_score: str) -> str:
     problem, main, rival = study.problem, study.main, study.rival
     topics = counted(len(main.fit.weights), "topic")
     subject = "learned mixture" + f" of {topics}" * (not study.dimension)
@@ -56,7 +64,7 @@ def _answer(study: TopicStudy) -> str:
         answer = f"{lead} {subject} has log-probability {main.score} a word."
     if problem.test is not None:
         answer += f" Held-out loss: {problem.held_out_loss(main.fit):.4g}."
-    return (f"{answer} {rival.name}: {rival.score}." if rival else answer + _largest(study)).strip()
+    return (f"{answer} {rival.name}: {rivals_score}" if rival else answer + _largest(study)).strip()
 
 
 def _largest(study: TopicStudy) -> str:
@@ -68,8 +76,9 @@ def _largest(study: TopicStudy) -> str:
     return f" The largest, with {fit.weights[0]:.0%} of the documents, is {words}."
 
 
-def _code(study: TopicStudy, script: Script) -> Script:
-    for name in ("fit", "rival") if study.rival else ("fit",):
+def _code(study: TopicStudy, script: Script, *fits: str) -> Script:
+    script = script.branch()
+    for name in fits:
         if study.problem.truth:
             script.print(f"transport_distance(truth, {name})", ".3f")
         else:

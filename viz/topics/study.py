@@ -1,5 +1,6 @@
 """Everything that the Topics page computes, cut to what can be shown within a few seconds."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -16,7 +17,7 @@ from hedgerow.core.mixtures.simplex.isotropy import Isotropy, isotropy
 from hedgerow.core.mixtures.simplex.second_moments import Slice, find_slice
 from hedgerow.core.mixtures.simplex.topics import MAX_CHOSEN, choose_k
 from hedgerow.core.mixtures.transport import Transport
-from hedgerow.viz.cache import cached
+from hedgerow.viz.cache import cached, once
 from hedgerow.viz.topics.images import image_shape
 
 MOST_SPIKES = 5  # by tomography
@@ -44,15 +45,23 @@ def judged(name: str, fit: SimplexFit, problem: TopicProblem) -> JudgedFit:
 
 
 @dataclass(frozen=True, eq=False)
+class Rival:
+    """A fit to show beside the main one, made once that is on screen."""
+
+    name: str
+    learn: Callable[[], tuple[JudgedFit, Script]]  # The script goes on to define `rival`.
+
+
+@dataclass(frozen=True, eq=False)
 class TopicStudy:
     problem: TopicProblem  # with no documents, if only the fit is known
     documents: Any  # all of them, also any that were held out or not sampled
     dimension: int | None  # of the slice, if any shape was learned in place of k topics
     main: JudgedFit
-    rival: JudgedFit | None = None
+    rival: Rival | None = None
     twin: Mixture | None = None
     notes: tuple[str, ...] = ()
-    script: Script | None = None  # defines `fit`, and any `rival`
+    script: Script | None = None  # defines `fit`
 
     @property
     def has_documents(self) -> bool:
@@ -134,24 +143,32 @@ def topic_study(settings: TopicSettings) -> TopicStudy:
     )
 
 
-def _rival(settings: TopicSettings, problem: TopicProblem) -> tuple[str, JudgedFit | None]:
+def _rival(settings: TopicSettings, problem: TopicProblem) -> tuple[str, Rival | None]:
     """What the main fit is called, and the fit that is shown beside it."""
 
-    def rival(name: str, counts: Any, **changes: Any) -> JudgedFit:
-        fit = replace(settings, **changes).learn(counts, problem.script, "rival")
-        return judged(name, fit, problem)
+    def rival(name: str, words: int | None = None, **changes: Any) -> Rival:
+        """From other documents, if their number of `words` is given."""
+
+        def learn() -> tuple[JudgedFit, Script]:
+            script, counts = problem.script.branch(), problem.train
+            if words:
+                given = problem.truth, settings.documents, words
+                counts = script.let("shorter", sample_documents, *given, seed=settings.seed)
+            fit = replace(settings, **changes).learn(counts, script, "rival")
+            return judged(name, fit, problem), script
+
+        return Rival(name, once(learn))
 
     if settings.pca:
-        return "Isotropy first", rival("Plain PCA", problem.train, reduction="pca")
+        return "Isotropy first", rival("Plain PCA", reduction="pca")
     if settings.data:
         return "The documents in their slice", None
     if settings.is_slice:
         name = f"The likeliest {settings.k} topics"
-        return "Any shape", rival(name, problem.train, truth="flat", model="topics", method="auto")
+        return "Any shape", rival(name, truth="flat", model="topics", method="auto")
     if settings.truth == "twins":
-        size, seed = (settings.documents, settings.length - 1), settings.seed
-        shorter = problem.script.let("shorter", sample_documents, problem.truth, *size, seed=seed)
-        return f"From {settings.length} words", rival(f"From {size[1]} words", shorter)
+        fewer = settings.length - 1
+        return f"From {settings.length} words", rival(f"From {fewer} words", fewer)
     return METHODS[settings.method], None
 
 

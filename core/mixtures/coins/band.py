@@ -249,9 +249,9 @@ def _prices(chances: Floats, low: Floats, high: Floats, wanted: np.ndarray) -> l
     import highspy
 
     unit, solver = np.eye(len(low)), highspy.Highs()
-    options = {"output_flag": False, "presolve": "off", "simplex_iteration_limit": MAX_PIVOTS}
-    for name, value in options.items():
-        solver.setOptionValue(name, value)
+    solver.silent()
+    solver.setOptionValue("presolve", "off")
+    solver.setOptionValue("simplex_iteration_limit", MAX_PIVOTS)
     # The variables are the columns' weights, and slack either way. The last row adds the weights.
     weights, slack = np.arange(chances.shape[1]), np.zeros(2 * len(low))
     rows = sparse.csr_array(

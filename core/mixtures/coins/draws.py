@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import betaln, expit
 
 from ...arrays import Floats, Ints, chunks, seeded
+from ...workers import movable
 from ..mixture import Mixture
 from .grid import EM_STEPS, END, Pooled, level_cuts, logit_and_noise, pool
 from .sampler import MOST_COINS, sample_masses
@@ -137,7 +138,7 @@ def draw_mixtures(data: Snapshots, seed: int) -> Draws:
     """The last few are kept, as `auto` may need the same draws as its fit's intervals."""
     data = data.as_coins()
     pooled = pool(data)
-    return Draws(data, pooled, sample_masses(pooled, seeded(seed)))
+    return Draws(data, pooled, movable(sample_masses)(pooled, seeded(seed)))
 
 
 def depends_on_tosses(data: Snapshots, seed: int) -> bool:
