@@ -15,7 +15,7 @@ from hedgerow import core
 from hedgerow.core.callers import Abandoned, Caller, checkpoint, working_for
 from hedgerow.core.experiments.job import Job
 from hedgerow.core.experiments.plan import plan_sweep
-from hedgerow.core.pool import POOL, FairQueue, SharedPool, Task
+from hedgerow.core.pool import KEPT_WARM, POOL, FairQueue, SharedPool, Task
 from hedgerow.core.turns import QUICK_SECONDS, TURNS, Turns
 from hedgerow.viz import cache
 
@@ -89,6 +89,16 @@ def test_a_worker_stops_for_a_caller_who_has_gone_and_a_death_is_only_its_own(tm
         assert isinstance(future.exception(PATIENCE), Abandoned)
     assert [each.exists() for each in begun] == [True, False]
     assert [pool.submit(2, checkpoint).result(PATIENCE) for _ in range(4)] == [None] * 4
+
+
+def test_keeping_workers_warm_starts_a_few_and_only_once(monkeypatch):
+    pool, run = SharedPool(), []
+    monkeypatch.setattr("hedgerow.core.pool._Worker.run", lambda _, task: run.append(task))
+    for _ in range(3):
+        pool.keep_warm(64)
+    pool._teams[64][1].shutdown()
+    assert len(run) == KEPT_WARM
+    assert pool.warm(64)
 
 
 def rows():

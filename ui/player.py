@@ -20,15 +20,15 @@ def play(
     name: str,
     numbers: Callable[[], pd.DataFrame] | None = None,
     height: int | None = None,
-    answer: str = "",
+    answer: Callable[[], str] = str,
     on_click: Callable[[str], None] | None = None,
     on_gesture: Callable[[Gesture], None] | None = None,
     hint: str = "",
 ) -> None:
     """Show a scene, with its downloads. With no `height` it takes the rest of the first screen.
 
-    `name` is unique on the page, and names the files. `numbers` is called on download.
-    `answer` heads the downloaded animation. `on_click` is called with the key of a clickable
+    `name` is unique on the page, and names the files. `numbers` is called on download, as is
+    `answer`, which heads the animation. `on_click` is called with the key of a clickable
     mark, and `on_gesture` with any other gesture, before the next run. `hint` says what to touch.
     """
     first = scene_json(scene, drafts=True)
@@ -54,7 +54,7 @@ def play(
         if height is None:
             st.session_state["page"].footer = st.container(width="stretch")
         if len(scene.captions) > 1:
-            download("Animation", f"{name}.html", Picture(scene, name, answer).to_html)
+            download("Animation", f"{name}.html", lambda: Picture(scene, name, answer()).to_html())
         if numbers:
             download_table("CSV", f"{name}.csv", numbers)
     if any(isinstance(panel, Later) for _, panel in scene.placed()):

@@ -160,3 +160,9 @@ def test_play_waits_for_frames_that_are_still_to_come(tab, address):
         return [...early, timeline.playing, timeline.time];
     }}""")
     assert states == [False, True, True, 0]
+
+
+def test_an_exported_animation_has_the_score_that_came_later(tab, address, tmp_path):
+    visit(tab, address, "topics", pca=1, documents=1000, letters=30)
+    path = downloaded(tab, tab.get_by_role("button", name="Animation"), tmp_path / "topics.html")
+    assert re.search(r"Plain PCA: \d\.\d{3}\.", path.read_text(encoding="utf-8"))

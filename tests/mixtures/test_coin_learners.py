@@ -1,8 +1,10 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import optimize, stats
+from scipy.cluster.hierarchy import fcluster, ward
 
 from hedgerow.core import (
     InputError,
@@ -16,6 +18,7 @@ from hedgerow.core import (
     transport_distance,
 )
 from hedgerow.core.mixtures.coins.learn import METHODS
+from hedgerow.core.mixtures.coins.spikes import cluster
 
 THREE = coin_truth([(0.15, 0.3), (0.5, 0.45), (0.85, 0.25)])
 HILL = coin_truth(betas=[(2, 5, 1)])
@@ -208,3 +211,11 @@ class TestEveryMethod:
 def test_bad_input_is_refused(arguments, message):
     with pytest.raises(InputError, match=message):
         learn_coins(*arguments)
+
+
+@pytest.mark.parametrize("k", [1, 2, 5, 40])
+def test_clusters_are_wards(k):
+    points = np.sort(np.random.default_rng(k).random(40))
+    labels = fcluster(ward(points[:, None]), k, "maxclust")
+    means = pd.Series(points).groupby(labels).mean()
+    assert cluster(Mixture(points, np.ones(40)), k).points == pytest.approx(np.sort(means))

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from hedgerow.core.callers import CALLER, Abandoned, Caller, checkpoint, working_for
 from hedgerow.ui.shell import tabs
-from hedgerow.viz.cache import ENTRIES, cached, once, use_upload, without_uploads
+from hedgerow.viz.cache import ENTRIES, cached, is_known, once, use_upload, without_uploads
 
 
 def test_sessions_that_ask_together_share_one_answer():
@@ -19,6 +19,13 @@ def test_sessions_that_ask_together_share_one_answer():
     with ThreadPoolExecutor(8) as sessions:
         assert list(sessions.map(square, [2, 3] * 4)) == [4, 9] * 4
     assert sorted(calls) == [2, 3]
+
+
+def test_asking_whether_a_result_is_known_does_not_compute_it():
+    square = cached(lambda number: number**2)
+    assert [is_known(square, 2), is_known(square, 2)] == [False, False]
+    square(2)
+    assert [is_known(square, 2), is_known(square, 3)] == [True, False]
 
 
 def test_work_goes_on_until_the_last_who_wants_it_has_gone():

@@ -84,6 +84,7 @@ class Page(Controls):
 
     def answer(self, picture: Picture) -> None:
         """The main picture's sentence, with whatever changes its meaning."""
+        self.pictures = [picture]
         self._answer = st.html(self._take(picture))
 
     def amend(self, picture: Picture) -> None:
@@ -92,8 +93,7 @@ class Page(Controls):
 
     def _take(self, picture: Picture) -> str:
         """Make it the main picture, and return its paragraphs."""
-        self._script = picture.script
-        self.pictures = [picture]
+        self._script, self.pictures[0] = picture.script, picture
         parts = {
             **self._about,
             "answer": picture.answer,
@@ -118,7 +118,15 @@ class Page(Controls):
             self.pictures.append(picture)
         if height and picture.answer:
             st.markdown(f"**{markdown_literal(picture.heading)}**")
-        play(picture.scene, picture.name, picture.numbers, height, picture.heading, **more)
+        place = len(self.pictures) - 1  # `amend` may yet put another there
+        play(
+            picture.scene,
+            picture.name,
+            picture.numbers,
+            height,
+            lambda: self.pictures[place].heading,
+            **more,
+        )
         if picture.footnote:
             st.caption(markdown_literal(picture.footnote))
 

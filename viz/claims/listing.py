@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-REPEATS, LONG = 3, 0.02  # A run of so many seconds is timed well enough by itself.
+REPEATS = 3
 
 
 def random_weights(size: int, seed: int) -> np.ndarray:
@@ -35,8 +35,8 @@ def by_determinant(weights: np.ndarray) -> float:
 
 def timed(method: Callable[[np.ndarray], float], weights: np.ndarray) -> tuple[float, float]:
     """The sum, and the seconds of its quickest run."""
-    times: list[float] = []
-    while len(times) < REPEATS and sum(times) < LONG:
+    times = []
+    for _ in range(REPEATS):
         start = time.perf_counter()
         total = method(weights)
         times.append(time.perf_counter() - start)
