@@ -12,10 +12,9 @@ from ...structures.space import NO_PARENT, Families
 from ..blanks import blank_cells, fill_from_marginals
 from ..folds import CLEAR, shortfalls
 from ..inference.gibbs import redraw
-from ..scoring import Scorer
 from ..stack import Stack
 from .counts import GroupCounts, Priors, pairs_by_group
-from .draws import GroupTables, draw_forests
+from .draws import GroupTables, draw_forests, joint_scores
 from .effort import Effort
 
 PLAIN_SWEEPS, FIRST_SWEEPS, SETTLING_SWEEPS = 8, 8, 2
@@ -71,10 +70,10 @@ class Chain:
             tables = GroupTables(counts, draw_forests(counts, self.rng, exactly))
             self.priors = tables.next_priors()
         drawn = tables.drawn(self.rng)
-        self._scores = Scorer(drawn, len(self.labels), precision=np.float32)(self.codes)
-        self._scores += drawn.log_weights[:, None].astype(np.float32)
+        self._scores = joint_scores(drawn, self.codes)
         self.labels = _draw_groups(self._scores, self.rng)
-        redraw(drawn, self.labels, self.codes, self._blank, self.rng)
+        if self._blank.any():
+            redraw(drawn, self.labels, self.codes, self._blank, self.rng)
         return tables.predictive()
 
     def run(self, sweeps: int) -> list[Stack]:

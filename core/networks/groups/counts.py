@@ -7,12 +7,15 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import gammaln
 
 from ...arrays import Floats, Ints, chunks, indicators, starts_of
 
 # Single precision halves the time of a sweep, and counts exactly up to 16 million rows.
 Singles = NDArray[np.float32]
 CELLS_AT_ONCE = 2**15
+# On fewer numbers than this, one call of `gammaln` is quicker than the many steps of a series.
+FEWEST_FOR_SERIES = 400
 
 
 @dataclass(frozen=True)
@@ -28,10 +31,10 @@ def pairs_by_group(codes: Ints, sizes: Ints, labels: Ints, k: int) -> Singles:
     """(k, S, S): how many of each group's rows hold both of two states."""
     order = labels.astype(np.uint8).argsort(kind="stable")  # by radix, as they are bytes
     holds = indicators(codes.take(order, axis=1), sizes)
-    groups = np.split(holds, np.bincount(labels, minlength=k).cumsum()[:-1], axis=1)
+    ends = np.bincount(labels, minlength=k).cumsum().tolist()
     pairs = np.empty((k, len(holds), len(holds)), np.float32)
-    for counts, own in zip(pairs, groups, strict=True):
-        ones = own.astype(np.float32)
+    for counts, start, end in zip(pairs, [0, *ends], ends, strict=False):
+        ones = holds[:, start:end].astype(np.float32)
         np.matmul(ones, ones.T, out=counts)
     return pairs
 
@@ -77,7 +80,7 @@ class GroupCounts:
         # The upper triangle, a few columns at a time so that the pieces fit the cache.
         for columns in chunks(size, k * states**2 // size, CELLS_AT_ONCE):
             joint[:, columns, columns.start :] = self._evidence(columns)
-        joint = np.triu(joint, 1)
+        joint *= np.arange(size)[:, None] < np.arange(size)
         weight = self.priors.pairs
         alone = log_rising(weight * self.frequencies, self.singles)
         alone = np.add.reduceat(alone, self.first, axis=1)
@@ -115,6 +118,8 @@ def log_rising(start: np.ndarray, steps: np.ndarray | float) -> np.ndarray:
     It is Stirling's series one step on, where it is already that good.
     """
     end = start + steps
+    if end.size < FEWEST_FOR_SERIES:
+        return gammaln(end) - gammaln(start)
     return _log_gamma(end) - _log_gamma(start) - np.log(end / start) - steps
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from ...arrays import Floats, Ints, places_within, starts_of
 from ...structures.forests import ForestSpace, edge_cost
 from ...structures.space import NO_PARENT, RULED_OUT
+from ..scoring import Scorer
 from ..stack import Stack
 from .counts import GroupCounts, Priors, Singles, log_rising
 
@@ -20,6 +21,8 @@ LEAST_PAIR_ROWS_A_GROUP = 2.0
 PAIR_CAUTION = 2.5
 # A drawn probability can underflow to zero, which would bar a row from every group.
 SMALLEST_DRAW = 1e-12
+# Looking up this many cells one by one takes as long as setting up a `Scorer`.
+MOST_LOOK_UPS = 400_000
 
 
 def draw_forests(counts: GroupCounts, rng: np.random.Generator, exactly: bool = True) -> Ints:
@@ -47,16 +50,17 @@ def _perturbed_trees(gains: Singles, rng: np.random.Generator) -> Ints:
     """Prim's algorithm in all groups at once. It meets each edge once, and adds its noise then."""
     k, size = gains.shape[:2]
     waits = rng.standard_exponential(gains.shape, np.float32) + np.finfo(np.float32).tiny
-    noisy, groups = gains - np.log(waits), np.arange(k)
-    parents, node = np.zeros((k, size), np.intp), np.zeros(k, np.intp)
+    noisy, roots = (gains - np.log(waits)).reshape(-1, size), np.arange(k) * size
+    parents, node = np.zeros((k, size), np.intp), roots  # Nodes are numbered through all groups.
     strongest = np.full((k, size), -np.inf, np.float32)
     joined = np.zeros_like(strongest)  # −∞ once a node is in the tree
     for _ in range(1, size):
-        joined[groups, node] = strongest[groups, node] = -np.inf
-        edges = noisy[groups, node] + joined
+        joined.put(node, -np.inf)
+        strongest.put(node, -np.inf)
+        edges = noisy.take(node, axis=0) + joined
         np.copyto(parents, node[:, None], where=edges > strongest)
-        node = np.maximum(strongest, edges, out=strongest).argmax(axis=1)
-    return parents
+        node = np.maximum(strongest, edges, out=strongest).argmax(axis=1) + roots
+    return parents % size
 
 
 class GroupTables:
@@ -70,8 +74,9 @@ class GroupTables:
         parent = parents.ravel()[family]
         self._widths = counts.sizes[node]  # of each row of a table
         row, child_state = _expand(self._widths)
+        self._row, self._row_has_parent = row, parent != NO_PARENT
 
-        group, self._rooted = group[row], parent[row] == NO_PARENT
+        group, self._rooted = group[row], ~self._row_has_parent[row]
         child = counts.first[node[row]] + child_state
         given = np.where(self._rooted, child, (counts.first[parent] + parent_state)[row])
         self._seen = counts.pairs[group, given, child].astype(float)
@@ -81,7 +86,7 @@ class GroupTables:
         prior = np.where(self._rooted, priors.columns, priors.pairs) * self._shares
         self._posterior = self._seen + prior
         # The priors come from these same rows, so they leave too little for states not yet seen.
-        self._unseen = counts.unseen()[node[row]]
+        self._unseen = counts.unseen()[node]
         self._members: Floats = counts.rows + 1
 
     def predictive(self) -> Stack:
@@ -94,22 +99,21 @@ class GroupTables:
         return self._stack(rng.standard_gamma(self._members), cells)
 
     def _stack(self, weights: Floats, cells: Floats) -> Stack:
-        totals = np.add.reduceat(cells, starts_of(self._widths))
-        uniform = (1 / self._widths).repeat(self._widths)
-        cells = (1 - self._unseen) * cells / totals.repeat(self._widths) + self._unseen * uniform
+        scales = (1 - self._unseen) / np.bincount(self._row, cells)
+        cells = cells * scales[self._row] + (self._unseen / self._widths)[self._row]
         return Stack.of_forests(self.counts.sizes, self.parents, cells, weights)
 
     def next_priors(self) -> Priors:
         """One step of each weight towards its greatest marginal likelihood (empirical Bayes)."""
         counts, now = self.counts, self.counts.priors
         k, singles = len(counts.rows), counts.singles.ravel()
-        sizes, overall = np.tile(counts.sizes, k), np.tile(counts.overall, k)
+        sizes, overall = (each[None].repeat(k, 0).ravel() for each in (counts.sizes, counts.overall))
         columns = now.columns * STEPS[_evidence(singles, now.columns * overall, sizes).argmax()]
 
         # An edge's prior is centred on its group's own frequencies, so a heavy one fits them for
         # free. Its evidence is therefore taken over that of no edge, under the same weight.
         weight, on_edge = now.pairs / PAIR_CAUTION, ~self._rooted
-        widths = self._widths[on_edge[self._widths.cumsum() - 1]]
+        widths = self._widths[self._row_has_parent]
         joined = _evidence(self._seen[on_edge], weight * self._shares[on_edge], widths)
         has_parent = self.parents.ravel() != NO_PARENT
         own = has_parent.repeat(sizes)
@@ -117,10 +121,25 @@ class GroupTables:
         pairs = now.pairs * STEPS[(joined - apart).argmax()]
         least = min(LEAST_SMOOTHING.pairs, LEAST_PAIR_ROWS_A_GROUP * k)
         return Priors(
-            float(np.clip(columns, LEAST_SMOOTHING.columns, MOST_SMOOTHING.columns)),
-            float(np.clip(pairs, least, MOST_SMOOTHING.pairs)),
+            min(max(float(columns), LEAST_SMOOTHING.columns), MOST_SMOOTHING.columns),
+            min(max(float(pairs), least), MOST_SMOOTHING.pairs),
             _edge_share(self.parents, counts.rows),
         )
+
+
+def joint_scores(groups: Stack, codes: Ints) -> Singles:
+    """(k, rows): ln P(group, row), for whole rows and groups that `GroupTables` has made."""
+    sizes, parents = groups.sizes, groups.families.parents.reshape(groups.members.shape)
+    if len(groups) * codes.size > MOST_LOOK_UPS:
+        scores = Scorer(groups, codes.shape[1], precision=np.float32)(codes)
+    else:
+        strides = np.where(parents == NO_PARENT, 0, sizes)
+        lengths = np.maximum(strides * sizes[parents], sizes)
+        narrow = np.min_scalar_type(lengths.max())
+        places = codes.take(parents, axis=0) * strides[..., None].astype(narrow) + codes
+        cells = places + starts_of(lengths.ravel()).reshape(*parents.shape, 1)
+        scores = np.log(groups.cells).astype(np.float32).take(cells).sum(axis=1)
+    return scores + np.log(groups.weights).astype(np.float32)[:, None]
 
 
 def _edge_share(parents: Ints, rows: Floats) -> float:
@@ -130,7 +149,7 @@ def _edge_share(parents: Ints, rows: Floats) -> float:
     """
     k, size = parents.shape
     odds = size * np.exp(-edge_cost(size))
-    edges = np.average((parents != NO_PARENT).sum(axis=1), weights=rows)
+    edges = (parents != NO_PARENT).sum(axis=1) @ rows / rows.sum()
     return float((k * edges / max(size - 1, 1) + odds / (1 + odds)) / (k + 1))
 
 
