@@ -1,6 +1,7 @@
 """Hidden groups of rows, each with its own forest."""
 
 import math
+from typing import NoReturn
 
 import streamlit as st
 
@@ -8,26 +9,33 @@ from hedgerow.core.experiments.learners.groups import GroupSettings
 from hedgerow.ui.nodes import edge_threshold
 from hedgerow.ui.shell.page import Page
 from hedgerow.ui.sidebar import sidebar
+from hedgerow.viz.cache import is_known
 from hedgerow.viz.groups.figures import FORESTS_ACROSS
 from hedgerow.viz.groups.forests import FAINTEST_EDGE
 from hedgerow.viz.groups.picture import (
     choice_picture,
     forests_picture,
     groups_picture,
-    unsorted_picture,
+    rough_picture,
 )
-from hedgerow.viz.groups.study import group_study, traits_table
+from hedgerow.viz.groups.study import group_study, rough_study, traits_table
 
 page = Page("groups", "Are there kinds of rows?")
 settings = sidebar(page, GroupSettings)
-upload = settings.data and settings.data.digest
-if is_new := upload and upload != st.session_state.get("groups:sorted"):
-    page.show(unsorted_picture(settings.problem()))
-with st.spinner("Sorting the rows"):
-    study = group_study(settings)
-if is_new:
-    st.session_state["groups:sorted"] = upload
+
+
+def finish() -> NoReturn:
+    """A run can send a picture only once, so the finished one takes another."""
+    group_study(settings)
+    st.session_state["groups:sorted"] = hash(settings)
     st.rerun()
+
+
+if st.session_state.get("groups:sorted") != hash(settings) and not is_known(group_study, settings):
+    # As many cards as are on screen, so that they change at most once.
+    page.show(rough_picture(rough_study(settings, st.session_state.get("groups:cards", 1)), finish))
+study = group_study(settings)
+st.session_state["groups:cards"] = study.model.k
 page.show(groups_picture(study))
 
 match page.more(["How many groups", "What sets them apart", "Their forests"]):

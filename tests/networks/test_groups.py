@@ -17,12 +17,13 @@ from hedgerow.core import (
     generate_groups,
     generate_network,
     learn_network,
+    play_sweeps,
 )
 from hedgerow.core.data.schema import Schema
 from hedgerow.core.networks.gains import pair_gains
 from hedgerow.core.networks.groups import counts as counting
 from hedgerow.core.networks.groups import draws
-from hedgerow.core.networks.groups.agreement import adjusted_rand_index
+from hedgerow.core.networks.groups.agreement import adjusted_rand_index, cross_table
 from hedgerow.core.networks.groups.chain import Chain, _draw_groups, _losses
 from hedgerow.core.networks.groups.counts import GroupCounts, Priors, log_rising, pairs_by_group
 from hedgerow.core.networks.groups.generators import labelled_codes
@@ -59,7 +60,9 @@ def found():
     return truth, table, labels, learn_network(table, Groups(k=3, chains=2))
 
 
-def test_the_quick_log_gamma_is_as_close_as_it_says():
+@pytest.mark.parametrize("fewest", [0, 10**6])
+def test_the_quick_log_gamma_is_as_close_as_it_says(fewest, monkeypatch):
+    monkeypatch.setattr(counting, "FEWEST_FOR_SERIES", fewest)
     start, steps = np.geomspace(1e-6, 1e4, 60)[:, None], np.array([0, 1, 2, 10, 1000])
     exact = gammaln(start + steps) - gammaln(start)
     assert log_rising(start, steps) == pytest.approx(exact, abs=0.003)
@@ -107,6 +110,22 @@ def test_forests_are_drawn_by_their_weight(exact_up_to, tolerance, monkeypatch):
         assert chisquare(observed, expected).pvalue > 0.001
     else:
         assert abs(observed - expected).sum() / 2 / copies < tolerance
+
+
+@pytest.mark.parametrize("most_look_ups", [0, 10**6])
+@pytest.mark.parametrize("sizes", [SIZES, np.array([40, 2, 30, 1, 3])])
+def test_a_rows_score_is_the_product_of_its_groups_tables(sizes, most_look_ups, monkeypatch):
+    monkeypatch.setattr(draws, "MOST_LOOK_UPS", most_look_ups)
+    codes, parents = random_codes(100, sizes), np.array([[-1, 0, 0, -1, 1], [2, 4, -1, 1, -1]])
+    counts = counts_of(codes, sizes, np.arange(100) % 2, 2, Priors())
+    stack = draws.GroupTables(counts, parents).drawn(np.random.default_rng(0))
+    for group, scores in enumerate(draws.joint_scores(stack, codes)):
+        cells = [
+            stack.table(family)[(codes[u], codes[v]) if u >= 0 else codes[v]]
+            for v, (u, family) in enumerate(zip(parents[group], stack.members[group], strict=True))
+        ]
+        expected = np.log(stack.weights[group]) + np.log(cells).sum(axis=0)
+        assert scores == pytest.approx(expected, abs=1e-3)
 
 
 def test_rows_are_drawn_into_groups_by_their_scores():
@@ -214,6 +233,18 @@ def test_edges_are_the_forests_weighted_shares(found):
     slow = NetworkAverage(model.schema, model.stack).arrows()
     assert model.arrows().present == pytest.approx(slow.present)
     assert model.edge_table()["directed"].max() == 0
+
+
+def test_the_cross_table_is_that_of_pandas():
+    kinds, groups = random_codes(500, np.array([30, 20]))
+    assert cross_table(kinds, groups).tolist() == pd.crosstab(kinds, groups).to_numpy().tolist()
+
+
+@pytest.mark.parametrize(("k", "most_tried"), [(2, 6), (7, 12)])
+def test_a_run_tries_many_groups_only_if_a_few_are_not_enough(k, most_tried):
+    run = play_sweeps(generate_groups(k, 15, separation=0.7).sample(3000), sweeps=2)
+    assert run.tuning["k"].tolist() == list(range(1, most_tried + 1))
+    assert run.last().k == k
 
 
 def test_the_adjusted_rand_index_has_its_known_values():

@@ -1,5 +1,6 @@
 import io
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,15 +11,17 @@ from hedgerow import core
 from hedgerow.core.experiments.dataset import Dataset
 from hedgerow.core.experiments.learners.groups import GroupSettings
 from hedgerow.ui.shell.links import presets_of
+from hedgerow.ui.shell.page import Page
 from hedgerow.viz import show
+from hedgerow.viz.cache import Store
 from hedgerow.viz.groups.layout import Cards
 from hedgerow.viz.groups.picture import (
     choice_picture,
     forests_picture,
     groups_picture,
-    unsorted_picture,
+    rough_picture,
 )
-from hedgerow.viz.groups.study import group_study
+from hedgerow.viz.groups.study import group_study, rough_study
 from hedgerow.viz.marks import Dots
 from hedgerow.viz.payload import scene_json
 
@@ -123,12 +126,36 @@ def test_too_few_rows_are_counted_as_the_user_counts_them():
         GroupSettings(data=Dataset(rows.head(5))).problem()
 
 
-def test_an_upload_is_drawn_as_one_group_and_then_sorted():
+def test_a_first_look_is_of_the_same_rows_and_says_that_it_is_unfinished():
     rows = core.read_table(io.BytesIO(messy_table().encode()))
-    picture = unsorted_picture(GroupSettings(data=Dataset(rows, "mine.csv"), rounds=400).problem())
-    assert picture.answer.startswith("mine.csv")
-    assert "as one group" in picture.answer
-    assert "Group 1: 100%" in scene_json(picture.scene)
+    settings = GroupSettings(data=Dataset(rows, "mine.csv"), rounds=400)
+    first = rough_picture(rough_study(settings, 2), pytest.fail)
+    assert first.answer.startswith("mine.csv")
+    assert "Unfinished: a first look at 2 groups." in first.answer
+    assert "Group 2: " in scene_json(first.scene, drafts=True)
+    assert first.scene.columns == groups_picture(group_study(settings)).scene.columns
+    assert rough_study(replace(settings, choose=False, k=4), 2).model.k == 4
+
+
+def test_only_new_settings_get_a_first_look_with_the_cards_that_were_on_screen(monkeypatch):
+    shown, draw = [], Page.show
+    monkeypatch.setattr(
+        Page, "show", lambda page, picture: (shown.append(picture.answer), draw(page, picture))
+    )
+    app = open_page("groups", rounds=200, choose=False, k=4, seed=7301)
+    app.toggle(key="groups:choose").set_value(True).run()
+    assert ["first look at 4 groups" in each for each in shown] == [True, False, True, False]
+    assert (answer(app), problems(app)) == (shown[-1], [])
+    assert answer(open_page("groups", rounds=200, seed=7301)) == shown[3]
+    assert len(shown) == 5
+
+
+def test_the_page_finishes_even_if_its_study_is_never_kept(monkeypatch):
+    monkeypatch.setattr(Store, "_keep", lambda store, result: None)
+    assert "as asked" in answer(open_page("groups", rounds=100, choose=False, seed=7302))
+
+
+def test_an_upload_is_sorted():
     app = upload(open_page("groups", data="upload"), messy_table(rows=100))
     assert problems(app) == []
-    assert "Held-out loss" in answer(app)
+    assert re.search(r"Held-out loss: \d", answer(app))

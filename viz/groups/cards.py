@@ -6,9 +6,9 @@ All the cards are one panel, so that a dot can fly from one to another.
 import math
 
 import numpy as np
-import pandas as pd
 
 from hedgerow.core.arrays import Ints, places_within
+from hedgerow.core.networks.groups.traits import find_traits
 from hedgerow.core.words import shortened
 from hedgerow.viz.groups.forests import forest_marks
 from hedgerow.viz.groups.layout import HEIGHT, LETTER, LINE, MARGIN, MOST_CARDS, WIDTH, Cards
@@ -33,9 +33,10 @@ def cards_panel(study: GroupStudy) -> Panel:
         [f"Group {group}: {share:.0%}" for group, share in enumerate(shares[: cards.count], 1)]
         for shares in study.shares
     ]
+    texts = headings if study.run else headings[0]
     return panel.add(
         Boxes(left, top, left + cards.width, top + cards.height, color=MUTED, opacity=0.1),
-        Labels(left + MARGIN, top + MARGIN + LINE / 3, headings, size=13, anchor="start"),
+        Labels(left + MARGIN, top + MARGIN + LINE / 3, texts, size=13, anchor="start"),
         *forest_marks(study, cards),
         *_traits(study, cards),
         *_dots(study, cards),
@@ -47,13 +48,13 @@ def _colouring(study: GroupStudy) -> tuple[Ints, list[str], list[str]]:
     if (kinds := study.problem.kinds) is None:
         numbers = range(study.model.k)
         return study.groups, [""] * len(numbers), [COLOURS[each % len(COLOURS)] for each in numbers]
-    kinds = kinds.iloc[: len(study.groups)]
-    commonest = kinds.value_counts().loc[lambda counts: counts > 0].index[: len(COLOURS)]
-    named = [kind for kind in kinds.cat.categories if kind in commonest]
-    codes = pd.Index(named, dtype=object).get_indexer(kinds.astype(object))
-    rest = "other" if (codes[kinds.notna()] < 0).any() else "blank"
-    names = [*(shortened(kind, 16) for kind in named), rest]
-    return np.where(codes < 0, len(named), codes), names, [*COLOURS[: len(named)], MUTED]
+    codes = kinds.cat.codes.to_numpy()[: len(study.groups)]
+    seen, counts = np.unique(codes[codes >= 0], return_counts=True)
+    named = np.sort(seen[(-counts).argsort(kind="stable")[: len(COLOURS)]])
+    rest = "other" if len(seen) > len(named) else "blank"
+    names = [*(shortened(kind, 16) for kind in kinds.cat.categories[named]), rest]
+    places = np.where(np.isin(codes, named), named.searchsorted(codes), len(named))
+    return places, names, [*COLOURS[: len(named)], MUTED]
 
 
 def _dots(study: GroupStudy, cards: Cards) -> list[Mark]:
@@ -82,14 +83,13 @@ def _dots(study: GroupStudy, cards: Cards) -> list[Mark]:
 
 def _traits(study: GroupStudy, cards: Cards) -> list[Mark]:
     """Of the result, so they appear at the end."""
-    traits = study.model.traits(cards.traits)
-    traits = traits[traits["group"] <= cards.count]
-    if traits.empty:
+    found = find_traits(study.model.schema, study.model.grouping, cards.traits)
+    if not (traits := [trait for trait in found if trait.group <= cards.count]):
         return []
-    card, place = traits["group"].to_numpy() - 1, traits.groupby("group").cumcount().to_numpy()
-    room = cards.width - 2 * MARGIN
+    card = np.array([trait.group - 1 for trait in traits])
+    place, room = places_within(np.bincount(card)), cards.width - 2 * MARGIN
     answers, chances = [], []
-    for _, column, state, inside, outside in traits.itertuples(index=False):
+    for _, column, state, inside, outside in traits:
         answers.append(f"{column}: {state}")
         whole = f"{inside:.0%} here, {outside:.0%} elsewhere"
         chances.append(

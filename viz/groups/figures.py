@@ -1,6 +1,8 @@
 """The Groups page's scenes."""
 
 import math
+from collections.abc import Callable
+from typing import NoReturn
 
 import numpy as np
 import pandas as pd
@@ -16,6 +18,7 @@ from hedgerow.viz.scene import Axis, Later, Panel, Scene
 from hedgerow.viz.theme import BASELINE, INK, LEARNED, MUTED, TRUTH
 
 FORESTS_ACROSS = 2
+COLUMNS = 3, 1  # the widths of the cards and of the loss
 
 
 def groups_scene(study: GroupStudy) -> Scene:
@@ -33,7 +36,13 @@ def groups_scene(study: GroupStudy) -> Scene:
         ),
         "The result: every row in its likeliest group",
     ]
-    return Scene(panels, columns=[3, 1][: len(panels)], captions=captions, seconds=20)
+    return Scene(panels, columns=COLUMNS[: len(panels)], captions=captions, seconds=20)
+
+
+def rough_scene(study: GroupStudy, finish: Callable[[], NoReturn]) -> Scene:
+    """Laid out as `groups_scene` will be, with the timeline and the loss waiting for `finish`."""
+    panels: dict[str, Panel | Later] = {"cards": cards_panel(study), "loss": Later(finish)}
+    return Scene(panels, columns=COLUMNS, captions=["A first look: the rows are still moving"] * 2)
 
 
 def _loss_panel(study: GroupStudy) -> Panel:

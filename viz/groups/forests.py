@@ -5,6 +5,7 @@ from typing import Literal
 import numpy as np
 
 from hedgerow.core.arrays import Floats, places_within, starts_of
+from hedgerow.core.networks.groups.chain import pooled
 from hedgerow.core.networks.groups.traits import group_marginals
 from hedgerow.core.structures.prim import prim
 from hedgerow.viz.groups.layout import LETTER, LINE, MARGIN, Cards
@@ -76,7 +77,8 @@ def _image(study: GroupStudy, cards: Cards, x: Floats, y: Floats) -> Mark:
     """Each group's mean image, in which a pixel's first state is blank and its last is ink."""
     sizes, stacks = study.model.schema.sizes, study.run.stacks if study.run else ()
     levels = places_within(sizes) / np.maximum(sizes - 1, 1).repeat(sizes)
-    marginals = np.array([*map(group_marginals, [*stacks[:1], *stacks, study.model.grouping])])
+    frames = [*stacks[:1], *stacks, study.model.grouping]
+    marginals = group_marginals(pooled(frames)).reshape(len(frames), study.model.k, -1)
     ink = np.add.reduceat(marginals[:, : cards.count] * levels, starts_of(sizes), axis=-1)
     across, down = (np.diff(np.unique(each[0])).min(initial=LINE) / 2 for each in (x, y))
     x, y, ink = x.ravel(), y.ravel(), ink.reshape(len(ink), -1)

@@ -1,7 +1,9 @@
 """The Groups page's pictures, with their sentences, numbers and code."""
 
+from collections import defaultdict
+from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NoReturn
 
 import pandas as pd
 
@@ -10,15 +12,29 @@ from hedgerow.core.experiments.learners.groups import GroupProblem, true_groups
 from hedgerow.core.experiments.script import Script
 from hedgerow.core.networks.groups import GroupMixture
 from hedgerow.core.networks.groups.agreement import adjusted_rand_index, purity
-from hedgerow.core.networks.groups.sweeps import MOST_READABLE, GroupRun, play_sweeps
+from hedgerow.core.networks.groups.choice import MOST_READABLE
+from hedgerow.core.networks.groups.sweeps import GroupRun
 from hedgerow.core.words import counted
-from hedgerow.viz.groups.figures import choice_scene, forests_scene, groups_scene, plausible
+from hedgerow.viz.groups.figures import (
+    choice_scene,
+    forests_scene,
+    groups_scene,
+    plausible,
+    rough_scene,
+)
 from hedgerow.viz.groups.layout import MOST_CARDS
-from hedgerow.viz.groups.study import MOST_DOTS, GroupStudy, groups_table
+from hedgerow.viz.groups.study import MOST_DOTS, GroupStudy, groups_table, one_forest
 from hedgerow.viz.picture import Picture
 from hedgerow.viz.showing import checked_truth, shows
 
 MOST_COLUMNS_IN_CARDS = 200
+LOSSES = "Held-out loss: {}; one forest's: {}."
+TO_TRUTH = "Match to the true groups (adjusted Rand index): {index}; the truth's: {best}."
+TO_COLUMN = (
+    "A row's group tells its {name} {share} of the time, against {alone} by guessing "
+    "(adjusted Rand index {index})."
+)
+UNKNOWN = "\N{FIGURE DASH}" * 3  # about as wide as a number
 
 
 def groups_picture(study: GroupStudy) -> Picture:
@@ -26,7 +42,7 @@ def groups_picture(study: GroupStudy) -> Picture:
     sentences = [problem.about, _verdict(study)]
     if problem.test is not None:
         ours, theirs = -study.scores.mean(), -study.forest_scores.mean()
-        sentences.append(f"Held-out loss: {ours:.4g}; one forest's: {theirs:.4g}.")
+        sentences.append(LOSSES.format(f"{ours:.4g}", f"{theirs:.4g}"))
     if problem.kinds is not None and model.k > 1:
         sentences.append(_agreement(problem, model))
     notes = []
@@ -46,11 +62,15 @@ def groups_picture(study: GroupStudy) -> Picture:
     )
 
 
-def unsorted_picture(problem: GroupProblem) -> Picture:
-    """The rows as one group with one forest, which takes a moment where groups take seconds."""
-    model = play_sweeps(problem.train.head(MOST_DOTS), k=1, sweeps=2).last()
-    answer = f"{problem.about} These are the rows as one group, until they are sorted."
-    return Picture(groups_scene(GroupStudy(problem, model)), "groups", answer)
+def rough_picture(study: GroupStudy, finish: Callable[[], NoReturn]) -> Picture:
+    """A first look. Its answer keeps room for the numbers, so that the picture stays in place."""
+    problem, k = study.problem, study.model.k
+    verdict = f"Unfinished: a first look at {counted(k, 'group')}."
+    sentences = [problem.about, verdict, LOSSES.format(UNKNOWN, UNKNOWN)]
+    if problem.kinds is not None and k > 1:
+        match = TO_TRUTH if problem.truth else TO_COLUMN
+        sentences.append(match.format_map(defaultdict(lambda: UNKNOWN, name=problem.kinds.name)))
+    return Picture(rough_scene(study, finish), "groups", " ".join(sentences))
 
 
 def _verdict(study: GroupStudy) -> str:
@@ -73,12 +93,9 @@ def _agreement(problem: GroupProblem, model: GroupMixture) -> str:
     index = f"{adjusted_rand_index(table):.2f}".replace("-", "−")
     if problem.truth:
         best = adjusted_rand_index(problem.crossed(problem.truth))
-        return f"Match to the true groups (adjusted Rand index): {index}; the truth's: {best:.2f}."
-    alone = purity(table.sum(axis=1, keepdims=True))
-    return (
-        f"A row's group tells its {problem.kinds.name} {purity(table):.0%} of the time, against "
-        f"{alone:.0%} by guessing (adjusted Rand index {index})."
-    )
+        return TO_TRUTH.format(index=index, best=f"{best:.2f}")
+    share, alone = (f"{purity(each):.0%}" for each in (table, table.sum(axis=1, keepdims=True)))
+    return TO_COLUMN.format(name=problem.kinds.name, share=share, alone=alone, index=index)
 
 
 def _code(script: Script, seed: int) -> Script:
@@ -136,4 +153,4 @@ def _shown(
     truth = checked_truth(truth, GroupMixture)
     kinds = true_groups(truth, rows, 0) if truth else None
     problem = GroupProblem(rows, test, rows, kinds, truth, about)
-    return groups_picture(GroupStudy(problem, model, run))
+    return groups_picture(GroupStudy(problem, model, run, forest_scores=one_forest(rows, test)))

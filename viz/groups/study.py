@@ -1,6 +1,6 @@
 """Everything that the Groups page computes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -13,10 +13,13 @@ from hedgerow.core.experiments.learners.groups import GroupProblem, GroupSetting
 from hedgerow.core.experiments.script import Script
 from hedgerow.core.networks.folds import CLEAR, shortfalls
 from hedgerow.core.networks.groups import GroupMixture
-from hedgerow.core.networks.groups.sweeps import GroupRun, readable_choice
-from hedgerow.core.networks.network_average import NetworkAverage
+from hedgerow.core.networks.groups.chain import pooled
+from hedgerow.core.networks.groups.choice import readable_choice
+from hedgerow.core.networks.groups.model import log_joint
+from hedgerow.core.networks.groups.sweeps import GroupRun, rough_groups
 from hedgerow.core.networks.stack import Stack
 from hedgerow.core.structures.space import NO_PARENT
+from hedgerow.core.workers import movable
 from hedgerow.viz.cache import cached
 
 MOST_DOTS = 600
@@ -33,6 +36,7 @@ class GroupStudy:
     run: GroupRun | None = None
     seed: int = 0
     script: Script | None = None  # defines `run`
+    forest_scores: Floats = field(default_factory=lambda: np.empty(0))  # of `one_forest`
 
     @cached_property
     def groups(self) -> Ints:
@@ -64,11 +68,6 @@ class GroupStudy:
         return np.array([*frames, frames[-1]])
 
     @cached_property
-    def forest_scores(self) -> Floats:
-        """The log-probability of each held-out row, with no groups."""
-        return learn_network(self.problem.train, seed=self.seed).log_prob(self.problem.test)
-
-    @cached_property
     def scores(self) -> Floats:
         return self.model.log_prob(self.problem.test)
 
@@ -81,9 +80,9 @@ class GroupStudy:
     def losses(self) -> Floats:
         """The held-out loss after each sweep. Each sweep's groups score the rows just once."""
         assert self.run
-        schema = self.run.schema
-        codes = schema.encode(self.problem.test, partial=True)
-        scores = np.array([NetworkAverage(schema, s).log_evidence(codes) for s in self.run.stacks])
+        stacks, codes = self.run.stacks, self.run.schema.encode(self.problem.test, partial=True)
+        joint = log_joint(pooled(stacks), codes).reshape(len(stacks), self.model.k, -1)
+        scores = log_sum_exp(joint, 1) + np.log(len(stacks))
         later = (scores[end // 2 : end] for end in range(1, len(scores) + 1))
         return np.array([np.log(len(part)) - log_sum_exp(part, 0).mean() for part in later])
 
@@ -104,12 +103,29 @@ def _held_edges(stack: Stack) -> np.ndarray:
     return held
 
 
+def one_forest(train: pd.DataFrame, test: pd.DataFrame | None, seed: int = 0) -> Floats:
+    """The log-probability of each held-out row, with no groups."""
+    return np.empty(0) if test is None else learn_network(train, seed=seed).log_prob(test)
+
+
+@cached
+def group_problem(settings: GroupSettings) -> GroupProblem:
+    return settings.problem()
+
+
 @cached
 def group_study(settings: GroupSettings) -> GroupStudy:
-    problem = settings.problem()
+    problem = group_problem(settings)
     script = problem.script.branch()
     run = settings.play(problem, script)
-    return GroupStudy(problem, run.last(), run, settings.seed, script)
+    forest = movable(one_forest)(problem.train, problem.test, settings.seed)
+    return GroupStudy(problem, run.last(), run, settings.seed, script, forest)
+
+
+def rough_study(settings: GroupSettings, likely_k: int) -> GroupStudy:
+    """Of the rows that get a dot. If k is still to be chosen, `likely_k` stands in for it."""
+    problem, k = group_problem(settings), likely_k if settings.choose else settings.k
+    return GroupStudy(problem, rough_groups(problem.train.head(MOST_DOTS), k, settings.seed))
 
 
 def groups_table(study: GroupStudy) -> pd.DataFrame:

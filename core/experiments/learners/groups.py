@@ -11,9 +11,10 @@ from ...networks import generate_groups, learn_network, play_sweeps
 from ...networks.distribution import Distribution
 from ...networks.folds import FOLDS
 from ...networks.groups import GroupMixture
-from ...networks.groups.agreement import adjusted_rand_index
+from ...networks.groups.agreement import adjusted_rand_index, cross_table
+from ...networks.groups.choice import MOST_READABLE
 from ...networks.groups.effort import Effort
-from ...networks.groups.sweeps import MOST_READABLE, GroupRun
+from ...networks.groups.sweeps import GroupRun
 from ...words import counted
 from ...workers import movable
 from ..dataset import Dataset
@@ -47,7 +48,8 @@ class GroupProblem:
         """How many training rows of each kind (rows) are likeliest in each group (columns)."""
         assert self.kinds is not None
         groups = model.memberships(self.train).to_numpy().argmax(axis=1)
-        return pd.crosstab(self.kinds.cat.codes.to_numpy(), groups).loc[0:].to_numpy()  # not blanks
+        kinds = self.kinds.cat.codes.to_numpy()
+        return cross_table(kinds[kinds >= 0], groups[kinds >= 0])  # not blanks
 
 
 def true_groups(truth: GroupMixture, rows: pd.DataFrame, seed: int) -> pd.Series:

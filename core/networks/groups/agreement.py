@@ -5,6 +5,13 @@ import numpy as np
 from ...arrays import Ints
 
 
+def cross_table(kinds: Ints, groups: Ints) -> Ints:
+    """How many rows of each kind are in each group, both counted from 0."""
+    height, width = int(kinds.max(initial=0)) + 1, int(groups.max(initial=0)) + 1
+    cells = kinds.astype(np.intp) * width + groups
+    return np.bincount(cells, minlength=height * width).reshape(height, width)
+
+
 def adjusted_rand_index(table: Ints) -> float:
     """1 for the same groups by any names, about 0 for unrelated ones (Hubert and Arabie, 1985)."""
     both, in_kinds, in_groups, pairs = (

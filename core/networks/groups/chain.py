@@ -95,6 +95,10 @@ class Chain:
     def fit(self) -> Fit:
         return Fit(log_sum_exp(self._scores.astype(float), 0), self.plain_start)
 
+    def likeliest(self) -> Ints:
+        """Each row's likeliest group, under the last drawn groups."""
+        return self._scores.argmax(axis=0)
+
     def descend(self, k: int) -> None:
         """Come down to k groups by steps of a third, and let the rows settle after each."""
         while self.k > k:

@@ -1,6 +1,6 @@
 """How many groups? One chain a fold comes down a ladder of k, scoring held-out rows at each."""
 
-from collections.abc import Sequence
+import math
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
@@ -19,6 +19,11 @@ from .effort import Effort
 SCORED_SWEEPS, SECOND_TRY_SWEEPS = 2, 8
 # The descent stops once a rung is this many standard errors behind the best.
 HOPELESS = 6.0
+# Of the numbers of groups that a person can take in, the few are tried first. They are enough if
+# this many of them are above the one chosen.
+MOST_READABLE, FEW, SPARE_RUNGS = 12, 6, 2
+# There, a rung that is more standard errors behind than this gets no second try.
+FAR = 4.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,14 +65,14 @@ def choose_k(
     seed: int,
     executor: Executor | None = None,
     progress: Progress | None = None,
-    ladder: Sequence[int] | None = None,
+    most: int | None = None,
 ) -> Choice:
-    """Try a descending `ladder` in full, or else the usual one until fewer groups are hopeless."""
+    """Try every k up to `most`, or else the whole ladder until fewer groups are hopeless."""
     effort, folds = Effort.of(schema.sizes, codes.shape[1]), held_out_folds(codes, seed)
-    stops_early = ladder is None and len(folds) == 1
-    ks = list(ladder or effort.ladder())
+    stops_early, far = (False, FAR) if most else (len(folds) == 1, math.inf)
+    ks = [k for k in effort.ladder() if k <= (most or k)]
     jobs = [
-        partial(_descend, schema, *fold, ks, stops_early, [seed, index])
+        partial(_descend, schema, *fold, ks, stops_early, far, [seed, index])
         for index, fold in enumerate(folds)
     ]
     parts = run_all(jobs, executor, progress, "Choosing how many groups", effort.is_long(ks[0]))
@@ -75,8 +80,23 @@ def choose_k(
     return Choice(np.array(ks[: len(scores)])[::-1], scores[::-1])
 
 
+def readable_choice(schema: Schema, codes: Ints, seed: int) -> Choice:
+    """Among a few groups; or if more may do better, among as many as a person can take in."""
+    few = choose_k(schema, codes, seed, most=FEW)
+    best = few.ks[few.scores.mean(axis=1).argmax()]
+    if few.ks[-1] < FEW or (best < FEW and few.fewest + SPARE_RUNGS <= FEW):
+        return few
+    return choose_k(schema, codes, seed, most=MOST_READABLE)
+
+
 def _descend(
-    schema: Schema, rest: Ints, held: Ints, ks: list[int], stops_early: bool, seed: list[int]
+    schema: Schema,
+    rest: Ints,
+    held: Ints,
+    ks: list[int],
+    stops_early: bool,
+    far: float,
+    seed: list[int],
 ) -> Floats:
     rng, effort = seeded(seed), Effort.of(schema.sizes, rest.shape[1])
     chain = warm_chain(schema, rest, ks[0], rng, plain_start=not effort.is_long(ks[0]))
@@ -88,14 +108,15 @@ def _descend(
 
     def is_behind(errors_allowed: float) -> bool:
         gaps, errors = shortfalls(np.array(scores))
-        return bool(gaps[-1] > errors_allowed * errors[-1])
+        return float(gaps[-1]) > errors_allowed * float(errors[-1])
 
     was_behind = False
     for k in ks:
         chain.descend(k)
         scores.append(score(chain))
         # The first rung to fall behind may only have dropped the wrong group: try it afresh.
-        if is_behind(CLEAR) and not was_behind and k > 1 and not effort.is_long(k):
+        in_doubt = is_behind(CLEAR) and not is_behind(far)
+        if in_doubt and not was_behind and k > 1 and not effort.is_long(k):
             fresh = warm_chain(schema, rest, k, rng, not chain.plain_start)
             fresh.settle(SECOND_TRY_SWEEPS)
             if best_of([chain.fit(), fresh.fit()]):

@@ -107,7 +107,7 @@ class GroupTables:
         """One step of each weight towards its greatest marginal likelihood (empirical Bayes)."""
         counts, now = self.counts, self.counts.priors
         k, singles = len(counts.rows), counts.singles.ravel()
-        sizes, overall = (each[None].repeat(k, 0).ravel() for each in (counts.sizes, counts.overall))
+        sizes, overall = np.concatenate([counts.sizes] * k), np.concatenate([counts.overall] * k)
         columns = now.columns * STEPS[_evidence(singles, now.columns * overall, sizes).argmax()]
 
         # An edge's prior is centred on its group's own frequencies, so a heavy one fits them for
@@ -127,8 +127,8 @@ class GroupTables:
         )
 
 
-def joint_scores(groups: Stack, codes: Ints) -> Singles:
-    """(k, rows): ln P(group, row), for whole rows and groups that `GroupTables` has made."""
+def joint_scores(groups: Stack, codes: Ints) -> Floats:
+    """(k, rows): ln P(group, row) in single precision, for whole rows and `GroupTables`' stacks."""
     sizes, parents = groups.sizes, groups.families.parents.reshape(groups.members.shape)
     if len(groups) * codes.size > MOST_LOOK_UPS:
         scores = Scorer(groups, codes.shape[1], precision=np.float32)(codes)

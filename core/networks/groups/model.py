@@ -13,7 +13,7 @@ from ..edges import Arrows
 from ..inference.propagation import forest_answers
 from ..network_average import NetworkAverage
 from ..stack import Stack
-from .traits import traits_of
+from .traits import Trait, find_traits
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -91,7 +91,9 @@ class GroupMixture(NetworkAverage):
         >>> traits["group"].tolist(), bool((traits["inside"] > traits["outside"]).all())
         ([1, 2], True)
         """
-        return traits_of(self.schema, self.grouping, whole_number("count", count, 1))
+        found = find_traits(self.schema, self.grouping, whole_number("count", count, 1))
+        traits = pd.DataFrame(found, None, list(Trait._fields), object)
+        return traits.astype({"group": int, "inside": float, "outside": float})
 
     def group(self, number: int) -> BayesNet:
         """One group's forest.
@@ -139,8 +141,13 @@ def by_size(grouping: Stack) -> Stack:
 
 def memberships_in(grouping: Stack, codes: Ints) -> Floats:
     """(groups, rows): each group's posterior probability, with blanks summed out."""
+    scores = log_joint(grouping, codes)
+    return np.exp(scores - log_sum_exp(scores, 0))
+
+
+def log_joint(grouping: Stack, codes: Ints) -> Floats:
+    """(groups, rows): ln P(group, row), with blanks summed out."""
     scores = np.empty((len(grouping), codes.shape[1]))
     for answer in forest_answers(grouping, codes, np.arange(0)):
         scores[np.ix_(answer.networks, answer.rows)] = answer.log_evidence
-    scores += grouping.log_weights[:, None]
-    return np.exp(scores - log_sum_exp(scores, 0))
+    return scores + grouping.log_weights[:, None]

@@ -1,5 +1,6 @@
 """One chain with a steady number of groups, recorded sweep by sweep so that it can be watched."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,16 +12,17 @@ from ...data.encoding import encode_table
 from ...data.schema import Schema
 from ...errors import whole_number
 from ..stack import Stack
-from .chain import Chain, best_of, pooled
-from .choice import Choice, choose_k
+from .agreement import cross_table
+from .chain import PLAIN_SWEEPS, Chain, best_of, pooled
+from .choice import readable_choice
 from .effort import Effort
 from .learn import checked_k
-from .model import GroupMixture
+from .model import GroupMixture, by_size
 
-MOST_READABLE = 12
 MAX_SWEEPS = 1000
 # Of these random starts, the one that leads halfway goes on.
 PLAIN_STARTS, STARTS_IF_LONG = [False, True, True, True, False], 2
+SAME_GROUP = 0.85  # the share of its rows that a group has in common with its like
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -111,18 +113,20 @@ def play_sweeps(table: Rows, k: int | None = None, sweeps: int = 30, seed: int =
 
     starts = PLAIN_STARTS[: STARTS_IF_LONG if effort.is_long(k) else None] if k > 1 else [False]
     trial = max(sweeps // 2, 1)
-    tried = [_Recording(Chain(schema, codes, k, rng, plain)).run(trial) for plain in starts]
-    best = tried[best_of([each.chain.fit() for each in tried])].run(sweeps - trial)
+    best = _leader((Chain(schema, codes, k, rng, plain) for plain in starts), trial)
+    best.run(sweeps - trial, exactly=True)
 
     order = (-best.stacks[-1].weights).argsort(kind="stable")
     labels = order.argsort().astype(np.uint8)[np.array(best.labels)]
     return GroupRun(schema, codes, labels, tuple(s.take(order) for s in best.stacks), tuning)
 
 
-def readable_choice(schema: Schema, codes: Ints, seed: int) -> Choice:
-    """Every number of groups that a person can take in."""
-    ladder = Effort.of(schema.sizes, codes.shape[1]).ladder()
-    return choose_k(schema, codes, seed, ladder=[k for k in ladder if k <= MOST_READABLE])
+def rough_groups(table: Rows, k: int, seed: int) -> GroupMixture:
+    """k groups after the first few sweeps from one random start: something to show at once."""
+    schema, codes = encode_table(table)
+    chain = Chain(schema, codes, min(k, codes.shape[1]), seeded([seed, 5]), plain_start=True)
+    groups = by_size(chain.settle(PLAIN_SWEEPS + 1)[-1])
+    return GroupMixture(schema, groups, groups)
 
 
 class _Recording:
@@ -130,8 +134,25 @@ class _Recording:
         self.chain, self.labels = chain, [chain.labels.astype(np.uint8)]
         self.stacks: list[Stack] = []
 
-    def run(self, sweeps: int) -> "_Recording":
+    def run(self, sweeps: int, exactly: bool) -> "_Recording":
         for _ in range(sweeps):
-            self.stacks.append(self.chain.sweep())
+            self.stacks.append(self.chain.sweep(exactly))
             self.labels.append(self.chain.labels.astype(np.uint8))
         return self
+
+
+def _leader(chains: Iterable[Chain], sweeps: int) -> _Recording:
+    """The start that fits best. No more are tried once one of the other kind has agreed with it."""
+    tried: list[_Recording] = []
+    for chain in chains:
+        tried.append(_Recording(chain).run(sweeps, exactly=False))
+        best = tried[best_of([each.chain.fit() for each in tried])]
+        unlike = (each.chain for each in tried if each.chain.plain_start != best.chain.plain_start)
+        if any(_agree(best.chain, other) for other in unlike):
+            break
+    return best
+
+
+def _agree(one: Chain, other: Chain) -> bool:
+    table = cross_table(one.likeliest(), other.likeliest())
+    return all((table.max(axis) >= SAME_GROUP * table.sum(axis)).all() for axis in (0, 1))

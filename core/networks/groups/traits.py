@@ -1,7 +1,9 @@
 """What sets each group apart from the rest."""
 
+from collections.abc import Hashable
+from typing import NamedTuple
+
 import numpy as np
-import pandas as pd
 from scipy.special import rel_entr
 
 from ...arrays import Floats
@@ -14,7 +16,15 @@ from ..stack import Stack
 LEAST_EXCESS = 0.1
 
 
-def traits_of(schema: Schema, grouping: Stack, count: int) -> pd.DataFrame:
+class Trait(NamedTuple):
+    group: int  # counted from 1
+    column: Hashable
+    state: Hashable
+    inside: float
+    outside: float
+
+
+def find_traits(schema: Schema, grouping: Stack, count: int) -> list[Trait]:
     """States are ranked by what holding one says of being in the group: a mutual information."""
     column, state = states_of(schema.sizes, np.arange(len(schema.sizes)))
     marginals, found = group_marginals(grouping), []
@@ -24,12 +34,13 @@ def traits_of(schema: Schema, grouping: Stack, count: int) -> pd.DataFrame:
             break
         outside = ((overall - share * inside) / (1 - share)).clip(0, 1)
         telling = share * _surprise(inside, overall) + (1 - share) * _surprise(outside, overall)
-        ranked = [at for at in (-telling).argsort() if inside[at] > outside[at] + LEAST_EXCESS]
-        for at in pd.Series(ranked, dtype=int).groupby(column[ranked]).head(1).head(count):
+        ranked = (-telling).argsort()
+        ranked = ranked[(inside > outside + LEAST_EXCESS)[ranked]]
+        first_of_columns = np.sort(np.unique(column[ranked], return_index=True)[1])
+        for at in ranked[first_of_columns[:count]]:
             name, value = schema.columns[column[at]], schema.states[column[at]][state[at]]
-            found.append((group + 1, name, value, inside[at], outside[at]))
-    traits = pd.DataFrame(found, None, ["group", "column", "state", "inside", "outside"], object)
-    return traits.astype({"group": int, "inside": float, "outside": float})
+            found.append(Trait(group + 1, name, value, inside[at], outside[at]))
+    return found
 
 
 def group_marginals(grouping: Stack) -> Floats:
