@@ -247,6 +247,13 @@ def test_a_run_tries_many_groups_only_if_a_few_are_not_enough(k, most_tried):
     assert run.last().k == k
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(4))
+def test_a_run_gives_overlapping_groups_the_time_to_settle(seed):
+    table = generate_groups(2, 10, separation=0.2, strength=0.8, seed=seed).sample(5000)
+    assert play_sweeps(table, sweeps=1).last().k == 2
+
+
 def test_the_adjusted_rand_index_has_its_known_values():
     assert rand_index([0, 0, 1, 1], ["b", "b", "a", "a"]) == 1
     assert rand_index([0, 0, 1, 2], [0, 0, 1, 1]) == pytest.approx(4 / 7)

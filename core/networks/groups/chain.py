@@ -99,6 +99,10 @@ class Chain:
         """Each row's likeliest group, under the last drawn groups."""
         return self._scores.argmax(axis=0)
 
+    def sureness(self) -> float:
+        """The mean probability of that group."""
+        return float(np.exp(self._scores.max(axis=0) - self.fit().scores).mean())
+
     def descend(self, k: int) -> None:
         """Come down to k groups by steps of a third, and let the rows settle after each."""
         while self.k > k:

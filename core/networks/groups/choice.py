@@ -1,6 +1,5 @@
 """How many groups? One chain a fold comes down a ladder of k, scoring held-out rows at each."""
 
-import math
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
@@ -22,8 +21,9 @@ HOPELESS = 6.0
 # Of the numbers of groups that a person can take in, the few are tried first. They are enough if
 # this many of them are above the one chosen.
 MOST_READABLE, FEW, SPARE_RUNGS = 12, 6, 2
-# There, a rung that is more standard errors behind than this gets no second try.
-FAR = 4.0
+# A brisk search does not try again a rung that is this many standard errors behind, if the rows
+# were this sure of their groups on the rung above: chains settle quickly on groups so far apart.
+FAR, SURE = 4.0, 0.95
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +59,13 @@ class Choice:
         )
 
 
+@dataclass(frozen=True)
+class _Search:
+    ks: list[int]  # descending
+    brisk: bool
+    stops_early: bool
+
+
 def choose_k(
     schema: Schema,
     codes: Ints,
@@ -67,13 +74,12 @@ def choose_k(
     progress: Progress | None = None,
     most: int | None = None,
 ) -> Choice:
-    """Try every k up to `most`, or else the whole ladder until fewer groups are hopeless."""
+    """Try every k up to `most` briskly, or else the ladder until fewer groups are hopeless."""
     effort, folds = Effort.of(schema.sizes, codes.shape[1]), held_out_folds(codes, seed)
-    stops_early, far = (False, FAR) if most else (len(folds) == 1, math.inf)
     ks = [k for k in effort.ladder() if k <= (most or k)]
+    search = _Search(ks, brisk=bool(most), stops_early=not most and len(folds) == 1)
     jobs = [
-        partial(_descend, schema, *fold, ks, stops_early, far, [seed, index])
-        for index, fold in enumerate(folds)
+        partial(_descend, schema, *fold, search, seed, index) for index, fold in enumerate(folds)
     ]
     parts = run_all(jobs, executor, progress, "Choosing how many groups", effort.is_long(ks[0]))
     scores = np.hstack(parts)
@@ -90,16 +96,12 @@ def readable_choice(schema: Schema, codes: Ints, seed: int) -> Choice:
 
 
 def _descend(
-    schema: Schema,
-    rest: Ints,
-    held: Ints,
-    ks: list[int],
-    stops_early: bool,
-    far: float,
-    seed: list[int],
+    schema: Schema, rest: Ints, held: Ints, search: _Search, seed: int, fold: int
 ) -> Floats:
-    rng, effort = seeded(seed), Effort.of(schema.sizes, rest.shape[1])
-    chain = warm_chain(schema, rest, ks[0], rng, plain_start=not effort.is_long(ks[0]))
+    rng, effort, ks = seeded([seed, fold]), Effort.of(schema.sizes, rest.shape[1]), search.ks
+    # A short ladder leaves a plain start few sweeps to find edges in, so every other fold has none.
+    plain_start = not effort.is_long(ks[0]) and not (search.brisk and fold % 2)
+    chain = warm_chain(schema, rest, ks[0], rng, plain_start)
     chain.settle(SETTLING_SWEEPS)
     scores: list[Floats] = []
 
@@ -108,21 +110,22 @@ def _descend(
 
     def is_behind(errors_allowed: float) -> bool:
         gaps, errors = shortfalls(np.array(scores))
-        return float(gaps[-1]) > errors_allowed * float(errors[-1])
+        return bool(gaps[-1] > errors_allowed * errors[-1])
 
     was_behind = False
     for k in ks:
+        was_sure = search.brisk and chain.sureness() > SURE
         chain.descend(k)
         scores.append(score(chain))
         # The first rung to fall behind may only have dropped the wrong group: try it afresh.
-        in_doubt = is_behind(CLEAR) and not is_behind(far)
+        in_doubt = is_behind(CLEAR) and not (was_sure and is_behind(FAR))
         if in_doubt and not was_behind and k > 1 and not effort.is_long(k):
             fresh = warm_chain(schema, rest, k, rng, not chain.plain_start)
             fresh.settle(SECOND_TRY_SWEEPS)
             if best_of([chain.fit(), fresh.fit()]):
                 chain, scores[-1] = fresh, score(fresh)
         was_behind = is_behind(CLEAR)
-        if stops_early and is_behind(HOPELESS):
+        if search.stops_early and is_behind(HOPELESS):
             break
     return np.array(scores)
 
