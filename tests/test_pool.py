@@ -185,7 +185,7 @@ def test_long_work_gives_way_to_a_new_request_but_keeps_a_share():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", ["groups", "dags"])
+@pytest.mark.parametrize("page", ["groups", "dags", "coins", "topics"])
 def test_a_crowded_server_moves_a_fit_to_the_pool_and_draws_the_same(page, monkeypatch):
     settings, sent, submit = {"rounds": 100, "seed": 91}, [], POOL.submit
     monkeypatch.setattr(POOL, "submit", lambda *a, **k: sent.append(1) or submit(*a, **k))

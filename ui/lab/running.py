@@ -1,6 +1,7 @@
 """The Lab's running sweep: its progress, its picture and its failures."""
 
 import time
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -33,6 +34,18 @@ def _shared_job(design: Design) -> Job:
     return Job(design.plan())
 
 
+@cached
+def _findings_after(design: Design, job: Job) -> Callable[[int], tuple[Findings, Picture]]:
+    """Given the trials done, so that nothing is worked out again until there are more."""
+
+    @lru_cache(maxsize=1)
+    def after(trials: int) -> tuple[Findings, Picture]:
+        found = findings(design, job.table())
+        return found, page_picture(found)
+
+    return after
+
+
 def job_for(design: Design) -> Job:
     """The session holds on to its job, which a busy cache may drop."""
     session = st.session_state
@@ -59,12 +72,7 @@ def is_running(job: Job) -> bool:
 def watch(page: Page, design: Design, job: Job, running: bool) -> Findings:
     """Show the sweep. A long one goes on in reruns of this part alone, so the controls stay live,
     and as nothing else drives it, it ends when the user leaves."""
-
-    @lru_cache(maxsize=1)
-    def after(trials: int) -> tuple[Findings, Picture]:
-        found = findings(design, job.table())
-        return found, page_picture(found)
-
+    after = _findings_after(design, job)
     found, picture = after(job.done)
     if not running:
         repeating(REDRAW, None)

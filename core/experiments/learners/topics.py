@@ -23,6 +23,7 @@ from ...mixtures.simplex.generators import SLICE_SHAPES, TOPIC_KINDS
 from ...mixtures.simplex.inputs import count_matrix
 from ...mixtures.simplex.topics import MAX_CHOSEN
 from ...words import counted
+from ...workers import movable
 from ..dataset import Dataset
 from ..script import Script
 from ..settings import Setting, Settings, held_out_loss
@@ -207,9 +208,11 @@ class TopicSettings(Settings):
     def learn(self, counts: Any, script: Script, variable: str = "fit") -> SimplexFit:
         how: dict[str, Any] = {"method": self.method, "reduction": self.reduction}
         if self.is_slice:
-            return script.let(variable, learn_slice, counts, self.dimension, **how, seed=self.seed)
+            return script.let(
+                variable, movable(learn_slice), counts, self.dimension, **how, seed=self.seed
+            )
         k = None if self.choose else self.k
-        return script.let(variable, learn_topics, counts, k, **how, seed=self.seed)
+        return script.let(variable, movable(learn_topics), counts, k, **how, seed=self.seed)
 
     def trial(self) -> dict[str, float]:
         problem = self.problem()
