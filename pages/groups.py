@@ -1,7 +1,6 @@
 """Hidden groups of rows, each with its own forest."""
 
 import math
-from typing import NoReturn
 
 import streamlit as st
 
@@ -24,7 +23,7 @@ page = Page("groups", "Are there kinds of rows?")
 settings = sidebar(page, GroupSettings)
 
 
-def finish() -> NoReturn:
+def finish() -> None:
     """A run can send a picture only once, so the finished one takes another."""
     group_study(settings)
     st.session_state["groups:sorted"] = hash(settings)

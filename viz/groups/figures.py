@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from typing import NoReturn
 
 import numpy as np
 import pandas as pd
@@ -18,6 +17,7 @@ from hedgerow.viz.scene import Axis, Later, Panel, Scene
 from hedgerow.viz.theme import BASELINE, INK, LEARNED, MUTED, TRUTH
 
 FORESTS_ACROSS = 2
+LOSS = "Held-out loss, in nats"
 COLUMNS = 3, 1  # the widths of the cards and of the loss
 
 
@@ -39,15 +39,20 @@ def groups_scene(study: GroupStudy) -> Scene:
     return Scene(panels, columns=COLUMNS[: len(panels)], captions=captions, seconds=20)
 
 
-def rough_scene(study: GroupStudy, finish: Callable[[], NoReturn]) -> Scene:
+def rough_scene(study: GroupStudy, finish: Callable[[], None]) -> Scene:
     """Laid out as `groups_scene` will be, with the timeline and the loss waiting for `finish`."""
-    panels: dict[str, Panel | Later] = {"cards": cards_panel(study), "loss": Later(finish)}
+
+    def loss() -> Panel:
+        finish()
+        return Panel(LOSS)
+
+    panels: dict[str, Panel | Later] = {"cards": cards_panel(study), "loss": Later(loss)}
     return Scene(panels, columns=COLUMNS, captions=["A first look: the rows are still moving"] * 2)
 
 
 def _loss_panel(study: GroupStudy) -> Panel:
     sweeps, problem = np.arange(1, len(study.losses) + 1), study.problem
-    panel = Panel("Held-out loss, in nats", Axis("sweep", (0, len(sweeps))), Axis())
+    panel = Panel(LOSS, Axis("sweep", (0, len(sweeps))), Axis())
     panel.line(sweeps, study.losses, "groups", LEARNED)
     ends = [0, len(sweeps)]
     panel.line(ends, [-study.forest_scores.mean()] * 2, "one forest", BASELINE)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NoReturn
+from typing import Any
 
 import pandas as pd
 
@@ -62,7 +62,7 @@ def groups_picture(study: GroupStudy) -> Picture:
     )
 
 
-def rough_picture(study: GroupStudy, finish: Callable[[], NoReturn]) -> Picture:
+def rough_picture(study: GroupStudy, finish: Callable[[], None]) -> Picture:
     """A first look. Its answer keeps room for the numbers, so that the picture stays in place."""
     problem, k = study.problem, study.model.k
     verdict = f"Unfinished: a first look at {counted(k, 'group')}."

@@ -27,7 +27,7 @@ NO_COLUMN = "(none)"
 TEST_ROWS = 2000
 TRUE_GROUP = "true group"
 # A trial's sweeps, what one costs a column, and the seconds that a unit of `Effort.work` takes.
-TRIAL_SWEEPS, COLUMN_SECONDS, WORK_SECONDS = 90, 3e-4, 1e-9
+TRIAL_SWEEPS, COLUMN_SECONDS, WORK_SECONDS = 90, 1.5e-4, 1e-9
 GROUPS, FOREST = Series("loss", "groups"), Series("forest", "one forest", "baseline")
 
 

@@ -18,9 +18,9 @@ from .effort import Effort
 SCORED_SWEEPS, SECOND_TRY_SWEEPS = 2, 8
 # The descent stops once a rung is this many standard errors behind the best.
 HOPELESS = 6.0
-# Of the numbers of groups that a person can take in, the few are tried first. They are enough if
-# this many of them are above the one chosen.
-MOST_READABLE, FEW, SPARE_RUNGS = 12, 6, 2
+# Of the numbers of groups that a person can take in, the few are tried first, briskly. They are
+# enough if this many of them are above the one chosen.
+MOST_READABLE, FEW, SPARE_RUNGS = 12, 6, 3
 # A brisk search does not try again a rung that is this many standard errors behind, if the rows
 # were this sure of their groups on the rung above: chains settle quickly on groups so far apart.
 FAR, SURE = 4.0, 0.95
@@ -73,11 +73,12 @@ def choose_k(
     executor: Executor | None = None,
     progress: Progress | None = None,
     most: int | None = None,
+    brisk: bool = False,
 ) -> Choice:
-    """Try every k up to `most` briskly, or else the ladder until fewer groups are hopeless."""
+    """Try every k up to `most`, or else the ladder until fewer groups are hopeless."""
     effort, folds = Effort.of(schema.sizes, codes.shape[1]), held_out_folds(codes, seed)
     ks = [k for k in effort.ladder() if k <= (most or k)]
-    search = _Search(ks, brisk=bool(most), stops_early=not most and len(folds) == 1)
+    search = _Search(ks, brisk, stops_early=not most and len(folds) == 1)
     jobs = [
         partial(_descend, schema, *fold, search, seed, index) for index, fold in enumerate(folds)
     ]
@@ -88,7 +89,7 @@ def choose_k(
 
 def readable_choice(schema: Schema, codes: Ints, seed: int) -> Choice:
     """Among a few groups; or if more may do better, among as many as a person can take in."""
-    few = choose_k(schema, codes, seed, most=FEW)
+    few = choose_k(schema, codes, seed, most=FEW, brisk=True)
     best = few.ks[few.scores.mean(axis=1).argmax()]
     if few.ks[-1] < FEW or (best < FEW and few.fewest + SPARE_RUNGS <= FEW):
         return few

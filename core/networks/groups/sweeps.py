@@ -122,10 +122,11 @@ def play_sweeps(table: Rows, k: int | None = None, sweeps: int = 30, seed: int =
 
 
 def rough_groups(table: Rows, k: int, seed: int) -> GroupMixture:
-    """k groups after the first few sweeps from one random start: something to show at once."""
+    """Something to show at once: k groups after a few sweeps, with edges if they are cheap."""
     schema, codes = encode_table(table)
     chain = Chain(schema, codes, min(k, codes.shape[1]), seeded([seed, 5]), plain_start=True)
-    groups = by_size(chain.settle(PLAIN_SWEEPS + 1)[-1])
+    with_edges = Effort.of(schema.sizes, codes.shape[1]).is_cheap(k)
+    groups = by_size(chain.settle(PLAIN_SWEEPS + with_edges)[-1])
     return GroupMixture(schema, groups, groups)
 
 
