@@ -44,6 +44,12 @@ def _across(found: Findings) -> tuple[Setting, Floats, Axis]:
     return setting, places, axis
 
 
+def _steady(low: float, high: float) -> tuple[float, float]:
+    """A range with some room and round ends, which mostly stays still as the seeds come in."""
+    step = 2.0 ** np.round(np.log2((high - low or 1) / 6))
+    return step * np.floor(low / step - 0.25), step * np.ceil(high / step + 0.25)
+
+
 def _curves(found: Findings) -> list[tuple[str, str]]:
     """The name and colour of each value of the second setting."""
     for name, values in list(found.design.vary.items())[1:]:
@@ -178,8 +184,7 @@ def slopes_panel(found: Findings) -> Panel:
     theory, reach = np.array([each.theory for each in slopes], float), np.nan_to_num(reach)
     rows = np.arange(len(slopes))[::-1]
     every = [0, *(value - reach), *(value + reach), *theory]
-    low, high = np.nanmin(every), np.nanmax(every)
-    room = 0.08 * (high - low) + 0.05
+    left, right = _steady(np.nanmin(every), np.nanmax(every))
     ticks = dict(
         zip(
             rows.tolist(),
@@ -190,7 +195,7 @@ def slopes_panel(found: Findings) -> Panel:
     names = dict.fromkeys(short_name(each.setting) for each in slopes)
     panel = Panel(
         f"Log-log slope in {' and '.join(names)}",
-        Axis(range=(low - room, high + room)),
+        Axis(range=(left, right)),
         Axis(range=(-0.5, len(slopes) - 0.5), ticks=ticks),
     )
     color = [
@@ -205,5 +210,5 @@ def slopes_panel(found: Findings) -> Panel:
     return panel.add(
         Segments(value - reach, rows, value + reach, rows, 3, color=color),
         Dots(value, rows, 9, color=color, name="measured"),
-        Labels(np.full(len(rows), high + room), rows, text, 12, dx=4, anchor="start"),
+        Labels(np.full(len(rows), right), rows, text, 12, dx=4, anchor="start"),
     )

@@ -207,12 +207,9 @@ class TopicSettings(Settings):
 
     def learn(self, counts: Any, script: Script, variable: str = "fit") -> SimplexFit:
         how: dict[str, Any] = {"method": self.method, "reduction": self.reduction}
-        if self.is_slice:
-            return script.let(
-                variable, movable(learn_slice), counts, self.dimension, **how, seed=self.seed
-            )
-        k = None if self.choose else self.k
-        return script.let(variable, movable(learn_topics), counts, k, **how, seed=self.seed)
+        learner: Any = learn_slice if self.is_slice else learn_topics
+        size = self.dimension if self.is_slice else None if self.choose else self.k
+        return script.let(variable, movable(learner), counts, size, **how, seed=self.seed)
 
     def trial(self) -> dict[str, float]:
         problem = self.problem()
