@@ -8,6 +8,7 @@ import streamlit as st
 
 from hedgerow.core import InputError
 from hedgerow.core.experiments.learners.chordal import COLUMNS, ChordalSettings
+from hedgerow.ui.first_look import after_first_look
 from hedgerow.ui.gallery import after_round, gallery
 from hedgerow.ui.shell.links import as_link
 from hedgerow.ui.shell.navigation import page_named
@@ -22,11 +23,14 @@ from hedgerow.viz.chordal.skeleton import (
     as_text,
     edges_after,
     fault_of,
+    is_slow_to_propose,
     skeleton_of_page,
     typed_edges,
     untouched_positions,
 )
 from hedgerow.viz.chordal.study import chordal_study
+from hedgerow.viz.dags.picture import still_picture
+from hedgerow.viz.dags.study import first_look
 from hedgerow.viz.gestures import read_pairs, tidy_pairs
 from hedgerow.viz.networks.study import problem_of
 from hedgerow.viz.picture import Picture
@@ -73,7 +77,13 @@ def offer_dags() -> None:
     )
 
 
-if fault := fault_of(settings):
+def look(_: object) -> None:
+    about = f"{problem_of(settings).about} A first look, while a skeleton is proposed."
+    page.show(still_picture(first_look(settings), about, "chordal"))
+
+
+is_slow = is_slow_to_propose(settings)  # Then it has no fault: a proposal is chordal.
+if not is_slow and (fault := fault_of(settings)):
     graph, places = skeleton_of_page(settings)[0], untouched_positions(settings)
     scene = repair_scene(graph, places, fault.nodes, fault.chords)
     # Under the main picture's name, so that the player stays, and with it the keyboard's focus.
@@ -85,7 +95,7 @@ if fault := fault_of(settings):
         offer_dags()
     raise InputError(fault.message)
 try:
-    study = chordal_study(settings)
+    study = after_first_look(look, chordal_study, settings) if is_slow else chordal_study(settings)
 except InputError:
     offer_dags()
     raise

@@ -31,7 +31,7 @@ with sidebar.main:
     editor = EdgeEditor(page, settings, list(problem_of(settings).train), columns)
     threshold = edge_threshold(page, FAINTEST)
 
-study = sharpened(page, editor.settings)
+study = sharpened(editor.settings)
 chosen = editor.chosen and study.found.leaning(editor.chosen)
 page.show(
     dags_picture(study, editor.rules, chosen, threshold),

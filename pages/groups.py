@@ -5,10 +5,10 @@ import math
 import streamlit as st
 
 from hedgerow.core.experiments.learners.groups import GroupSettings
+from hedgerow.ui.first_look import Finish, after_first_look
 from hedgerow.ui.nodes import edge_threshold
 from hedgerow.ui.shell.page import Page
 from hedgerow.ui.sidebar import sidebar
-from hedgerow.viz.cache import is_known
 from hedgerow.viz.groups.figures import FORESTS_ACROSS
 from hedgerow.viz.groups.forests import FAINTEST_EDGE
 from hedgerow.viz.groups.picture import (
@@ -23,17 +23,12 @@ page = Page("groups", "Are there kinds of rows?")
 settings = sidebar(page, GroupSettings)
 
 
-def finish() -> None:
-    """A run can send a picture only once, so the finished one takes another."""
-    group_study(settings)
-    st.session_state["groups:sorted"] = hash(settings)
-    st.rerun()
-
-
-if st.session_state.get("groups:sorted") != hash(settings) and not is_known(group_study, settings):
-    # As many cards as are on screen, so that they change at most once.
+def look(finish: Finish) -> None:
+    """With as many cards as are on screen, so that they change at most once."""
     page.show(rough_picture(rough_study(settings, st.session_state.get("groups:cards", 1)), finish))
-study = group_study(settings)
+
+
+study = after_first_look(look, group_study, settings)
 st.session_state["groups:cards"] = study.model.k
 page.show(groups_picture(study))
 

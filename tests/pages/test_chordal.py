@@ -6,12 +6,13 @@ from urllib.parse import parse_qsl
 import numpy as np
 import pandas as pd
 import pytest
-from driving import answer, finish, notes, open_page, problems, scenes, upload
+from driving import answer, finish, messy_table, notes, open_page, problems, scenes, upload
 
 from hedgerow.core import generate_network
 from hedgerow.core.experiments.dataset import Dataset
 from hedgerow.core.experiments.learners.chordal import ChordalSettings
 from hedgerow.ui.shell.links import presets_of
+from hedgerow.ui.shell.page import Page
 from hedgerow.viz.cache import ENTRIES
 from hedgerow.viz.chordal.picture import chordal_picture
 from hedgerow.viz.chordal.study import chordal_study
@@ -203,3 +204,18 @@ def test_the_code_names_the_rows_even_after_the_cache_has_dropped_them():
     for seed in range(ENTRIES):
         problem_of(replace(settings, seed=100 + seed))
     assert "play_rounds(train, structures" in str(chordal_study(replace(settings, eta=0.5)).script)
+
+
+@pytest.mark.slow
+def test_a_large_upload_gets_a_first_look_only_until_it_has_a_skeleton(monkeypatch):
+    shown, draw = [], Page.show
+    app = open_page("chordal", data="upload")
+    monkeypatch.setattr(
+        Page,
+        "show",
+        lambda page, picture, **more: (shown.append(picture.answer), draw(page, picture, **more)),
+    )
+    upload(app, messy_table(rows=20_000, columns=8))
+    app.toggle(key="chordal:balanced").set_value(False).run()
+    assert ["A first look" in each for each in shown] == [True, False, False]
+    assert (answer(app), problems(app)) == (shown[-1], [])

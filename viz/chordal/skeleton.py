@@ -15,12 +15,14 @@ from hedgerow.core.experiments.learners.chordal import ChordalSettings, TruthSet
 from hedgerow.core.experiments.learners.networks import NetworkProblem
 from hedgerow.core.structures.chordal import Edge, chordless_cycle, completion, parents_needed
 from hedgerow.core.words import counted, listing
-from hedgerow.viz.cache import cached
+from hedgerow.viz.cache import cached, is_known
 from hedgerow.viz.gestures import NODE, Gesture, pairs_text, tidy_pairs
 from hedgerow.viz.networks.graphs import graph_positions
 from hedgerow.viz.networks.study import problem_of
 
 CLICKED = "joined", "parted"
+SHAPING = "rounds", "skeleton", "max_parents", "edges", *CLICKED
+QUICK_CELLS = 100_000
 POSING = TruthSettings.declared()
 
 
@@ -29,7 +31,13 @@ def skeleton_of_page(settings: ChordalSettings) -> tuple[nx.Graph, NetworkProble
 
     The problem's script defines it. They are kept together, as a script knows its own rows only.
     """
-    return _skeleton(settings.only("rounds", "skeleton", "max_parents", "edges", *CLICKED))
+    return _skeleton(settings.only(*SHAPING))
+
+
+def is_slow_to_propose(settings: ChordalSettings) -> bool:
+    is_proposed = settings.skeleton == "proposed" and not (settings.joined or settings.parted)
+    is_large = problem_of(settings).train.size > QUICK_CELLS
+    return is_proposed and is_large and not is_known(_skeleton, settings.only(*SHAPING))
 
 
 @cached

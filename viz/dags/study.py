@@ -11,7 +11,7 @@ import pandas as pd
 from hedgerow.core import BayesNet, BDe, learn_network
 from hedgerow.core.arrays import Floats, Ints
 from hedgerow.core.experiments.learners.dags import DagSettings
-from hedgerow.core.experiments.learners.networks import NetworkProblem
+from hedgerow.core.experiments.learners.networks import NetworkProblem, NetworkSettings
 from hedgerow.core.experiments.script import Script
 from hedgerow.core.networks.distribution import Distribution
 from hedgerow.core.networks.divergence import Estimate
@@ -165,7 +165,7 @@ def _learn(
 
 
 @cached
-def first_look(settings: DagSettings) -> Findings:
+def first_look(settings: NetworkSettings) -> Findings:
     """Forests on the same rows, which take a moment where DAGs take many."""
     problem = problem_of(settings)
     return Findings(learn_network(problem.train, tables=FIRST_LOOK_TABLES, eta=1.0), problem.truth)
