@@ -24,7 +24,7 @@ from hedgerow.core import (
     read_bif,
     read_table,
 )
-from hedgerow.core.data.encoding import encode_table
+from hedgerow.core.encoding import encode_table
 
 from .harness import Table
 

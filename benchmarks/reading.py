@@ -22,7 +22,7 @@ from hedgerow.core import (
     read_table,
     read_text,
 )
-from hedgerow.core.data.encoding import encode_table
+from hedgerow.core.encoding import encode_table
 from tests.saved_files import OUTCOMES, outcome
 
 from .harness import Table, seconds

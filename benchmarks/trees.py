@@ -22,7 +22,7 @@ from hedgerow.core import (
     play_rounds,
     to_bif,
 )
-from hedgerow.core.data.encoding import encode_table
+from hedgerow.core.encoding import encode_table
 from hedgerow.core.networks.pairs import pair_counts
 from hedgerow.core.structures.trees import TreeSpace
 

@@ -3,7 +3,6 @@
 from hedgerow.core.data import (
     csv_bytes,
     example_path,
-    inspect_file,
     read_coins,
     read_counts,
     read_edges,
@@ -12,6 +11,7 @@ from hedgerow.core.data import (
 )
 from hedgerow.core.errors import InputError
 from hedgerow.core.experiments import sweep, sweep_means, sweep_slope
+from hedgerow.core.inspection import inspect_file
 from hedgerow.core.mixtures import (
     Mixture,
     approximate_witness,

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection
 from numbers import Integral, Real
+from typing import Any
 
 from .words import listing
 
@@ -18,6 +19,26 @@ class InputError(ValueError):
     ...     print(error)
     rounds must be a whole number of at least 0, not 2.5.
     """
+
+
+class Doubt(InputError):
+    """A `question` in plain words, and `choices`: each reading, with the options that select it.
+
+    >>> print(Doubt("Is '1,234' large?", {"1234": {"decimal": "."}, "1.234": {"decimal": ","}}))
+    Is '1,234' large? Pass decimal='.' (1234), or decimal=',' (1.234).
+    """
+
+    def __init__(self, question: str, choices: dict[str, dict[str, Any]]) -> None:
+        super().__init__(question, choices)
+        self.question, self.choices = question, choices
+
+    def __str__(self) -> str:
+        ways = (f"{arguments(options)} ({meaning})" for meaning, options in self.choices.items())
+        return f"{self.question} Pass {', or '.join(ways)}."
+
+
+def arguments(options: dict[str, Any]) -> str:
+    return ", ".join(f"{option}={value!r}" for option, value in options.items())
 
 
 def whole_number(name: str, value: object, low: int = 0, high: float = math.inf) -> int:

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from .data import inspect_file
 from .data.documents import text_column
 from .data.files.layout import likely_grid
-from .data.reading import Doubt, Reading, by_first_answers
-from .errors import InputError
+from .data.reading import Reading, by_first_answers
+from .errors import Doubt, InputError
+from .inspection import inspect_file
 
 FIRST_BYTES, FIRST_ROWS = 2**17, 1000
 MOST_PACKED_BYTES = 2**22  # of a workbook or the like, which can't be read in part

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from hedgerow import core
-from hedgerow.core.data.encoding import encode_table
+from hedgerow.core.encoding import encode_table
 from hedgerow.core.networks.dag_learner import sample_dags
 from hedgerow.core.networks.network_average import NetworkAverage
 

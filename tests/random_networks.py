@@ -3,7 +3,7 @@
 import numpy as np
 
 from hedgerow.core import BayesNet
-from hedgerow.core.data.schema import Schema
+from hedgerow.core.encoding import Schema
 from hedgerow.core.networks.network_average import NetworkAverage
 
 SIZES = (2, 3, 2, 4, 2)

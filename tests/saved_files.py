@@ -7,7 +7,7 @@ from datetime import date, timedelta
 import numpy as np
 
 from hedgerow.core import InputError, read_coins, read_counts, read_edges, read_table
-from hedgerow.core.data.reading import Doubt
+from hedgerow.core.errors import Doubt
 
 OUTCOMES = "same", "asked", "refused", "misread"
 NAMES = ["age", "Sex", "Town", "Q1", "Q2", "Height (cm)", "Do you smoke?", "Date", "x", "y", "A"]

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hedgerow.core.data.schema import Schema
+from hedgerow.core.encoding import Schema
 from hedgerow.viz.ask.evidence import Evidence
 
 NAMES = st.text("aA 1.,:%2C&=<é", min_size=1, max_size=5).filter(str.strip) | st.integers(-3, 3)

@@ -36,6 +36,12 @@ def test_a_layer_imports_nothing_above_it(layer):
             assert needed in allowed, f"{path} imports {name}"
 
 
+def test_encoding_knows_no_files():
+    names = [name for path in (ROOT / "core/encoding").glob("*.py") for name in imported_by(path)]
+    assert "hedgerow.core.errors.InputError" in names
+    assert [name for name in names if name.startswith("hedgerow.core.data")] == []
+
+
 @pytest.mark.parametrize("layer", LAYERS[:3])
 def test_every_folder_is_a_real_package(layer):
     folders = {path.parent for path in (ROOT / layer).rglob("*.py")}

@@ -7,10 +7,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ..arrays import Floats
-from ..errors import InputError, whole_number
+from ..errors import Doubt, InputError, whole_number
 from ..words import listing
 from .files.grid import MAX_COUNT, Grid
-from .reading import Doubt
 
 # A role's column, or for the tosses and the count, the one number of every row.
 Roles: TypeAlias = dict[str, Any]

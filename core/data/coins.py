@@ -7,7 +7,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..errors import InputError
+from ..encoding.numerals import matches
+from ..errors import Doubt, InputError
 from ..words import counted
 from .coin_columns import Roles, heads_and_tosses, named_roles, numbers_for, settle_roles
 from .files.content import Layout
@@ -16,8 +17,7 @@ from .files.grid import CELLS_JUDGED, Grid, as_index
 from .files.headers import TOSSES
 from .files.layout import read_grid
 from .files.sources import Source, load
-from .numerals import matches
-from .reading import Doubt, Reading, reader
+from .reading import Reading, reader
 
 
 @reader

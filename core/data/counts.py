@@ -11,18 +11,18 @@ import pyarrow as pa
 from scipy import sparse
 
 from ..arrays import Floats, Ints, Seed, seeded
-from ..errors import InputError
+from ..encoding.blanks import BLANK
+from ..encoding.columns import Rules, number_states
+from ..encoding.states import KEY_NAME, state_of
+from ..errors import Doubt, InputError
 from ..words import counted, listing
-from .blanks import BLANK
-from .columns import Rules, number_states
 from .export import clean
 from .files.content import MAX_CELLS, MAX_ROWS, Layout
 from .files.grid import MAX_COUNT, Grid, as_index
 from .files.headers import YEARS
 from .files.layout import read_grid
 from .files.sources import Source, load
-from .reading import Doubt, Reading, reader
-from .states import KEY_NAME, state_of
+from .reading import Reading, reader
 
 HEADINGS = {
     "document": "(doc|document)( ?id)?",

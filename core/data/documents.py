@@ -6,9 +6,9 @@ from typing import TypeAlias
 
 import pandas as pd
 
+from ..encoding.columns import as_text
 from ..errors import InputError
 from ..words import listing
-from .columns import as_text
 from .counts import HEADINGS
 from .files.content import MAX_ROWS, Layout
 from .files.layout import likely_grid, read_grid

@@ -6,14 +6,14 @@ from typing import Unpack
 
 import regex
 
-from ..errors import InputError
+from ..encoding.states import NUMBER, merge_spellings, name_key
+from ..errors import Doubt, InputError
 from ..words import counted, listing
 from .export import clean
 from .files.content import Layout
 from .files.rows import PADDING
 from .files.sources import Source, load
-from .reading import Doubt, Reading, reader
-from .states import NUMBER, merge_spellings, name_key
+from .reading import Reading, reader
 
 Edges = list[tuple[str, str]]
 Cells = tuple[str, list[str]]  # what cuts a line, and its parts

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from .states import NUMBER, tidy
+from ..encoding.states import NUMBER, tidy
 
 # Text that already starts with apostrophes gets one more, so that reading undoes just ours.
 FORMULA = re.compile(r"'*\s*[-=+@＝＋－＠]")

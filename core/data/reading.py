@@ -1,4 +1,4 @@
-"""What a reader made of a file, or has to ask about it."""
+"""What a reader made of a file."""
 
 import functools
 import inspect
@@ -6,27 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Generic, ParamSpec, TypeVar, get_args
 
-from ..errors import InputError
+from ..errors import Doubt, InputError
 
 Data = TypeVar("Data", covariant=True)
 Found = TypeVar("Found")
 Options = ParamSpec("Options")
-
-
-class Doubt(InputError):
-    """A `question` in plain words, and `choices`: each reading, with the options that select it.
-
-    >>> print(Doubt("Is '1,234' large?", {"1234": {"decimal": "."}, "1.234": {"decimal": ","}}))
-    Is '1,234' large? Pass decimal='.' (1234), or decimal=',' (1.234).
-    """
-
-    def __init__(self, question: str, choices: dict[str, dict[str, Any]]) -> None:
-        super().__init__(question, choices)
-        self.question, self.choices = question, choices
-
-    def __str__(self) -> str:
-        ways = (f"{arguments(options)} ({meaning})" for meaning, options in self.choices.items())
-        return f"{self.question} Pass {', or '.join(ways)}."
 
 
 def by_first_answers(read: Callable[[Any], Found], options: Any) -> Found | None:
@@ -36,10 +20,6 @@ def by_first_answers(read: Callable[[Any], Found], options: Any) -> Found | None
     except InputError as error:
         answer = next(iter(error.choices.values())) if isinstance(error, Doubt) else {}
         return by_first_answers(read, options | answer) if answer.keys() - options.keys() else None
-
-
-def arguments(options: dict[str, Any]) -> str:
-    return ", ".join(f"{option}={value!r}" for option, value in options.items())
 
 
 @dataclass(frozen=True)

@@ -8,18 +8,18 @@ from typing import Any, Unpack, get_args
 import numpy as np
 import pandas as pd
 
+from ..encoding.blanks import DEFAULT_BLANKS, Blanks
+from ..encoding.columns import Column, Rules, encode_cells, encode_numbers, left_out
+from ..encoding.numerals import plain_numbers
+from ..encoding.schema import IDENTIFIERS, as_categorical
+from ..encoding.states import KEY_NAME
 from ..errors import InputError, check_choice, whole_number
 from ..words import counted, listing
-from .blanks import DEFAULT_BLANKS, Blanks
-from .columns import Column, Rules, encode_cells, encode_numbers, left_out
 from .files.content import Layout
 from .files.grid import Grid
 from .files.layout import read_grid
 from .files.sources import Source, load
-from .numerals import plain_numbers
 from .reading import Reading, reader
-from .schema import IDENTIFIERS, as_categorical
-from .states import KEY_NAME
 
 MAX_BINS = 100
 

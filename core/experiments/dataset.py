@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..data.encoding import encode_table
+from ..encoding import encode_table
 from .script import Script
 
 

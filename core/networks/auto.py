@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints
-from ..data.schema import Schema
+from ..encoding import Schema
 from ..errors import InputError, whole_number
 from ..structures import Dags, Forests
 from ..workers import Progress, checked_executor, one_thread, stage

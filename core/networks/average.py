@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats, Ints, Seed, seeded
-from ..data.schema import Schema
+from ..encoding import Schema
 from ..errors import whole_number
 from .distribution import Distribution
 from .edges import Arrows

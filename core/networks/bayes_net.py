@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints, Seed, seeded
-from ..data.schema import Schema
+from ..encoding import Schema
 from ..errors import InputError, whole_number
 from .distribution import Distribution
 from .edges import Arrows, arrows_of

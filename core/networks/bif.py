@@ -9,7 +9,7 @@ import numpy as np
 from anyascii import anyascii
 
 from ..arrays import Floats
-from ..data.bins import lower_edge
+from ..encoding.bins import lower_edge
 from ..errors import InputError
 from .bayes_net import BayesNet
 

@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Floats, Ints, Seed, seeded
-from ..data.schema import Schema
+from ..encoding import Schema
 from .experts import Experts
 from .gains import smoothed_marginals
 from .inference.gibbs import redraw

@@ -8,8 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints, Seed, draw, log_sum_exp, seeded
-from ..data.blocks import Rows
-from ..data.schema import Schema
+from ..encoding import Rows, Schema
 from ..errors import InputError, whole_number
 from .bayes_net import BayesNet
 from .distribution import Distribution

@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints, starts_of
-from ..data.encoding import encode_table
-from ..data.schema import Schema
+from ..encoding import Schema, encode_table
 from ..errors import positive_number
 from ..structures.prim import prim
 from .bayes_net import BayesNet

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..callers import checkpoint
-from ..data.schema import Schema
+from ..encoding import Schema
 from ..structures.crossover import cross, ranks_fitting
 from ..structures.dag_rules import Rules
 from ..structures.orders import Orders

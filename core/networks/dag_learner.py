@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from ..arrays import Ints, seeded
-from ..data.schema import Schema
+from ..encoding import Schema
 from ..errors import InputError
 from ..structures.dag_rules import Rules
 from ..structures.dags import MOST_NODES, Dags

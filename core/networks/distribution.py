@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..data.blocks import Rows, as_frame
+from ..encoding import Rows, as_frame
 from ..errors import whole_number
 from .edges import Graphical
 from .evidence import Given, check_possible, encode_given, encode_without, node_of

@@ -11,7 +11,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from ..arrays import Floats, Ints, Seed
-from ..data.schema import Schema
+from ..encoding import Schema
 from ..errors import InputError
 from ..structures.equivalence import Arrow, compelled_arrows
 from ..words import listing

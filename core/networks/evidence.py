@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Ints
-from ..data.bins import edges_of
-from ..data.blocks import Rows, as_frame
-from ..data.schema import Schema
-from ..data.states import name_key
+from ..encoding import Rows, Schema, as_frame
+from ..encoding.bins import edges_of
+from ..encoding.states import name_key
 from ..errors import InputError
 from ..words import listing
 from .inference.model import Model

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Ints
-from ..data.schema import Schema
+from ..encoding import Schema
 from ..structures.dags import MOST_NODES, Dags
 from .cells import MAX_CELLS
 from .mixture import NetworkMixture

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints, Seed
-from ..data.blocks import Rows, as_frame
+from ..encoding import Rows, as_frame
 from .evidence import check_possible
 from .inference.model import Model
 

@@ -6,7 +6,7 @@ import networkx as nx
 import numpy as np
 
 from ..arrays import seeded
-from ..data.schema import Schema
+from ..encoding import Schema
 from ..errors import InputError, check_choice, whole_number
 from .bayes_net import BayesNet
 

@@ -6,9 +6,8 @@ from typing import Any, Literal
 import pandas as pd
 
 from ..arrays import Ints
-from ..data.blanks import Blanks
-from ..data.encoding import encode_table
-from ..data.schema import Schema
+from ..encoding import Schema, encode_table
+from ..encoding.blanks import Blanks
 from ..errors import InputError
 from ..structures.dags import Dags
 from ..structures.forests import Forests

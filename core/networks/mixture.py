@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import xlogy
 
 from ..arrays import Floats, Ints, Seed, chunks, seeded
-from ..data.schema import Schema
+from ..encoding import Schema
 from ..errors import whole_number
 from ..structures.space import Families
 from .bayes_net import BayesNet

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints, Seed, chunks, log_sum_exp, seeded
-from ..data.schema import Schema
+from ..encoding import Schema
 from ..errors import InputError, whole_number
 from .bayes_net import BayesNet
 from .distribution import Distribution

@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints, chunks
-from ..data.encoding import encode_table
-from ..data.schema import Schema
+from ..encoding import Schema, encode_table
 from ..errors import InputError, whole_number
 from ..structures.forests import Forests, edge_cost
 from ..structures.orientations import Orientations

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import Ints, seeded
 from ..callers import checkpoint
-from ..data.schema import Schema
+from ..encoding import Schema
 from ..structures.dags import Dags
 from ..workers import movable
 from .dag_average import DagAverage

@@ -3,8 +3,7 @@
 import pandas as pd
 
 from ..arrays import seeded
-from ..data.blocks import Rows, as_frame
-from ..data.encoding import encode_table
+from ..encoding import Rows, as_frame, encode_table
 from ..errors import InputError, whole_number
 
 HELD_OUT_ONE_IN = 5

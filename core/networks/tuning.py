@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints, seeded
-from ..data.schema import Schema
+from ..encoding import Schema
 from ..structures.forests import Forests
 from ..structures.prim import prim
 from ..structures.space import Structures

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints, Seed, seeded
-from ..data.encoding import encode_table
+from ..encoding import encode_table
 from ..errors import InputError, whole_number
 from .forecasters import Experts, distributions, leaders
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import starts_of
-from ..data.schema import Schema
+from ..encoding import Schema
 from ..networks.bayes_net import BayesNet
 from ..networks.experts import Experts, checked_rate
 from ..networks.stack import Stack

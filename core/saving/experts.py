@@ -6,7 +6,7 @@ import networkx as nx
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..data.schema import Schema
+from ..encoding import Schema
 from ..networks.cells import Cells
 from ..networks.experts import Experts, checked_rate
 from ..networks.mixture import NetworkMixture

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..data.schema import Schema
+from ..encoding import Schema
 from ..mixtures.coins.learn import CoinFit
 from ..mixtures.coins.snapshots import Snapshots
 from ..mixtures.mixture import Mixture

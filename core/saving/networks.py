@@ -17,7 +17,8 @@ def reader_of(start: bytes) -> str:
 
 
 def inspect_network(file: Any) -> Reading[Any]:
-    """`file` is open, and binary."""
+    if not hasattr(file, "seek"):
+        raise InputError("Give an open binary file. For a path, use read_bif or load.")
     file.seek(0)
     if reader_of(file.read(len(ZIP_START))) == "read_bif":
         return inspect_bif(file)

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from hedgerow.core import InputError, read_table
-from hedgerow.core.data.blanks import BLANK
-from hedgerow.core.data.encoding import Schema, encode_table
+from hedgerow.core.encoding import Schema, encode_table
+from hedgerow.core.encoding.blanks import BLANK
 
 
 def from_file(cells, blanks):

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hedgerow.core import InputError
-from hedgerow.core.data.blanks import BLANK
-from hedgerow.core.data.encoding import Schema, encode_table
+from hedgerow.core.encoding import Schema, encode_table
+from hedgerow.core.encoding.blanks import BLANK
 
 
 def states_of(cells, name="x"):

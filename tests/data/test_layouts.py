@@ -12,8 +12,8 @@ import pytest
 from saved_files import outcome, random_file
 
 from hedgerow.core import InputError, inspect_file, read_coins, read_counts, read_table
-from hedgerow.core.data.encoding import encode_table
-from hedgerow.core.data.reading import Doubt
+from hedgerow.core.encoding import encode_table
+from hedgerow.core.errors import Doubt
 
 
 def file(*lines, encoding="utf-8"):

@@ -12,10 +12,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from hedgerow.core import InputError, csv_bytes, example_path, inspect_file, read_table
-from hedgerow.core.data.blanks import BLANK
-from hedgerow.core.data.encoding import encode_table
 from hedgerow.core.data.files import content
-from hedgerow.core.data.inspection import KINDS
+from hedgerow.core.encoding import encode_table
+from hedgerow.core.encoding.blanks import BLANK
+from hedgerow.core.inspection import KINDS
 
 HEADER = ["city", "smokes", "dose"]
 ROWS = [

@@ -25,7 +25,7 @@ from hedgerow.core import (
     structure_distance,
     textbook_network,
 )
-from hedgerow.core.data.encoding import encode_table
+from hedgerow.core.encoding import encode_table
 from hedgerow.core.networks import set_scores
 from hedgerow.core.networks.dag_average import DagAverage
 from hedgerow.core.networks.dag_learner import start_chains

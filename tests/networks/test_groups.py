@@ -19,7 +19,7 @@ from hedgerow.core import (
     learn_network,
     play_sweeps,
 )
-from hedgerow.core.data.schema import Schema
+from hedgerow.core.encoding import Schema
 from hedgerow.core.networks.gains import pair_gains
 from hedgerow.core.networks.groups import counts as counting
 from hedgerow.core.networks.groups import draws

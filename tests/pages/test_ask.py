@@ -19,7 +19,7 @@ from hedgerow.core import (
     textbook_network,
     to_bif,
 )
-from hedgerow.core.data.inspection import written_cells
+from hedgerow.core.data.files.layout import written_cells
 from hedgerow.core.experiments.dataset import Dataset
 from hedgerow.core.networks.explanations import explain, odd_rows
 from hedgerow.core.saving.files import model_bytes

@@ -15,7 +15,7 @@ from hedgerow.core import (
     textbook_network,
     to_bif,
 )
-from hedgerow.core.data.encoding import encode_table
+from hedgerow.core.encoding import encode_table
 from hedgerow.core.experiments.learners.dags import DagSettings
 from hedgerow.core.networks.generators import network_on
 from hedgerow.ui.shell.links import presets_of

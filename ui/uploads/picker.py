@@ -5,9 +5,10 @@ from typing import Any
 
 import streamlit as st
 
-from hedgerow.core.data import example_path, inspect_file
-from hedgerow.core.data.inspection import written_cells
+from hedgerow.core.data import example_path
+from hedgerow.core.data.files.layout import written_cells
 from hedgerow.core.experiments.dataset import Dataset
+from hedgerow.core.inspection import inspect_file
 from hedgerow.core.words import shortened
 from hedgerow.ui.markdown import markdown_literal
 from hedgerow.ui.shell.page import Page

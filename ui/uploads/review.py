@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from hedgerow.core.data.bins import DEFAULT_BINS
 from hedgerow.core.data.files.delimited import SEPARATORS
 from hedgerow.core.data.reading import Reading
+from hedgerow.core.encoding.bins import DEFAULT_BINS
 from hedgerow.core.words import shortened
 from hedgerow.ui.markdown import markdown_literal
 from hedgerow.ui.uploads.doubts import ask

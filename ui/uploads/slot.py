@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from hedgerow.core.data.files.content import Layout
-from hedgerow.core.data.reading import Doubt, Reading
-from hedgerow.core.errors import InputError
+from hedgerow.core.data.reading import Reading
+from hedgerow.core.errors import Doubt, InputError
 from hedgerow.core.experiments.dataset import Dataset
 from hedgerow.core.words import shortened
 from hedgerow.ui.uploads.budget import BUDGET

@@ -13,13 +13,13 @@ from weakref import WeakValueDictionary
 import pandas as pd
 import pyarrow as pa
 
-from hedgerow.core.data import inspect_file
 from hedgerow.core.data.documents import text_column
 from hedgerow.core.data.files.content import Layout
-from hedgerow.core.data.inspection import outline, written_cells
-from hedgerow.core.data.reading import Reading, arguments
-from hedgerow.core.errors import InputError
+from hedgerow.core.data.files.layout import outline, written_cells
+from hedgerow.core.data.reading import Reading
+from hedgerow.core.errors import InputError, arguments
 from hedgerow.core.file_kinds import TEXT_ENDINGS, first_part
+from hedgerow.core.inspection import inspect_file
 from hedgerow.core.memory import return_freed_memory
 from hedgerow.core.saving.networks import reader_of
 from hedgerow.viz.cache import cached, use_upload

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from hedgerow.core.arrays import Ints
-from hedgerow.core.data.schema import Schema
+from hedgerow.core.encoding import Schema
 from hedgerow.core.networks.evidence import encode_given
 
 

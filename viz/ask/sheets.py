@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from pandas.io.formats.style import Styler
 
-from hedgerow.core.data.schema import IDENTIFIERS
-from hedgerow.core.data.states import distinct_names, name_key
+from hedgerow.core.encoding.schema import IDENTIFIERS
+from hedgerow.core.encoding.states import distinct_names, name_key
 from hedgerow.core.experiments.dataset import Dataset
 from hedgerow.core.networks.distribution import Distribution
 from hedgerow.core.words import counted

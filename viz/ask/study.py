@@ -12,7 +12,7 @@ import pandas as pd
 from hedgerow.core import Forests, InputError, learn_network, split_rows, textbook_network
 from hedgerow.core.arrays import Floats
 from hedgerow.core.callers import Abandoned, Audience, working_for
-from hedgerow.core.data.reading import arguments
+from hedgerow.core.errors import arguments
 from hedgerow.core.experiments.dataset import Dataset
 from hedgerow.core.experiments.script import Script
 from hedgerow.core.networks.distribution import Distribution

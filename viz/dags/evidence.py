@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from hedgerow.core.arrays import Ints
-from hedgerow.core.data.schema import Schema
+from hedgerow.core.encoding import Schema
 from hedgerow.core.networks.edges import LIKELY
 from hedgerow.core.words import counted, shortened
 from hedgerow.viz.dags.graph import Pair

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from hedgerow.core.data.blocks import as_frame
+from hedgerow.core.encoding import as_frame
 from hedgerow.core.experiments.learners.groups import GroupProblem, true_groups
 from hedgerow.core.experiments.script import Script
 from hedgerow.core.networks.groups import GroupMixture

@@ -8,7 +8,7 @@ import pandas as pd
 
 from hedgerow.core import learn_network
 from hedgerow.core.arrays import Floats, Ints, log_sum_exp
-from hedgerow.core.data.encoding import encode_table
+from hedgerow.core.encoding import encode_table
 from hedgerow.core.experiments.learners.groups import GroupProblem, GroupSettings
 from hedgerow.core.experiments.script import Script
 from hedgerow.core.networks.folds import CLEAR, shortfalls

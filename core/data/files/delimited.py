@@ -10,9 +10,8 @@ import pyarrow as pa
 import pyarrow.csv
 
 from ...arrays import Ints
-from ...errors import InputError
+from ...errors import Doubt, InputError
 from ...words import counted, listing
-from ..reading import Doubt
 from .content import check_shape
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}

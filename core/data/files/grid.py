@@ -10,12 +10,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...arrays import Floats, Ints
+from ...encoding.numerals import NUMERAL, Style, matches, read_numbers, text_of
+from ...encoding.states import name_key
 from ...errors import InputError
 from ...words import listing
 from ..export import clean
-from ..numerals import NUMERAL, Style, matches, read_numbers, text_of
 from ..reading import Data, Reading
-from ..states import name_key
 from .content import Content
 
 MAX_COUNT = 2**53

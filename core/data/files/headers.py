@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 
+from ...encoding.blanks import is_gap
+from ...encoding.dates import DATE, TIME
+from ...encoding.numerals import NUMERAL
+from ...encoding.states import key_of
+from ...errors import Doubt
 from ...words import listing
-from ..blanks import is_gap
-from ..dates import DATE, TIME
-from ..numerals import NUMERAL
-from ..reading import Doubt
-from ..states import key_of
 from .delimited import COMMENT
 
 Row = Sequence[str]

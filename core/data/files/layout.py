@@ -2,18 +2,19 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 from typing import Unpack
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ...errors import InputError
+from ...encoding.numerals import Style, matches, shown_decimal
+from ...encoding.states import distinct_names
+from ...errors import Doubt, InputError
 from ...words import listing
 from ..export import clean
-from ..numerals import Style, matches, shown_decimal
-from ..reading import Doubt, by_first_answers
-from ..states import distinct_names
+from ..reading import by_first_answers
 from .content import SAVE_AS, Content, Layout
 from .delimited import (
     SEPARATORS,
@@ -71,6 +72,24 @@ def read_grid(content: Content, **defaults: Unpack[Layout]) -> Grid:
 def likely_grid(source: Source, layout: Layout) -> Grid | None:
     """The table, by the first answer to each doubt; None if it can't be read."""
     return by_first_answers(lambda options: read_grid(load(source, options)), layout)
+
+
+def written_cells(source: Source, layout: Layout) -> pd.DataFrame:
+    """The rows that `read_table` reads, with every column, and each cell as the file spells it."""
+    grid = read_grid(load(source, layout))
+    # An exported index has no name, and must not take a column's.
+    names = distinct_names([*grid.columns, *["index"] * len(grid.keys)])[0]
+    columns = dict(zip(names[len(grid.columns) :], grid.keys, strict=True)) | grid.columns
+    return pd.DataFrame({name: cells.to_pandas() for name, cells in columns.items()}).fillna("")
+
+
+def outline(source: Source, layout: Layout) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The columns and sheets of a file, as far as they can be told."""
+    if grid := likely_grid(source, layout):
+        return tuple(grid.columns), grid.content.sheets
+    with suppress(InputError):
+        return (), load(source, layout).sheets
+    return (), ()
 
 
 def _read_head(

@@ -8,10 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...arrays import Ints
+from ...encoding.numerals import NUMERAL, Style, read_numbers
+from ...errors import Doubt
 from ...words import listing
 from ..export import clean
-from ..numerals import NUMERAL, Style, read_numbers
-from ..reading import Doubt
 from .delimited import COMMENT, split_lines
 from .headers import COLUMNS_JUDGED, name_evidence
 

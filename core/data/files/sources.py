@@ -11,9 +11,8 @@ from typing import IO, Any, TypeAlias
 
 import numpy as np
 
-from ...errors import InputError
+from ...errors import Doubt, InputError
 from ...words import listing
-from ..reading import Doubt
 from .content import PIECE, SAVE_AS, Content, Layout, check_bytes, check_layout
 from .formats import from_arff, from_arrow, from_workbook
 

@@ -8,7 +8,7 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 
-from ...data.encoding import encode_table
+from ...encoding import encode_table
 from ...errors import check_choice, whole_number
 from ...networks import AddAlpha, BayesNet, Grid, chow_liu, learn_network, play_rounds, split_rows
 from ...networks.distribution import Distribution

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints, log_sum_exp
 from ...callers import checkpoint
-from ...data.schema import Schema
+from ...encoding import Schema
 from ...structures.space import NO_PARENT, Families
 from ..blanks import blank_cells, fill_from_marginals
 from ..folds import CLEAR, shortfalls

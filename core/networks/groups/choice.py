@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import Floats, Ints, log_sum_exp, seeded
-from ...data.schema import Schema
+from ...encoding import Schema
 from ...workers import Progress, run_all
 from ..folds import CLEAR, held_out_folds, shortfalls
 from ..network_average import NetworkAverage

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import logsumexp
 
 from ...arrays import Floats, Ints, indicators, seeded
-from ...data.schema import Schema
+from ...encoding import Schema
 from ..folds import stacking_weights
 from ..network_average import NetworkAverage
 from .chain import Chain, pooled

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from ...arrays import Ints, seeded
-from ...data.schema import Schema
+from ...encoding import Schema
 from ...errors import InputError, whole_number
 from ...words import counted
 from ...workers import Progress, run_all, stage

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import Floats, Ints, log_sum_exp
-from ...data.blocks import Rows, as_frame
+from ...encoding import Rows, as_frame
 from ...errors import whole_number
 from ..bayes_net import BayesNet
 from ..edges import Arrows

@@ -7,9 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import Ints, seeded
-from ...data.blocks import Rows
-from ...data.encoding import encode_table
-from ...data.schema import Schema
+from ...encoding import Rows, Schema, encode_table
 from ...errors import whole_number
 from ..stack import Stack
 from .agreement import cross_table

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import rel_entr
 
 from ...arrays import Floats
-from ...data.schema import Schema
+from ...encoding import Schema
 from ..inference.posterior import states_of
 from ..inference.propagation import forest_answers
 from ..stack import Stack

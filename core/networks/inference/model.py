@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...arrays import Floats, Ints, Seed, seeded
-from ...data.schema import Schema
+from ...encoding import Schema
 from ..stack import Stack
 from . import stacks
 from .enumeration import LogProb, count_completions, draw_completions, sum_completions

@@ -10,8 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..arrays import Floats
-from ..errors import InputError
-from .reading import Doubt
+from ..errors import Doubt, InputError
 
 UNITS = "$€£¥%"
 SPACER = "[ '’\u00a0\u202f\u2009]"

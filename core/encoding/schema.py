@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Ints
-from ..errors import InputError
+from ..errors import Doubt, InputError
 from ..words import listing
 from .bins import bin_labels, bins_of, edges_of
 from .blanks import BLANK, blank_code, is_gap, marks_of_no_answer
@@ -19,7 +19,6 @@ from .blocks import Rows, as_bytes, as_frame
 from .columns import as_text, distinct_values, sizes_of, spelled
 from .dates import numbers_of
 from .numerals import Style
-from .reading import Doubt
 from .slips import refuse_slips
 from .states import code_type, distinct_names, key_of, name_key, state_of
 
