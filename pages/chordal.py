@@ -29,8 +29,7 @@ from hedgerow.viz.chordal.skeleton import (
     untouched_positions,
 )
 from hedgerow.viz.chordal.study import chordal_study
-from hedgerow.viz.dags.picture import still_picture
-from hedgerow.viz.dags.study import first_look
+from hedgerow.viz.dags.picture import first_look_picture
 from hedgerow.viz.gestures import read_pairs, tidy_pairs
 from hedgerow.viz.networks.study import problem_of
 from hedgerow.viz.picture import Picture
@@ -78,8 +77,7 @@ def offer_dags() -> None:
 
 
 def look(_: object) -> None:
-    about = f"{problem_of(settings).about} A first look, while a skeleton is proposed."
-    page.show(still_picture(first_look(settings), about, "chordal"))
+    page.show(first_look_picture(settings, "chordal", "a skeleton is proposed"))
 
 
 is_slow = is_slow_to_propose(settings)  # Then it has no fault: a proposal is chordal.

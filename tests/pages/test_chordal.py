@@ -207,15 +207,16 @@ def test_the_code_names_the_rows_even_after_the_cache_has_dropped_them():
 
 
 @pytest.mark.slow
-def test_a_large_upload_gets_a_first_look_only_until_it_has_a_skeleton(monkeypatch):
+@pytest.mark.parametrize("page", ["chordal", "trees"])
+def test_a_large_upload_gets_a_first_look_only_while_it_is_new(monkeypatch, page):
     shown, draw = [], Page.show
-    app = open_page("chordal", data="upload")
+    app = open_page(page, data="upload")
     monkeypatch.setattr(
         Page,
         "show",
         lambda page, picture, **more: (shown.append(picture.answer), draw(page, picture, **more)),
     )
-    upload(app, messy_table(rows=20_000, columns=8))
-    app.toggle(key="chordal:balanced").set_value(False).run()
+    upload(app, messy_table(rows=20_000, columns=8, seed=len(page)))
+    app.toggle(key=f"{page}:balanced").set_value(False).run()
     assert ["A first look" in each for each in shown] == [True, False, False]
     assert (answer(app), problems(app)) == (shown[-1], [])

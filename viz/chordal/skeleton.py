@@ -18,11 +18,10 @@ from hedgerow.core.words import counted, listing
 from hedgerow.viz.cache import cached, is_known
 from hedgerow.viz.gestures import NODE, Gesture, pairs_text, tidy_pairs
 from hedgerow.viz.networks.graphs import graph_positions
-from hedgerow.viz.networks.study import problem_of
+from hedgerow.viz.networks.study import QUICK_CELLS, problem_of
 
 CLICKED = "joined", "parted"
 SHAPING = "rounds", "skeleton", "max_parents", "edges", *CLICKED
-QUICK_CELLS = 100_000
 POSING = TruthSettings.declared()
 
 

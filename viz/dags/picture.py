@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from hedgerow.core import BayesNet, InputError
+from hedgerow.core.experiments.learners.networks import NetworkSettings
 from hedgerow.core.experiments.script import Script
 from hedgerow.core.networks.dag_average import DagAverage
 from hedgerow.core.networks.distribution import Distribution
@@ -19,7 +20,8 @@ from hedgerow.viz.dags.graph import (
     nodes_panel,
 )
 from hedgerow.viz.dags.rules import FORBID, EdgeRules
-from hedgerow.viz.dags.study import Beliefs, DagStudy, Findings
+from hedgerow.viz.dags.study import Beliefs, DagStudy, Findings, first_look
+from hedgerow.viz.networks.study import problem_of
 from hedgerow.viz.picture import Picture
 from hedgerow.viz.scene import Later, Panel, Scene
 from hedgerow.viz.showing import checked_truth, shows
@@ -147,6 +149,12 @@ def still_picture(found: Findings, answer: str, name: str = "network") -> Pictur
     }
     notes = list(filter(None, [_dispute(found), CAUSES]))
     return Picture(Scene(panels, columns=COLUMNS), name, answer, found.table.copy, notes)
+
+
+def first_look_picture(settings: NetworkSettings, name: str, meanwhile: str) -> Picture:
+    """For another page, under the `name` of the picture that it stands in for."""
+    about = f"{problem_of(settings).about} A first look, while {meanwhile}."
+    return still_picture(first_look(settings), about, name)
 
 
 @shows(Distribution)

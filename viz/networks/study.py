@@ -19,15 +19,21 @@ from hedgerow.core.networks.divergence import Estimate
 from hedgerow.core.networks.history import History
 from hedgerow.core.networks.rounds import NetworkRun, round_losses
 from hedgerow.core.words import counted
-from hedgerow.viz.cache import cached, once
+from hedgerow.viz.cache import cached, is_known, once
 from hedgerow.viz.showing import checked_truth
 
 EWA = "EWA"
+QUICK_CELLS = 100_000  # A page that starts on more rows × columns gives a first look.
 
 
 def problem_of(settings: NetworkSettings) -> NetworkProblem:
     """The rows, which a change to the learner's own settings leaves as they are."""
     return _problem(settings.only("rounds"))
+
+
+def has_many_new_rows(settings: NetworkSettings) -> bool:
+    cells = settings.rounds * len(settings.data.states) if settings.data else 0
+    return cells > QUICK_CELLS and not is_known(_problem, settings.only("rounds"))
 
 
 @cached
