@@ -24,12 +24,13 @@ settings = sidebar(page, GroupSettings)
 
 
 def look(finish: Finish) -> None:
-    """With as many cards as are on screen, so that they change at most once."""
-    page.show(rough_picture(rough_study(settings, st.session_state.get("groups:cards", 1)), finish))
+    """With as many cards as these data last had, so that they change at most once."""
+    page.show(rough_picture(rough_study(settings, cards.get(source, 1)), finish))
 
 
+source, cards = hash(settings.data), st.session_state.get("groups:cards", {})
 study = after_first_look(look, group_study, settings)
-st.session_state["groups:cards"] = study.model.k
+st.session_state["groups:cards"] = {source: study.model.k}
 page.show(groups_picture(study))
 
 match page.more(["How many groups", "What sets them apart", "Their forests"]):

@@ -216,7 +216,7 @@ def test_a_large_upload_gets_a_first_look_only_while_it_is_new(monkeypatch, page
         "show",
         lambda page, picture, **more: (shown.append(picture.answer), draw(page, picture, **more)),
     )
-    upload(app, messy_table(rows=20_000, columns=8, seed=len(page)))
+    upload(app, messy_table(rows=40_000, columns=12, seed=len(page)))
     app.toggle(key=f"{page}:balanced").set_value(False).run()
     assert ["A first look" in each for each in shown] == [True, False, False]
     assert (answer(app), problems(app)) == (shown[-1], [])

@@ -82,6 +82,10 @@ class Page(Controls):
         """Plain text that must not be missed, above the answer."""
         self._notices.info(markdown_literal(sentence))
 
+    def withdraw_notice(self) -> None:
+        """Streamlit would leave the last run's on show until this one ends."""
+        self._notices.empty()
+
     def answer(self, picture: Picture) -> None:
         """The main picture's sentence, with whatever changes its meaning."""
         self.pictures = [picture]

@@ -80,6 +80,7 @@ def _pick(page: Page, kind: str, generate: str) -> Dataset | None:
     waiting = source == "upload" and st.session_state[f"slot:{kind}"].latest
     st.session_state["upload linked"] = linked and source == "upload" and not waiting
     if picked or source == "generate":
+        page.withdraw_notice()
         return picked
     label, examples = "Until then, an example" if source == "upload" else "Example", EXAMPLES[kind]
     name = page.choice("example", label, list(examples), format_func=examples.get)

@@ -23,7 +23,7 @@ from hedgerow.viz.cache import cached, is_known, once
 from hedgerow.viz.showing import checked_truth
 
 EWA = "EWA"
-QUICK_CELLS = 100_000  # A page that starts on more rows × columns gives a first look.
+QUICK_CELLS = 400_000  # A page that starts on more rows × columns gives a first look.
 
 
 def problem_of(settings: NetworkSettings) -> NetworkProblem:
