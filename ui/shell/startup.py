@@ -62,6 +62,8 @@ def load_the_rest() -> None:
         load_core()
         for name in ("ot", "pyvis.network"):
             importlib.import_module(name)
+        core = importlib.import_module("hedgerow.core")
+        core.read_table(core.example_path("penguins"))  # loads the detectors of a file's format
 
     _after(3, load)
 
