@@ -93,7 +93,7 @@ def report(data: Path | None) -> Iterator[Table]:
         yield Table(
             "A large upload",
             f"From choosing a new file of {ROWS:,} rows × {COLUMNS} mixed columns (8 MB) to its "
-            f"first picture; median of {TIMES}. On DAGs, Ask and Groups that is a first look.",
+            f"first picture; median of {TIMES}. On every page that is a first look.",
             ["page", "wait, s"],
             _uploads(browser),
         )

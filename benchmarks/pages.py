@@ -196,7 +196,8 @@ def report(data: Path | None) -> Iterator[Table]:
         "Pages",
         f"Headless Chromium at 1280 × 720, with no GPU. The wait is the median of {CHANGES} "
         "changes of seed on each page's default, until its main picture is redrawn; a new seed "
-        "leaves nothing cached. Loss curves, earlier frames and the Lab's later seeds follow. The "
+        "leaves nothing cached. Loss curves, earlier frames, Topics' rival and the Lab's later "
+        "seeds follow. On Groups, and on DAGs' thirty variables, the wait is for a first look. The "
         "bare page draws as many 200-point lines, with the same Streamlit settings. The other "
         f"presets that a seed changes get {PRESET_CHANGES} changes each, in their order.",
         ["page", "charts", "wait, s", "bare, s", "ratio", "other presets", "frames a second"],

@@ -174,6 +174,7 @@ def _habits() -> Table:
         "1,000 random files of 6 to 100 rows for each kind, some with no header. Each is saved "
         "with a random mix of separator, quoting, line end, encoding, decimal commas, title, "
         "index, empty rows and footnotes, and compared with its clean file. A question counts "
-        "only if one of its answers gives that result."
+        "only if one of its answers gives that result. A misnamed table has the right rows under "
+        "other names, as when it has no header and its title passes for one."
     )
     return Table("Files as people save them", method, ["kind", *OUTCOMES], rows)

@@ -9,7 +9,7 @@ import numpy as np
 from hedgerow.core import InputError, read_coins, read_counts, read_edges, read_table
 from hedgerow.core.errors import Doubt
 
-OUTCOMES = "same", "asked", "refused", "misread"
+OUTCOMES = "same", "asked", "refused", "misnamed", "misread"
 NAMES = ["age", "Sex", "Town", "Q1", "Q2", "Height (cm)", "Do you smoke?", "Date", "x", "y", "A"]
 NAMES += ["B", "item 4", "dose_mg", "V1", "Région", "Größe", "status", "income", "group"]
 ANSWERS = [
@@ -167,13 +167,17 @@ def outcome(kind, seed, widths, lengths):
 
     def given(options):
         try:
-            return "same" if result(read(io.BytesIO(saved), **options)) == expected else "misread"
+            found = result(read(io.BytesIO(saved), **options))
         except Doubt as doubt:
             answers = [options | each for each in doubt.choices.values()]
             ends = {given(each) for each in answers if each.keys() > options.keys()}
             return "asked" if ends & {"same", "asked"} else "refused"
         except InputError:
             return "refused"
+        if found == expected:
+            return "same"
+        same_rows = kind == "table" and found.splitlines()[1:] == expected.splitlines()[1:]
+        return "misnamed" if same_rows else "misread"
 
     try:
         expected = result(read(io.BytesIO(clean), **layout))
