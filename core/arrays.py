@@ -41,7 +41,7 @@ def first_above(totals_at: Callable[[Ints], Floats], last: Ints, shares: Floats)
     """For many running totals at once, by bisection: the first place, of 0 to `last`, at which
     each passes its share of its last total."""
     low, high, levels = np.zeros_like(last), last, shares * totals_at(last)
-    for _ in range(int(last.max()).bit_length()):
+    for _ in range(int(last.max(initial=0)).bit_length()):
         middle = (low + high) // 2
         passed = totals_at(middle) <= levels
         low, high = np.where(passed, middle + 1, low), np.where(passed, high, middle)
