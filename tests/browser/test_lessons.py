@@ -125,5 +125,13 @@ FIRST_AND_LAST = """async (bytes) => {
   await after("loadeddata");
   // By seeking, as a busy machine would play past the first frame before anyone looked.
   const frameAt = (seconds) => ((video.currentTime = seconds), after("seeked").then(still));
-  return [await frameAt(0.01), await frameAt(1e6)];
+  const first = await frameAt(0.01);
+  // "seeked" can come while the old frame is still up, so the new one is known by its own time.
+  await new Promise((shown) => {
+    const look = (_, frame) =>
+      frame?.mediaTime > 1 ? shown() : video.requestVideoFrameCallback(look);
+    look();
+    video.currentTime = Math.min(video.duration - 0.5, 1e6); // in the last frame's hold
+  });
+  return [first, still()];
 }"""
