@@ -52,10 +52,11 @@ def read_edges(source: Source, **layout: Unpack[Layout]) -> Reading[Edges]:
     [('rain', 'wet grass'), ('sprinkler', 'wet grass'), ('rain', 'cloud')]
     """
     content = load(source, layout)
-    layout, text = content.layout, content.text.decode().rstrip(PADDING)
-    if text.count("\n") > MAX_EDGE_LINES:
+    layout = content.layout
+    if content.text.count(b"\n") > MAX_EDGE_LINES:
         raise InputError(f"The edge list is past the limit of {MAX_EDGE_LINES:,} lines.")
-    numbered = [*enumerate(content.text.decode().split("\n"), 1)][: text.count("\n") + 1]
+    text = content.text.decode()
+    numbered = [*enumerate(text.split("\n"), 1)][: text.rstrip(PADDING).count("\n") + 1]
     numbered = numbered[layout.get("skip_rows") : -layout.get("footer_rows", 0) or None]
     lines = {number: line.strip(" ") for number, line in numbered if not IDLE.match(line)}
     rows = {number: _cells(line, layout.get("separator")) for number, line in lines.items()}
@@ -129,7 +130,8 @@ def _find_edges(rows: dict[int, Cells], layout: Layout) -> dict[int, Edges]:
             cut, cells = rows[number]
             is_prose = not any(map(_name, cells[1:])) or cut == SPACES != rows[outwards[0]][0]
             signs = [is_prose, abs(number - inner) > 1, ": " in " ".join(cells), not edges[number]]
-            if sum(signs) > 1:
+            # A last line that is merely no edge may be one that was cut short.
+            if sum(signs) > 1 and (number < inner or any(signs[1:3])):
                 return outwards[at:]
             if any(signs[:2]) and linked and number < inner:
                 raise Doubt(

@@ -197,3 +197,9 @@ def test_bad_edges(line):
 @pytest.mark.parametrize("text", [b"HHTH\n", b"H,H,T,H"])
 def test_a_file_of_one_coin_has_no_header(text):
     assert read_coins(io.BytesIO(text)).values.tolist() == [[3, 4, 1]]
+
+
+@pytest.mark.parametrize("line", ["d", "d,", "d e f"])
+def test_a_last_edge_that_is_cut_short_is_no_footnote(line):
+    with pytest.raises(InputError, match="Row 3"):
+        parse_edges(f"a,b\nb,c\n{line}")
