@@ -144,11 +144,9 @@ def _scale(row: Row) -> str:
 def _unlike_data(row: Row, body: Sequence[Row]) -> bool:
     """Whether every cell is a word that is new to its column, where that is rare."""
     words = [cell for cell in row[:COLUMNS_JUDGED] if cell and not is_gap(cell)]
-    if (
-        not words
-        or any(map(NUMERAL.fullmatch, words))
-        or min(name_evidence(row, body), default=0) <= 0
-    ):
+    if not words or any(map(NUMERAL.fullmatch, words)):
+        return False
+    if min(evidence := name_evidence(row, body), default=0) <= 0:
         return False
     over_numbers = [
         cell
@@ -157,9 +155,7 @@ def _unlike_data(row: Row, body: Sequence[Row]) -> bool:
     ]
     if len(over_numbers) > len(set(over_numbers)) == 1 == len(set(words)) - 1:
         return False  # a row's own name, and the same word for each number that it lacks
-    return over_numbers == words or sum(e > SURE for e in name_evidence(row, body)) >= min(
-        2, len(row)
-    )
+    return over_numbers == words or sum(each > SURE for each in evidence) >= min(2, len(row))
 
 
 def _spans(top: Row, row: Row, body: Sequence[Row]) -> bool:
