@@ -153,6 +153,18 @@ def test_no_row_is_lost_or_gained_at_either_end(lines, names):
     assert names in (None, list(table))
 
 
+@pytest.mark.parametrize(
+    ("lines", "cells"),
+    [
+        (["grade", "A", "", "B", *"CCCCCCC"], "ABCCCCCCC"),
+        ([",B", *(f"{n},{cell}" for n, cell in enumerate("BBABAB"))], "BBABAB"),
+        (["Table 3: grades, spring", '""', "grade", *"ABABABAB"], "ABABABAB"),
+    ],
+)
+def test_a_single_column_keeps_its_rows(lines, cells):
+    assert "".join(read_table(file(*lines)).iloc[:, 0].dropna()) == cells
+
+
 def test_an_uneven_row_is_refused_even_if_it_starts_like_a_footnote():
     with pytest.raises(InputError, match="Row 3 has 3 cells"):
         read_table(file("why,n", "cost,1", "Other: far, late,2", *PAIRS))
@@ -418,6 +430,10 @@ NUMBERS = [f"{n},{n % 4}" for n in (3, 1, 4, 1, 5, 9, 2, 6)]
         ("table", ["My data", "size", "1", "2", "1"], "skip_rows=1"),
         ("table", ["My data", "size", *["S", "L"] * 6], "skip_rows=1"),
         ("table", ["size", *["S", "L"] * 6, "Note: rounded"], "footer_rows=1"),
+        ("table", ["size", *["S", "L"] * 6, "", "Source: a survey, by us"], "footer_rows=2"),
+        ("table", ["town", "Ely", "Rye", "Hull", "York", "Ely", "Note: rounded"], "footer_rows=1"),
+        ("table", ["Results 2024", "", *["S", "L"] * 6], "skip_rows=2"),
+        ("table", ["Exported,2024-03-01", "", *PAIRS], "skip_rows=2"),
         ("table", ["Ort,n", "a,3", "b,4", "c,5", "Gesamt,12", "", "Stand: Mai"], "footer_rows=3"),
         ("table", ["dose,0.1,1,10", "a,3,2,5", "b,4,7,6", "c,9,8,2"], "header=False"),
         ("table", ["Ort,n", "a,3", "b,4", "c,5", "Gesamt,12"], "footer_rows=1"),

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from itertools import islice
+from itertools import filterfalse, islice
 
 import numpy as np
 import pyarrow as pa
@@ -19,8 +19,10 @@ UNSEPARATED = "\x1f"  # No file uses this character, so it makes each line one c
 SAMPLE_LINES, SAMPLE_CHARACTERS = 60, 300
 VALUE = re.compile(r'"[^"]*"|(?<![^\s,;|])([-+]?[\d.]+([eE][-+]?\d+)?|NA)(?![^\s,;|])')
 PHRASE = re.compile(r"[^\n\t,;|]*[^\s,;|01][^\n\t,;|]*")
-LONE_LINE = re.compile(r"\A.*\n\n+(?=.+\n.)")  # often a title, whose commas separate nothing
 COMMENT = re.compile("# (?!of )|```|sep=")
+# These are often a title and a footnote, whose commas separate nothing.
+LONE_LINE = re.compile(r'\A.*\n(?:(?:"")?\n)+(?=.+\n.)')
+REMARK = re.compile(rf"{COMMENT.pattern}|[^\W\d]+ ?: ")
 
 
 def first_lines(text: bytes, size: int) -> str:
@@ -32,8 +34,8 @@ def find_separator(text: str) -> str:
     """The sniffer sees only the lines' shape, with every value and phrase as the same number."""
     import clevercsv
 
-    lines = islice(filter(str.strip, io.StringIO(LONE_LINE.sub("", text))), SAMPLE_LINES)
-    shape = VALUE.sub("100", "".join(lines)).split("\n")
+    lines = [*islice(filter(str.strip, io.StringIO(LONE_LINE.sub("", text))), SAMPLE_LINES)]
+    shape = VALUE.sub("100", "".join([*filterfalse(REMARK.match, lines)] or lines)).split("\n")
     sample = "\n".join(PHRASE.sub("100", line[:SAMPLE_CHARACTERS]) for line in shape)
     dialect = clevercsv.Detector().detect(sample, [*SEPARATORS], method="consistency")
     return dialect.delimiter if dialect and dialect.delimiter else UNSEPARATED

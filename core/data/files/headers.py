@@ -18,6 +18,7 @@ Row = Sequence[str]
 
 TOSSES = re.compile(r'(?i)(?:(?:heads?|tails?|h|t)[\s,;"]*)+')
 NUMBERED = re.compile(r"([^\W\d]+)[- ]?\d+")
+PHRASE = re.compile("[ ,;|]")
 UNIT = re.compile(r"[(\[].*[)\]]")
 # What Qualtrics and SurveyMonkey write below their questions.
 QUALTRICS, SURVEYMONKEY = '{"ImportId"', {"Response", "Open-Ended Response"}
@@ -57,11 +58,27 @@ def count_title_rows(rows: Sequence[Row]) -> int:
         start = above
     # Details such as "Exported,today" pass for rows, until a plain header follows them.
     for later in (at for at in apart if start < at < places[-1]):
-        has_data = any(odds(at) <= 0 for at in top if start < at < later)
-        if has_data or odds(later) <= SURE * (width > 1):
+        block = [at for at in top if start <= at < later]
+        if any(odds(at) <= 0 for at in block[width > 1 :]):
             break
-        start = later
+        is_caption = width < 3 and all(_is_caption(rows[at]) for at in block)
+        # In a single column, an empty row may be no more than a blank cell.
+        if odds(later) > SURE if width > 1 else is_caption and odds(later) > SURE / 2:
+            start = later
+        elif is_caption and odds(start) > 0 and any(at - 1 in top for at in top if at > later):
+            raise Doubt(
+                f"Row {start + 1:,}, {listing(rows[start])}, could be a title or name the columns.",
+                {"it is a title": {"skip_rows": later}, "it names them": {"skip_rows": start}},
+            )
+        else:
+            break
     return start
+
+
+def _is_caption(row: Row) -> bool:
+    """Whether it is one phrase, or holds a date."""
+    cells = [*filter(None, row)]
+    return any(map(DATE.search if cells[1:] else PHRASE.search, cells))
 
 
 def count_header_rows(rows: Sequence[Row], stated: bool, line: int) -> int:
@@ -71,7 +88,8 @@ def count_header_rows(rows: Sequence[Row], stated: bool, line: int) -> int:
         return 3
     if body and _spans(first, body[0], body[1:]):
         return 2
-    evidence = [SURE] if stated else name_evidence(first, body)
+    is_indexed = [row[0] for row in rows] == ["", *map(str, range(max(len(body), 3)))]
+    evidence = [SURE] if stated or is_indexed else name_evidence(first, body)
     odds = 0.5 + sum(evidence)
     if abs(odds) < SURE and (min(evidence, default=1) <= 0 or {*first} <= set().union(*body)):
         raise Doubt(

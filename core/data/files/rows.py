@@ -12,14 +12,13 @@ from ...encoding.numerals import NUMERAL, Style, read_numbers
 from ...errors import Doubt
 from ...words import listing
 from ..export import clean
-from .delimited import COMMENT, split_lines
+from .delimited import REMARK, split_lines
 from .headers import COLUMNS_JUDGED, name_evidence
 
 # Files that were joined end to end repeat their header, but in fewer rows than this.
 REPEATED_HEADERS = 1 / 20
 TAIL_BYTES, TAIL_ROWS, MOST_FOOTNOTES = 2**14, 40, 8
 PADDING = " \t\n,;|"
-REMARK = re.compile(rf"{COMMENT.pattern}|[^\W\d]+ ?: ")
 TOTAL = re.compile(r"(grand )?(total|sum)s?:?|all", re.IGNORECASE)
 FEWEST_TERMS = 3  # Three numbers that add up are seldom chance.
 
@@ -52,13 +51,14 @@ def count_footnotes(text: bytes, separator: str, width: int) -> int:
         # An odd quotation mark ends a cell that runs over several lines.
         if not is_lone or lines[at].count('"') % 2:
             break
-        if sum(name_evidence([first], rows[:at])) < (width == 1):
+        is_prose = width == 1 and 2 * sum(" " in "".join(row) for row in rows[:at]) > at
+        if sum(name_evidence([first], rows[:at])) < is_prose:
             break
         if REMARK.match(first) or (apart and " " in first) or _is_labelled_total(rows[above]):
             count = len(rows) - above - 1
     if count and width == 1:
         choices = {"it is a footnote": {"footer_rows": count}, "it is data": {"footer_rows": 0}}
-        raise Doubt(f"The last line, {listing(rows[-1])}, is unlike the rest.", choices)
+        raise Doubt(f"The last line, {listing(rows[places[-1]])}, is unlike the rest.", choices)
     return count
 
 
