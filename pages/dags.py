@@ -7,14 +7,16 @@ import streamlit as st
 from hedgerow.core.experiments.learners.chordal import COLUMNS
 from hedgerow.core.experiments.learners.dags import UPLOADED, DagSettings
 from hedgerow.core.networks.bif import to_bif
-from hedgerow.ui.edge_editor import EdgeEditor, sharpened
+from hedgerow.ui.edge_editor import EdgeEditor
+from hedgerow.ui.first_look import after_first_look
 from hedgerow.ui.nodes import edge_threshold
 from hedgerow.ui.player import download
 from hedgerow.ui.shell.page import Page
 from hedgerow.ui.sidebar import Sidebar
 from hedgerow.ui.uploads.picker import pick_upload
 from hedgerow.viz.dags.graph import FAINTEST
-from hedgerow.viz.dags.picture import dags_picture, draws_picture
+from hedgerow.viz.dags.picture import dags_picture, draws_picture, first_look_picture
+from hedgerow.viz.dags.study import SLOW_SECONDS, Watcher, dag_study
 from hedgerow.viz.networks.study import problem_of
 
 page = Page("dags", "Which variables depend on which?")
@@ -31,7 +33,15 @@ with sidebar.main:
     editor = EdgeEditor(page, settings, list(problem_of(settings).train), columns)
     threshold = edge_threshold(page, FAINTEST)
 
-study = sharpened(editor.settings)
+
+def look(_: object) -> None:
+    page.show(first_look_picture(editor.settings, "dags", "the DAGs are sampled"))
+    watcher.progress = page.footer.progress(0.0).progress
+
+
+given = editor.settings, (watcher := Watcher())
+is_slow = editor.settings.seconds() > SLOW_SECONDS
+study = after_first_look(look, dag_study, *given) if is_slow else dag_study(*given)
 chosen = editor.chosen and study.found.leaning(editor.chosen)
 page.show(
     dags_picture(study, editor.rules, chosen, threshold),

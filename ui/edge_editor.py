@@ -9,17 +9,10 @@ import streamlit as st
 from hedgerow.core.experiments.learners.dags import DagSettings
 from hedgerow.core.structures.chordal import Edge
 from hedgerow.core.words import counted
-from hedgerow.ui.first_look import after_first_look
 from hedgerow.ui.markdown import markdown_literal
-from hedgerow.ui.player import play
 from hedgerow.ui.shell.page import Page
-from hedgerow.viz.dags.picture import still_picture
 from hedgerow.viz.dags.rules import EdgeRules, read_pair
-from hedgerow.viz.dags.study import DagStudy, Watcher, dag_study, first_look
 from hedgerow.viz.gestures import read_pairs, tidy_pairs
-
-SLOW_SECONDS = 0.5
-FIRST_LOOK = "A first look, with one parent a variable"
 
 
 class EdgeEditor:
@@ -73,21 +66,3 @@ class EdgeEditor:
             on_change=chosen,
             label_visibility="collapsed",
         )
-
-
-def sharpened(settings: DagSettings) -> DagStudy:
-    """The study. While a slow one runs, forests stand in for it."""
-    if settings.seconds() < SLOW_SECONDS:
-        return dag_study(settings, Watcher())
-    bars = []
-
-    def look(_: object) -> None:
-        bars.append(st.progress(0.0, FIRST_LOOK))
-        # Under the name of the picture to come, so that the browser keeps one player for both.
-        play(still_picture(first_look(settings), "").scene, "dags")
-
-    def report(done: float, doing: str) -> None:
-        for bar in bars:
-            bar.progress(done, f"{FIRST_LOOK}. {doing}…")
-
-    return after_first_look(look, dag_study, settings, Watcher(report))

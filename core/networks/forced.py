@@ -8,8 +8,16 @@ from scipy.sparse import csr_array
 from ..arrays import Floats
 from ..structures.forests import ForestSpace
 from ..structures.trees import TreeSpace
-from .edges import arrows_held
+from .edges import Arrows, arrows_held
 from .experts import Experts
+
+
+def arrows_under(
+    experts: Experts, log_weights: Floats, count: int, rng: np.random.Generator
+) -> Arrows:
+    """The edges are exact, and the share of each that is forced is counted in `count` draws."""
+    present = experts.edges(experts.space.marginals(log_weights)).clip(0, 1)
+    return Arrows(present, present * forced_shares(experts, log_weights, count, rng))
 
 
 def forced_shares(

@@ -16,7 +16,7 @@ from .bayes_net import BayesNet
 from .distribution import Distribution
 from .edges import Arrows
 from .experts import Experts
-from .forced import forced_shares
+from .forced import arrows_under
 from .inference.model import affordable_completions, affordable_draws
 from .stack import Stack
 from .tables import Tables
@@ -130,10 +130,7 @@ class NetworkMixture(Distribution):
         if self.eta != 1:
             return replace(self, eta=1.0).arrows()
         count = np.clip(DRAWN_NODES // self.experts.space.size, FEWEST_DRAWS, MOST_DRAWS)
-        # The edges are exact, and the share of each that is forced is counted in draws.
-        experts, log_weights = self.experts, self.log_weights
-        present = experts.edges(experts.space.marginals(log_weights)).clip(0, 1)
-        return Arrows(present, present * forced_shares(experts, log_weights, int(count), seeded(0)))
+        return arrows_under(self.experts, self.log_weights, int(count), seeded(0))
 
     def information(self) -> Floats:
         """From the counts, if every pair of columns is some family."""

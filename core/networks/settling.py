@@ -11,7 +11,7 @@ from .dag_average import DagAverage
 from .dag_learner import BLOCK_SWEEPS, start_chains
 from .edges import Arrows, Graph, arrows_of
 from .experts import Experts
-from .forced import forced_shares
+from .forced import arrows_under
 from .mixture import FEWEST_DRAWS, NetworkMixture
 from .tables import AddAlpha
 
@@ -42,12 +42,11 @@ def _summed(experts: Experts, codes: Ints, counts: Ints, rng: np.random.Generato
     for batch in experts.counts_after(codes, counts):
         checkpoint()
         weights = experts.log_weights(batch, 1.0)
-        present = experts.edges(space.marginals(weights)).clip(0, 1)
         # So few draws are enough for a frame that passes by.
-        forced = present * forced_shares(experts, weights, FEWEST_DRAWS, rng)
+        arrows = arrows_under(experts, weights, FEWEST_DRAWS, rng)
         for frame, drawn in enumerate(space.sample(weights, 1, rng)[:, 0]):
             graph = tuple(map(space.families.parents_of, drawn))
-            stages.append((Arrows(present[frame], forced[frame]), graph))
+            stages.append((Arrows(arrows.present[frame], arrows.forced[frame]), graph))
     return stages
 
 

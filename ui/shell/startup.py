@@ -12,8 +12,6 @@ from hedgerow.ui.shell.workarounds import is_connected, living_sessions, open_br
 
 TIDY_SECONDS = 5
 CLASS = 5  # open tabs, for which the workers are kept ready
-# Python's own is 0.005, which the server would wait at each message while a page computes.
-SWITCH_SECONDS = 0.001
 
 # Threads that enter a package's circular imports at different points can see it half loaded.
 _importing = threading.Lock()
@@ -27,7 +25,6 @@ def load_core() -> None:
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    sys.setswitchinterval(SWITCH_SECONDS)
     _after(0, open_browser)
     # Not at once: a browser that opens with the server would wait for each of its files.
     _after(2, load_core)

@@ -3,7 +3,7 @@
 import math
 import textwrap
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, product
 
@@ -65,17 +65,13 @@ def _heights(joined: int, alone: int, least: float) -> tuple[Floats, float | Non
     return np.append(above, below), band + DIVIDER / 2 if alone else None
 
 
-def _letterings(names: Sequence[object]) -> list[tuple[int, list[list[str]]]]:
+def _letterings(names: Sequence[object]) -> Iterator[tuple[int, list[list[str]]]]:
     """Fonts, each with the names' lines, from the most readable to the most compact."""
-    whole = [
-        (
-            font,
-            [textwrap.wrap(str(name), letters, break_long_words=splits) or [""] for name in names],
-        )
-        for fonts, splits in [(FONTS[:READABLE], False), (FONTS, True)]
-        for font, letters in product(fonts, LINE_LETTERS)
-    ]
-    return [*whole, (FONTS[-1], [[shortened(name, CUT_NAME)] for name in names])]
+    for fonts, splits in (FONTS[:READABLE], False), (FONTS, True):
+        for font, letters in product(fonts, LINE_LETTERS):
+            wrap = textwrap.TextWrapper(letters, break_long_words=splits).wrap
+            yield font, [wrap(str(name)) or [""] for name in names]
+    yield FONTS[-1], [[shortened(name, CUT_NAME)] for name in names]
 
 
 def _acyclic(size: int, forced: Ints, undecided: Ints, missed: Ints) -> nx.DiGraph:

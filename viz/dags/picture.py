@@ -152,8 +152,8 @@ def still_picture(found: Findings, answer: str, name: str = "network") -> Pictur
 
 
 def first_look_picture(settings: NetworkSettings, name: str, meanwhile: str) -> Picture:
-    """For another page, under the `name` of the picture that it stands in for."""
-    about = f"{problem_of(settings).about} A first look, while {meanwhile}."
+    """Under the `name` of the picture that it stands in for, so that the player stays."""
+    about = f"{problem_of(settings).about} A first look, by forests, while {meanwhile}."
     return still_picture(first_look(settings), about, name)
 
 

@@ -24,6 +24,7 @@ from hedgerow.viz.dags.layout import Layers, layers_of
 from hedgerow.viz.networks.study import problem_of
 
 FIRST_ROWS = 10
+SLOW_SECONDS = 0.5  # A study that is expected to take longer gets a first look.
 FEWEST_FRAMES, MOST_FRAMES, COLUMN_FRAMES = 4, 12, 200  # columns × frames, within those limits
 FIRST_LOOK_TABLES = BDe(16)
 
@@ -127,7 +128,7 @@ class DagStudy:
     script: Script  # defines `model`
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True)
 class Watcher:
     """Hears of a study's progress. All are equal, so that they share the cache."""
 
