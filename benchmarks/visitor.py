@@ -34,7 +34,7 @@ def _begins_page(message: ForwardMsg) -> bool:
 class Visitor:
     def __init__(self, address: str, socket: ClientConnection) -> None:
         self.address, self.socket = address, socket
-        self.session = self.uploader = self.fragment = ""
+        self.session = self.uploader = self.fragment = self._script = ""
         self.timer: float | None = None  # the seconds between runs of the fragment
         self._link = BackMsg()
 
@@ -42,6 +42,8 @@ class Visitor:
         message = ForwardMsg.FromString(await self.socket.recv())
         if _begins_page(message):
             self.session, self.timer = message.new_session.initialize.session_id, None
+        if message.HasField("navigation"):
+            self._script = message.navigation.page_script_hash
         if message.HasField("auto_rerun"):
             self.fragment, self.timer = message.auto_rerun.fragment_id, message.auto_rerun.interval
         self.uploader = message.delta.new_element.file_uploader.id or self.uploader
@@ -97,6 +99,7 @@ class Visitor:
     async def tick(self) -> None:
         request = BackMsg()
         request.CopyFrom(self._link)
+        request.rerun_script.page_script_hash = self._script  # or a fragment's rerun goes home
         request.rerun_script.fragment_id, request.rerun_script.is_auto_rerun = self.fragment, True
         await self.socket.send(request.SerializeToString())
 
