@@ -1,6 +1,7 @@
 """A skeleton as a list of edges, from a file or as typed."""
 
 from collections import Counter
+from collections.abc import Collection
 from itertools import chain, islice, pairwise
 from typing import Unpack
 
@@ -21,8 +22,7 @@ Cells = tuple[str, list[str]]  # what cuts a line, and its parts
 MAX_EDGE_LINES, MAX_TITLE_ROWS = 100_000, 20
 SPACES = r"\s+"
 LINK = r"<?-+>|<-+|[→←↔]|--+|(?<=\s)[-–—](?=\s)"
-# Lines are typed one by one, so each is cut by the first of these that it holds.
-CUTS = "\t", ";", ",", r"\|", LINK, SPACES, "-"
+SEPARATORS = "\t;,|"
 QUOTED = regex.compile(r'(?<![^\s,;|>→↔←-])"(?:[^"]|"")*+"')
 IDLE = regex.compile(r'\s*(#\s|#$|```|sep=|[\s,;|"]*$)')
 END = r"(node|vertex|var|variable) ?"
@@ -59,7 +59,8 @@ def read_edges(source: Source, **layout: Unpack[Layout]) -> Reading[Edges]:
     numbered = [*enumerate(text.split("\n"), 1)][: text.rstrip(PADDING).count("\n") + 1]
     numbered = numbered[layout.get("skip_rows") : -layout.get("footer_rows", 0) or None]
     lines = {number: line.strip(" ") for number, line in numbered if not IDLE.match(line)}
-    rows = {number: _cells(line, layout.get("separator")) for number, line in lines.items()}
+    cuts = _cuts(lines.values(), layout.get("separator"))
+    rows = {number: _cells(line, cuts) for number, line in lines.items()}
     edged = _find_edges(rows, layout)
     passed = [line for number, line in lines.items() if number not in edged]
     notes, pairs = [f"Passed over, as no edges: {listing(passed, 3)}."] * bool(passed), []
@@ -88,9 +89,16 @@ def _split(text: str, cut: str) -> list[str]:
     return [part.strip() for part in regex.split(f"{QUOTED.pattern}(*SKIP)(*FAIL)|{cut}", text)]
 
 
-def _cells(line: str, separator: str | None) -> Cells:
+def _cuts(lines: Collection[str], separator: str | None) -> list[str]:
+    """Lines are typed one by one, so each is cut by the first of these that it holds."""
+    if separator:
+        return [regex.escape(separator), LINK]
+    usual = [each for each in SEPARATORS if 2 * sum(each in line for line in lines) > len(lines)]
+    return [*map(regex.escape, [*usual, *SEPARATORS]), LINK, SPACES, "-"]
+
+
+def _cells(line: str, cuts: list[str]) -> Cells:
     line = _name(line) if QUOTED.fullmatch(line) else line.removesuffix(" {}")
-    cuts = [regex.escape(separator), LINK] if separator else CUTS
     return next(((cut, cells) for cut in cuts if (cells := _split(line, cut))[1:]), ("", [line]))
 
 

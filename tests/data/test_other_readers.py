@@ -177,6 +177,11 @@ def test_names_in_edges_stay_whole(name, link):
     assert parse_edges(f"{name}{link}z\ny{link}{name}") == [(name, "z"), ("y", name)]
 
 
+def test_a_name_may_hold_another_separator_than_the_files():
+    assert parse_edges("rain; heavy,grass\nhose,grass")[0] == ("rain; heavy", "grass")
+    assert parse_edges("Lee, K;Ek, B\nEk, B;Ng, A")[0] == ("Lee, K", "Ek, B")
+
+
 def test_a_header_alone_is_no_edge():
     with pytest.raises(InputError, match="no edges"):
         parse_edges("source,target\n")
