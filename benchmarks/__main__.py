@@ -23,6 +23,7 @@ NAMES = [
     "clicks",
     "first_pictures",
     "classroom",
+    "neighbours",
     "uploads",
     "lessons",
 ]

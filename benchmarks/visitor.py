@@ -103,6 +103,13 @@ class Visitor:
         request.rerun_script.fragment_id, request.rerun_script.is_auto_rerun = self.fragment, True
         await self.socket.send(request.SerializeToString())
 
+    async def follow(self) -> None:
+        """Stay until the page's sweep has ended."""
+        if self.timer:
+            await self.tick()
+        while self.timer:
+            await self.receive()
+
     async def watch(self, seconds: float) -> None:
         """Stay on the page, whose timer keeps a sweep or a progress bar going."""
         end = time.monotonic() + seconds
