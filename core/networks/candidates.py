@@ -23,10 +23,10 @@ def candidates_near(
     """The held families' neighbours, and the best one-parent extensions of them all, sorted by
     child, with their log-weights."""
     bases = _bases(held, rules)
-    children, parents = np.array([child for child, _ in bases]), padded([p for _, p in bases])
+    near = Families.of(bases)
+    children, parents, degrees = near.children, near.parents, near.indegrees
     scores = sets.of(tuple(sorted((child, *above))) for child, above in bases)
     scores -= sets.of(above for _, above in bases)
-    degrees = (parents != NO_PARENT).sum(axis=1)
     costs = rules.costs[degrees + 1] - rules.costs[degrees]
     gains = eta * (scores[:, :-1] - scores[:, -1:]) - costs[:, None]
     gains[~_can_extend(children, parents, sets.counter.sizes, rules)] = -np.inf
@@ -39,11 +39,6 @@ def candidates_near(
     kept = _distinct(np.column_stack([children[base], grown]))
     families = Families(children[base][kept], np.where(grown == size, NO_PARENT, grown)[kept])
     return families, eta * scores[base, added][kept] + rules.log_prior(families)
-
-
-def padded(parent_sets: list[Columns]) -> Ints:
-    width = max(1, *map(len, parent_sets))
-    return np.array([(*each, *[NO_PARENT] * (width - len(each))) for each in parent_sets])
 
 
 def _bases(held: Iterable[Family], rules: Rules) -> list[Family]:

@@ -14,9 +14,9 @@ from ..encoding import Schema
 from ..structures.crossover import cross, ranks_fitting
 from ..structures.dag_rules import Rules
 from ..structures.orders import Orders
-from ..structures.space import NO_PARENT
+from ..structures.space import NO_PARENT, Families
 from .bayes_net import BayesNet
-from .candidates import Family, candidates_near, padded
+from .candidates import Family, candidates_near
 from .edges import Graph
 from .set_scores import SetScores
 from .smoothing import smoothed
@@ -71,7 +71,7 @@ class Chains:
         self.tables, self.rng = tables, rng
         size, count = len(schema.columns), chains * WALKERS
         # (orders, n, most parents): the DAG that each order holds
-        self.parents = padded(list(rules.required))[None].repeat(count, axis=0)
+        self.parents = Families.of(enumerate(rules.required)).parents[None].repeat(count, axis=0)
         shuffled = rng.permuted(np.tile(np.arange(size), (count, 1)), axis=1)
         self.ranks = ranks_fitting(self.parents, shuffled)
         self._held: deque[set[Family]] = deque(maxlen=MEMORY)

@@ -164,7 +164,7 @@ def _lean(arrows: Arrows) -> Floats:
     return np.where(forced != 0, forced, present.round(9))
 
 
-def edge_marks(model: Graphical) -> dict[frozenset[Hashable], Hashable | None]:
+def _likely_edges(model: Graphical) -> dict[frozenset[Hashable], Hashable | None]:
     """Each likely edge, with the column that it is likely forced to point at, or None."""
     arrows, names = model.arrows(), model.schema.columns
     marks = {}
@@ -207,5 +207,5 @@ def structure_distance(first: Any, second: Any) -> int:
             f"Only one of the two networks has {listing(sorted(odd, key=str))}. "
             "Compare networks on the same columns."
         )
-    differences = edge_marks(first).items() ^ edge_marks(second).items()
+    differences = _likely_edges(first).items() ^ _likely_edges(second).items()
     return len({pair for pair, _ in differences})

@@ -46,15 +46,12 @@ class Stack:
             ]
             for network in networks
         ]
-        children, parent_sets, tables = zip(*places, strict=True)
-        width = max(1, *map(len, parent_sets))
-        padded = [(*parents, *[NO_PARENT] * (width - len(parents))) for parents in parent_sets]
         return cls(
             np.array([table.shape[-1] for table in networks[0].tables]),
             _shares(weights, len(networks)),
             np.array(members),
-            Families(np.array(children), np.array(padded)),
-            np.frombuffer(b"".join(tables)),
+            Families.of((child, parents) for child, parents, _ in places),
+            np.frombuffer(b"".join(table for _, _, table in places)),
         )
 
     @classmethod

@@ -19,7 +19,7 @@ from scipy.sparse import csc_array
 
 from ..arrays import Floats, Ints, draw, first_above
 from .batches import in_batches, log_average
-from .space import NO_PARENT, Families, Space
+from .space import Families, Space
 from .subsets import level_of, over_subsets, spread
 
 _CELLS = 500_000
@@ -37,8 +37,7 @@ class DagSpace(Space):
             for count in range(max_parents + 1)
             for parents in combinations([node for node in range(size) if node != child], count)
         ]
-        padded = [(*parents, *[NO_PARENT] * size)[: max(max_parents, 1)] for _, parents in listed]
-        self.families = Families(np.array([child for child, _ in listed]), np.array(padded))
+        self.families = Families.of(listed)
         self._masks = np.array([sum(1 << node for node in parents) for _, parents in listed])
         self._bits = 1 << np.arange(size)
         self._levels = [level_of(size, count) for count in range(1, size + 1)]

@@ -15,7 +15,7 @@ import numpy as np
 from ..arrays import Ints
 from .circuit import FIRST_FAMILY, ONE, Circuit
 from .orientation_plan import Plan, Step
-from .space import NO_PARENT, Families
+from .space import Families
 
 Table = dict[int, dict[int, int]]  # tally → the parents' bits → gate
 
@@ -84,12 +84,7 @@ class _Builder:
     def circuit(self, depths: Ints) -> Circuit:
         total = len(self.families)
         order = sorted(range(total), key=self.families.__getitem__)
-        listed = [self.families[index] for index in order]
-        width = max(1, *(len(parents) for _, parents in listed))
-        families = Families(
-            np.array([child for child, _ in listed]),
-            np.array([parents + [NO_PARENT] * (width - len(parents)) for _, parents in listed]),
-        )
+        families = Families.of(self.families[index] for index in order)
         gates = FIRST_FAMILY + total + np.arange(len(depths))
         values = np.concatenate(
             [range(FIRST_FAMILY), gates, FIRST_FAMILY + np.argsort(order)[::-1]]

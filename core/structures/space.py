@@ -5,7 +5,7 @@ weight is the product of their weights. Nodes are 0 … n−1; nothing here know
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -25,6 +25,14 @@ class Families:
 
     children: Ints  # (F,)
     parents: Ints  # (F, most parents), ascending, padded on the right with NO_PARENT
+
+    @classmethod
+    def of(cls, listed: Iterable[tuple[int, Sequence[int]]]) -> "Families":
+        """From each child with its parents."""
+        children, sets = zip(*listed, strict=True)
+        width = max(1, *map(len, sets))
+        padded = [(*parents, *[NO_PARENT] * (width - len(parents))) for parents in sets]
+        return cls(np.array(children), np.array(padded))
 
     def __len__(self) -> int:
         return len(self.children)
