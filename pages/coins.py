@@ -5,6 +5,7 @@ import streamlit as st
 from hedgerow.core.experiments.learners.coins import CoinSettings
 from hedgerow.ui.shell.page import Page
 from hedgerow.ui.sidebar import sidebar
+from hedgerow.ui.tables import show_table
 from hedgerow.viz.coins.each_coin import coin_table, each_coin_picture, matching, read_bias
 from hedgerow.viz.coins.editing import TruthParts, edited, with_handles
 from hedgerow.viz.coins.picture import coins_picture, methods_picture, rates_picture
@@ -49,4 +50,4 @@ elif view == "Each coin":
     formats = dict.fromkeys(biases, rounded) | {
         "rank": st.column_config.NumberColumn(format="%.1f")
     }
-    st.dataframe(table, hide_index=table.index.name is None, column_config=formats)
+    show_table(table, formats)

@@ -4,7 +4,7 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
-from driving import answer, notes, open_page, problems, scenes, upload
+from driving import answer, notes, open_page, printed_by, problems, scenes, upload
 
 from benchmarks import rates
 from hedgerow.core import coin_truth, learn_coins, posterior_bias, toss_coins, transport_distance
@@ -112,7 +112,7 @@ def test_each_coin_has_the_users_rows_and_can_be_searched():
     heads = np.random.default_rng(0).binomial(20, np.linspace(0.2, 0.6, 300))
     app = uploaded(heads, 20, view="Each coin", above="50%")
     table = app.dataframe[0].value
-    assert table.index.tolist() == pd.read_csv(io.StringIO(coins_file(heads, 20))).maker.tolist()
+    assert table["maker"].tolist() == pd.read_csv(io.StringIO(coins_file(heads, 20))).maker.tolist()
     expected = posterior_bias(learn_coins(heads, 20), heads, 20, above=0.5)
     np.testing.assert_allclose(table[["mean", "P(bias > 0.5)"]], expected[["mean", "p_above"]])
     assert ranked_names(app)[0].endswith(f"no. {heads.argmax()}")
@@ -123,6 +123,15 @@ def test_each_coin_has_the_users_rows_and_can_be_searched():
     assert "No name holds" in app.info[-1].value
     app.text_input(key="coins:above").set_value("30").run()
     assert "is no bias" in problems(app)[0]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_fifth_of_the_coins_is_held_out_and_the_code_gives_their_loss(seed, tmp_path):
+    link = {"data": "example", "example": "batting_1970", "holdout": True, "seed": seed}
+    app = open_page("coins", **link, view="Show the code")
+    assert "with 3 coins held out. From 15 coins" in answer(app)
+    loss = answer(app).split("Held-out loss: ")[1].split()[0].rstrip(".")
+    assert seed or loss in printed_by(app.code[0].value, tmp_path).split()
 
 
 def test_shrunk_batting_averages_predict_the_season_better():

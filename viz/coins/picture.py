@@ -126,6 +126,8 @@ def _code(study: CoinStudy) -> Script:
         script.print("fit.weights @ fit.points", ".3g")
         if goodness_of(study.final.fit).freedom:
             script.print("goodness_of_fit(fit).p_value", ".2g")
+    if study.problem.test:
+        script.print("-fit.log_prob(heads, tosses)[held > 0] @ held[held > 0] / held.sum()", ".4g")
     if _bounds_the_truth(study):
         script.print("confidence_band(fit).distance_bound(fit)", ".2g")
     script.add("each_coin = posterior_bias(fit, heads, tosses, counts)")

@@ -49,6 +49,7 @@ SIZE: dict[str, Any] = {"on": "generated", "log": True, "size": True}
 DISTANCE = Measure(
     "Wasserstein distance", "Wasserstein distance to the truth", [Series("tran")], form=".2g"
 )
+MOST_DRAWN_EXACTLY = 10**9  # coins: NumPy's limit for drawing without replacement
 HOLD_OUT = Setting("Hold out a fifth", True, on="data", offered="page", on_page=False)
 
 
@@ -144,11 +145,14 @@ class CoinSettings(Settings):
         rows = table[["heads", "tosses"]].assign(count=counts), _later_rates(data)
         if not self.holdout:
             return CoinProblem(seen, None, None, f"{data.name}.", script, *rows)
-        held = seeded(self.seed).binomial(counts.astype(np.int64), HELD_OUT)
-        if not 0 < held.sum() < counts.sum():
+        whole = counts.astype(np.int64)
+        is_exact = whole.sum() < MOST_DRAWN_EXACTLY
+        draw = "multivariate_hypergeometric" if is_exact else "binomial"
+        size = int(HELD_OUT * whole.sum()) if is_exact else HELD_OUT
+        if not size:
             raise InputError("There are too few whole coins to hold a fifth out.")
-        draw = f"np.random.default_rng({self.seed}).binomial(counts.astype(int), {HELD_OUT})"
-        script.define("held", held, draw)
+        code = f"np.random.default_rng({self.seed}).{draw}(counts.astype(int), {size})"
+        held = script.define("held", getattr(seeded(self.seed), draw)(whole, size), code)
         train = check_snapshots(
             heads, tosses, script.define("counts", counts - held, "counts - held")
         )
