@@ -6,6 +6,7 @@ from hedgerow.core.experiments.learners.topics import TopicSettings
 from hedgerow.ui.player import download_table
 from hedgerow.ui.shell.page import Page
 from hedgerow.ui.sidebar import sidebar
+from hedgerow.ui.tables import show_table
 from hedgerow.viz.topics.picture import choice_picture, topics_picture, with_rival
 from hedgerow.viz.topics.study import choice_of_k, topic_study
 from hedgerow.viz.topics.tables import documents_table, labels_table, top_words_table, words_table
@@ -29,7 +30,7 @@ match page.more(["Words"] * (not study.dimension) + ["Documents", "How many topi
         if (by_label := labels_table(table)) is not None:
             st.caption("Documents by label and likeliest topic. The learner never saw the labels.")
             st.dataframe(by_label)
-        st.dataframe(table.head(LISTED_DOCUMENTS).round(3), hide_index=True)
+        show_table(table.head(LISTED_DOCUMENTS).round(3))
         download_table(f"All {len(table):,} documents", "documents.csv", lambda: table)
     case "How many topics?":
         with st.spinner("Fitting each k"):

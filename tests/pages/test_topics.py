@@ -182,3 +182,12 @@ def test_a_large_file_is_sampled_and_every_line_scored_under_its_number(holdout,
     assert all(map(str.startswith, lines, table["first words"].str.rstrip("…")))
     assert table["topic"].tolist() == table["topic"][:3].tolist() * 100
     assert table["topic"].nunique() == 3
+
+
+@pytest.mark.parametrize("k", [2, 5])
+def test_an_upload_opens_on_as_many_topics_as_it_has(k):
+    rng = np.random.default_rng(k)
+    words = np.array([[f"{'abcde'[t] * 3}{w}x" for w in "klmnopqr"] for t in range(k)])
+    text = "\n".join(" ".join(rng.choice(words[n % k], 12)) for n in range(400))
+    app = upload("mine.txt", text.encode())
+    assert f"mixture of {k} topics" in answer(app)

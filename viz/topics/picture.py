@@ -73,7 +73,7 @@ def _largest(study: TopicStudy) -> str:
         return ""
     fit = study.main.fit
     words = listing(fit.top_words(NAMING_WORDS)["A"])
-    return f" The largest, with {fit.weights[0]:.0%} of the documents, is {words}."
+    return f" The largest, with a weight of {fit.weights[0]:.0%}, is {words}."
 
 
 def _code(study: TopicStudy, script: Script, *fits: str) -> Script:

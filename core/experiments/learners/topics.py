@@ -1,5 +1,6 @@
 """The learners of a mixture on the simplex: a few topics, or any shape on a slice."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -18,10 +19,11 @@ from ...mixtures.simplex import (
     random_topics,
     sample_documents,
 )
+from ...mixtures.simplex.corpus import as_corpus
 from ...mixtures.simplex.fits import SimplexFit
 from ...mixtures.simplex.generators import SLICE_SHAPES, TOPIC_KINDS
 from ...mixtures.simplex.inputs import count_matrix
-from ...mixtures.simplex.topics import MAX_CHOSEN
+from ...mixtures.simplex.topics import MAX_CHOSEN, choose_k
 from ...words import counted
 from ...workers import movable
 from ..dataset import Dataset
@@ -39,7 +41,8 @@ MOST_TOKENS = 3_000_000
 MOST_WORK = 6_000_000  # non-zero counts × topics
 MOST_CELLS = 600_000  # non-zero counts of a file
 MOST_WORDS = 50_000
-TEXT_TOPICS, DOCUMENTS_EACH = 8, 50  # where the page opens on a text, if it is long enough
+# The page opens on so many topics at most, chosen on about so many non-zero counts or documents.
+OPENING_TOPICS, OPENING_CELLS, OPENING_DOCUMENTS = 8, 20_000, 100
 MORE = "More settings"
 LENGTH = Setting("Length", 8, LENGTHS, (3, 5, 10, 25), "K", **SIZE)
 MODEL = Setting(
@@ -53,10 +56,21 @@ MODEL = Setting(
 
 
 @dataclass(frozen=True)
-class SampledCounts(Dataset):
-    """A part of the documents to learn from, and the `whole` of them to score."""
+class Documents(Dataset):
+    """Perhaps only a part of the documents to learn from, and the `whole` of them to score."""
 
-    whole: Counts | None = field(default=None, compare=False)
+    whole: Any = field(default=None, compare=False)
+    opening_k: int | None = None  # on the page
+
+
+def _opening_k(counts: Counts) -> int | None:
+    """What held-out documents choose, among as many topics as a person reads at a glance."""
+    with suppress(InputError):
+        corpus, rng = as_corpus(counts), seeded(0)
+        size = max(len(corpus) * OPENING_CELLS // corpus.counts.nnz, OPENING_DOCUMENTS)
+        part = corpus.sample(size, rng) if size < len(corpus) else corpus
+        return max(choose_k(part, OPENING_TOPICS, rng)[0], 2)
+    return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +119,7 @@ class TopicSettings(Settings):
     @property
     def all_documents(self) -> Any:
         """The data's, whether they are learned from or not."""
-        if isinstance(self.data, SampledCounts):
+        if isinstance(self.data, Documents):
             return self.data.whole
         return self.data and self.data.value
 
@@ -121,9 +135,8 @@ class TopicSettings(Settings):
             return replace(setting, label="Topics to compare")
         if name == "k" and self.data:
             setting = replace(setting, options=range(2, MAX_CHOSEN + 1))
-            if isinstance(texts := self.all_documents, Texts):
-                k = min(texts.matrix.shape[0] // DOCUMENTS_EACH, TEXT_TOPICS)
-                return replace(setting, on_page=max(k, setting.default))
+            if isinstance(self.data, Documents):
+                return replace(setting, on_page=self.data.opening_k)
         if name == "length" and self._shape == "twins":
             return replace(setting, default=2 * self.k - 1)
         if name == "method" and not self.data:
@@ -145,14 +158,16 @@ class TopicSettings(Settings):
         notes = [*dict.fromkeys([*data.notes, *getattr(whole, "notes", ())])]
         rows, words = whole.matrix.shape
         size = max(min(rows, rows * MOST_CELLS // whole.matrix.nnz), min(rows, MAX_CHOSEN))
-        if size == rows and words <= MOST_WORDS:
-            return replace(data, notes=tuple(notes))
         if words > MOST_WORDS:
             notes.append(f"Only the {MOST_WORDS:,} commonest words are used.")
         if size < rows:
             notes.append(f"A sample of the documents is learned from, and all {rows:,} are scored.")
-        part, code = whole.sample(size, MOST_WORDS), f"{data.code}.sample({size}, {MOST_WORDS})"
-        return SampledCounts(part, data.name, code, data.digest, notes=tuple(notes), whole=whole)
+        part, code = whole, data.code
+        if size < rows or words > MOST_WORDS:
+            part, code = whole.sample(size, MOST_WORDS), f"{code}.sample({size}, {MOST_WORDS})"
+        k = _opening_k(part) if data.digest or isinstance(whole, Texts) else None
+        given = part, data.name, code, data.digest
+        return Documents(*given, notes=tuple(notes), whole=whole, opening_k=k)
 
     @property
     def most_documents(self) -> int:
