@@ -9,8 +9,10 @@ import pandas as pd
 import pyarrow as pa
 
 from .data.documents import text_column
+from .data.edges import REPEATS
 from .data.files.layout import likely_grid
 from .data.reading import Reading, by_first_answers
+from .encoding.numerals import NUMERAL
 from .errors import Doubt, InputError
 from .inspection import inspect_file
 
@@ -26,13 +28,15 @@ Claim = list[str] | None
 
 
 def kinds_of(name: str, content: bytes) -> list[str]:
-    """Among "network", "coins", "counts" and "table", the likeliest first; never none.
+    """Among "network", "edges", "coins", "counts" and "table", the likeliest first; never none.
 
     "counts" takes in plain text. A file that nothing reads is a table, whose reader will say why.
     """
     content = first_part(content, MOST_PACKED_BYTES)
     if name.lower().endswith(NETWORK_ENDINGS) or isinstance(_read(content, "network"), Reading):
         return ["network"]
+    if _are_edges(content):
+        return ["edges", "table"]
     head, cells = _first_rows(content)
     variables = _variables(head)
     claims = {"coins": _as_coins(head, cells), "counts": _as_documents(head, variables)}
@@ -78,6 +82,15 @@ def _variables(head: bytes) -> set[str]:
 
 def _used(reading: Reading[Any]) -> list[str]:
     return [name for name, meaning in reading.columns.items() if meaning != "left out"]
+
+
+def _are_edges(content: bytes) -> bool:
+    """Pairs of names that never repeat, and that join up: they are no sample of two variables."""
+    reading = _read(content, "edges")
+    if not isinstance(reading, Reading) or any(REPEATS in note for note in reading.notes):
+        return False
+    first, second = map(set, zip(*reading.data, strict=True))
+    return any(not NUMERAL.fullmatch(name) for name in first & second)
 
 
 def _as_coins(head: bytes, cells: pd.DataFrame) -> Claim:

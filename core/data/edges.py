@@ -20,6 +20,7 @@ Edges = list[tuple[str, str]]
 Cells = tuple[str, list[str]]  # what cuts a line, and its parts
 
 MAX_EDGE_LINES, MAX_TITLE_ROWS = 100_000, 20
+REPEATS = "Edges given more than once are merged"
 SPACES = r"\s+"
 LINK = r"<?-+>|<-+|[→←↔]|--+|(?<=\s)[-–—](?=\s)"
 SEPARATORS = "\t;,|"
@@ -78,7 +79,7 @@ def read_edges(source: Source, **layout: Unpack[Layout]) -> Reading[Edges]:
     for pair in ((spelling[first], spelling[second]) for first, second in pairs):
         distinct.setdefault(frozenset(pair), pair)
     if len(distinct) < len(pairs):
-        notes.append(f"Edges given more than once are merged: {len(pairs) - len(distinct):,}.")
+        notes.append(f"{REPEATS}: {len(pairs) - len(distinct):,}.")
     size = f"{counted(len(distinct), 'edge')} on {counted(len({*spelling.values()}), 'node')}"
     edges = [*distinct.values()]
     return Reading(edges, size, content.origin, (*notes, *merged), sheets=content.sheets)

@@ -1,5 +1,7 @@
+import re
+
 import pytest
-from browsing import DRAWN, ROOT, SCREEN, settle
+from browsing import DRAWN, ROOT, SCREEN, go_to, settle
 from driving import messy_table
 from playwright.sync_api import expect
 
@@ -50,6 +52,19 @@ def test_a_dropped_file_opens_on_the_page_that_suits_it(tab, address, name, cont
     drop(tab, address, name, content())
     expect(tab.locator(".answer")).to_contain_text(name)
     expect(tab).to_have_title(f"{page} · Hedgerow")
+
+
+def test_a_dropped_edge_list_becomes_the_skeleton_of_the_uploaded_table(tab, address):
+    drop(tab, address, "survey.csv", messy_table().encode())
+    expect(tab.locator(".answer")).to_contain_text("survey.csv")
+    settle(tab)
+    go_to(tab, "Home")
+    edges = b"source,target\nheight (cm),pressure\npressure,waist - at the navel\n"
+    expect(tab.get_by_text("Or drop in your file")).to_be_visible()
+    file = {"name": "edges.csv", "mimeType": "text/csv", "buffer": edges}
+    tab.locator(".st-key-way-file input[type=file]").set_input_files(file)
+    tab.get_by_role("button", name="A skeleton's edges").click()
+    expect(tab.locator(".answer")).to_contain_text(re.compile(r"survey\.csv.* of 2 arrows"))
 
 
 def test_a_dropped_lesson_opens_in_the_editor(tab, address):

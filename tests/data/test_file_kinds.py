@@ -76,6 +76,9 @@ FILES = {
         ["counts"],
     ),
     "ragged.csv": (b"H,T,T\nT,H\nH,H,H,T\n", ["coins"]),
+    "skeleton.csv": (b"source,target\nrain,grass\nhose,grass\ncloud,rain\n", ["edges", "table"]),
+    "arrows.txt": (b"rain -> grass\ncloud -> rain\n", ["edges", "table"]),
+    "journeys.csv": (b"from,to\n" + b"Ely,Rye\nRye,Hull\nHull,Ely\n" * 5, ["table"]),
     "empty.csv": (b"", ["table"]),
     "picture.png": (b"\x89PNG\r\n\x1a\n" + RNG.bytes(500), ["table"]),
 }

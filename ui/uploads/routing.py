@@ -19,6 +19,7 @@ DESTINATIONS = {
     "table": ("dags", {"data": "upload"}, "A table of variables"),
     "coins": ("coins", {"data": "upload"}, "Successes out of trials"),
     "counts": ("topics", {"data": "upload"}, "Documents"),
+    "edges": ("chordal", {"skeleton": "uploaded"}, "A skeleton's edges"),
     "network": ("ask", {"network": "file"}, "A network"),
 }
 UNDECIDED = "dropped:kinds"
@@ -63,6 +64,8 @@ def _waiting() -> Slot:
 def _open(kind: str, name: str, content: bytes) -> None:
     """If the file can't be read, its page says why, beside the means to correct the reading."""
     page, link, _ = DESTINATIONS[kind]
+    if kind == "edges" and slot_named("table", "table").data:
+        link = link | {"data": "upload"}
     with st.spinner("Reading the file"):
         hand_over(kind, name, content)
     st.switch_page(page_named(page), query_params=link)
