@@ -9,6 +9,7 @@ from hedgerow.ui.first_look import Finish, after_first_look
 from hedgerow.ui.nodes import edge_threshold
 from hedgerow.ui.shell.page import Page
 from hedgerow.ui.sidebar import sidebar
+from hedgerow.ui.tables import show_table
 from hedgerow.viz.groups.figures import FORESTS_ACROSS
 from hedgerow.viz.groups.forests import FAINTEST_EDGE
 from hedgerow.viz.groups.picture import (
@@ -41,7 +42,7 @@ match page.more(["How many groups", "What sets them apart", "Their forests"]):
         if (traits := traits_table(study)).empty:
             st.info("No answer is much likelier in one group than in the others.")
         else:
-            st.dataframe(traits, hide_index=True)
+            show_table(traits)
     case "Their forests":
         picture = forests_picture(study, edge_threshold(page, FAINTEST_EDGE, width=400))
         page.show(picture, height=340 * math.ceil(study.model.k / FORESTS_ACROSS))

@@ -10,6 +10,7 @@ from hedgerow.ui.gallery import after_round, gallery
 from hedgerow.ui.nodes import edge_threshold
 from hedgerow.ui.shell.page import Page
 from hedgerow.ui.sidebar import Sidebar
+from hedgerow.ui.tables import show_table
 from hedgerow.viz.dags.picture import first_look_picture
 from hedgerow.viz.networks.graphs import FAINTEST
 from hedgerow.viz.networks.study import has_many_new_rows
@@ -39,4 +40,4 @@ match page.more(["Sampled trees", "Edge by edge", "Batch outputs"]):
         page.show(sampler_picture(trees, after_round(page, trees.run)), height=480)
     case "Batch outputs":
         with st.spinner("Scoring each output"):
-            st.dataframe(batch_outputs(study), hide_index=True)
+            show_table(batch_outputs(study))

@@ -101,6 +101,7 @@ class Names(Mark):
     gap: float = 5.0  # the points' radius
     edges: Sequence[Sequence[int]] = ()  # pairs of items
     rows: bool = False  # the points are evenly spaced rows, each with its name on its right
+    short: Sequence[str] = ()  # what may stand for each name where it would hide an edge, or ""
 
 
 @dataclass(frozen=True, eq=False)

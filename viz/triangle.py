@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hedgerow.core.arrays import Floats
-from hedgerow.core.words import shortened
+from hedgerow.core.words import shortened_apart
 from hedgerow.viz.marks import Labels
 from hedgerow.viz.scene import Axis, Panel
 from hedgerow.viz.theme import MUTED
@@ -30,5 +30,5 @@ def triangle_panel(title: str, corners: Sequence[object]) -> Panel:
     panel = Panel(title, across, up, square=True)
     x, y = CORNERS[[0, 1, 2, 0]].T
     panel.line(x, y, line={"color": MUTED, "width": 1.5}, hoverinfo="skip")
-    names = [shortened(name, 14) for name in corners]
+    names = shortened_apart(corners, 14)
     return panel.add(Labels(x[:3], y[:3], names, size=14, dx=[6, -6, 0], dy=[-15, -15, 14]))

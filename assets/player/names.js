@@ -5,7 +5,8 @@ const SIDES = [[0, 1], [0, -1], [1, 0], [-1, 0], [1, 1], [-1, 1], [1, -1], [-1, 
 const LEADS = [0, 11, 24]; // pixels further from its point, when nearer places are taken
 const MOST_INK = 0.3, CROWDED_INK = 0.14; // shares of a panel that names may cover
 const CROWDED_COST = 8;
-const COSTS = { edge: 3, neighbour: 6, lead: 0.7, width: 0.02, line: 0.5 };
+const HEAD = 22; // pixels from a point, within which an arrow has its head
+const COSTS = { edge: 3, hidden: 30, cut: 14, neighbour: 6, lead: 0.7, width: 0.02, line: 0.5 };
 
 const ruler = document.createElement("canvas").getContext("2d");
 // In units of the font's size.
@@ -14,11 +15,11 @@ function textWidth(text, font) {
   return ruler.measureText(text).width / 100;
 }
 
-// The text and its size within `room` pixels: smaller if need be, and only then cut in the middle.
+// The text and its size within `room` pixels: smaller if need be, and only then cut, as `shortened` cuts.
 function fitted(text, size, room, font) {
   const width = textWidth(text, font), least = Math.min(size, SMALLEST_FONT);
   if (width * least <= room) return { text, size: Math.min(size, room / width) };
-  const letters = [...text], kept = Math.max(Math.floor((letters.length * room) / (width * least)) - 2, 1), tail = Math.floor(kept / 3);
+  const letters = [...text], kept = Math.max(Math.floor((letters.length * room) / (width * least)) - 2, 1), tail = text.startsWith("…") ? 0 : Math.floor(kept / 3);
   return { text: `${letters.slice(0, kept - tail).join("")}…${letters.slice(letters.length - tail).join("")}`, size: least };
 }
 
@@ -40,32 +41,40 @@ function wrappings(name, font) {
 // Boxes have a centre, and `across` and `down` from it to their sides.
 const overlap = (a, b, room = 0) => Math.abs(a.x - b.x) < a.across + b.across + room && Math.abs(a.y - b.y) < a.down + b.down + room;
 
-function crosses([a, b], box) {
-  const across = b.x - a.x, down = b.y - a.y;
-  const bounds = { x: a.x + across / 2, y: a.y + down / 2, across: Math.abs(across) / 2, down: Math.abs(down) / 2 };
-  return overlap(bounds, box) && Math.abs((box.x - a.x) * down - (box.y - a.y) * across) < box.across * Math.abs(down) + box.down * Math.abs(across);
+// The share of the first `most` pixels from `a` to `b` that lies under a box (Liang and Barsky's clipping).
+function hiddenShare(a, b, box, most = Infinity) {
+  const part = Math.min(most / Math.hypot(b.x - a.x, b.y - a.y), 1), across = (b.x - a.x) * part || 1e-9, down = (b.y - a.y) * part || 1e-9;
+  const x = (box.x - a.x) / across, y = (box.y - a.y) / down, width = box.across / Math.abs(across), height = box.down / Math.abs(down);
+  return Math.max(Math.min(x + width, y + height, 1) - Math.max(x - width, y - height, 0), 0);
+}
+
+// An edge is lost if most of it is covered, and its direction if either end is.
+function harm([a, b], box, care) {
+  const share = hiddenShare(a, b, box);
+  return share && COSTS.edge + care * (share ** 2 + hiddenShare(a, b, box, HEAD) + hiddenShare(b, a, box, HEAD));
 }
 
 // Every box that a name might take round its point.
 function* boxesAround(point, forms, size) {
-  for (const lead of LEADS) for (const { lines, width } of forms) for (const [right, below] of SIDES) {
+  for (const lead of LEADS) for (const { lines, width, cut } of forms) for (const [right, below] of SIDES) {
     const across = (width * size) / 2 + 1, down = (lines.length * LINE * size) / 2;
     const gap = (point.across + 1 + lead) * (right && below ? 0.75 : 1);
     const corner = { x: point.x + right * gap, y: point.y + below * gap };
-    const cost = COSTS.lead * lead + COSTS.width * 2 * across + COSTS.line * lines.length + (right && below ? 1 : 0);
+    const cost = COSTS.lead * lead + COSTS.width * 2 * across + COSTS.line * lines.length + (right && below ? 1 : 0) + (cut ? COSTS.cut : 0);
     yield { x: corner.x + right * across, y: corner.y + below * down, across, down, lines, size, right, corner, lead, cost };
   }
 }
 
 // The clearest box that covers no other name and no other point.
-function bestBox(point, forms, size, { points, edges, taken, view }) {
+function bestBox(point, forms, size, { points, edges, taken, view, care }) {
   let best;
   for (const box of boxesAround(point, forms, size)) {
     if (box.cost >= best?.cost) continue;
     if (box.x < box.across || box.x + box.across > view.width || box.y - box.down < view.top - 6 || box.y + box.down > view.height) continue;
     const near = points.filter((other) => other !== point && overlap(box, other, 6));
     if (near.some((other) => overlap(box, other)) || taken.some((other) => overlap(box, other, 1))) continue;
-    box.cost += COSTS.neighbour * near.length + COSTS.edge * edges.filter((edge) => crosses(edge, box)).length;
+    box.cost += COSTS.neighbour * near.length;
+    for (const edge of edges) box.cost += harm(edge, box, care);
     if (!(box.cost >= best?.cost)) best = box;
   }
   return best;
@@ -77,15 +86,16 @@ function placeAround(mark, points, largest, view, font) {
   const edges = mark.edges.map((ends) => ends.map((end) => points[end])), degrees = points.map(() => 0);
   for (const end of mark.edges.flat()) degrees[end]++;
   const order = [...points.keys()].sort((a, b) => degrees[b] - degrees[a]);
-  const forms = mark.text.map((name) => wrappings(name, font));
+  const cuts = (item) => (mark.short[item] && !view.enlarged ? wrappings(mark.short[item], font).map((form) => ({ ...form, cut: true })) : []);
+  const forms = mark.text.map((name, item) => [...wrappings(name, font), ...cuts(item)]);
   const ink = (item, size) => (forms[item][0].width * LINE * size ** 2) / (view.width * view.height);
 
   // Null if more than `spare` names are left out, for the corner to tell of.
-  function attempt(size, spare, mostInk, mostCost = Infinity) {
+  function attempt(size, spare, mostInk, mostCost = Infinity, care = 0) {
     const boxes = [], taken = spare ? [{ x: view.width, y: view.height, across: 130 * view.zoom, down: 10 * view.zoom }] : [];
     let inked = 0;
     for (const item of order) {
-      const box = inked < mostInk ? bestBox(points[item], forms[item], size, { points, edges, taken, view }) : undefined;
+      const box = inked < mostInk ? bestBox(points[item], forms[item], size, { points, edges, taken, view, care }) : undefined;
       if (box?.cost <= mostCost) {
         taken.push((boxes[item] = box));
         inked += ink(item, size);
@@ -95,7 +105,8 @@ function placeAround(mark, points, largest, view, font) {
   }
 
   for (let size = Math.round(largest); size >= SMALLEST_FONT; size--) {
-    const boxes = attempt(size, 0, MOST_INK);
+    // Names that step far aside for edges may leave the last ones no room.
+    const boxes = attempt(size, 0, MOST_INK, Infinity, COSTS.hidden) ?? attempt(size, 0, MOST_INK);
     if (boxes) return boxes;
   }
   return attempt(SMALLEST_FONT, Math.ceil(order.length / 8), MOST_INK) ?? attempt(SMALLEST_FONT + 1, Infinity, CROWDED_INK, CROWDED_COST);

@@ -16,7 +16,7 @@ class Player {
     this.grid = html("div", this.element, { className: "grid" });
     this.tip = html("div", this.element, { className: "tip", hidden: true });
     this.panels = [];
-    this.timeline = new Timeline(this.element, (time) => Promise.all(this.panels.map((panel) => panel.draw(time))));
+    this.timeline = new Timeline(this.element, (time) => Promise.all(this.panels.map((panel) => panel.draw(time))).then(() => this.hoverAgain()));
     this.zoom = new Zoom(this);
     addRecorder(this);
     this.grid.onpointermove = this.grid.onpointerleave = (event) => this.hover(event);
@@ -118,7 +118,13 @@ class Player {
     this.onGesture(gesture);
   }
 
+  // A frame may put something else under a pointer that has not moved.
+  hoverAgain() {
+    if (!this.tip.hidden) this.hover({ ...this.pointer, target: document.elementFromPoint(this.pointer.clientX, this.pointer.clientY) ?? this.grid });
+  }
+
   hover({ target, clientX, clientY }) {
+    this.pointer = { clientX, clientY };
     const text = !this.gestures.moving && target.tip?.();
     this.light(target.dataset?.key);
     this.tip.hidden = !text;

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from browsing import DRAWN, visit
+from browsing import DRAWN, centre, visit
 from playwright.sync_api import expect
 
 from hedgerow.core import Forests, example_path, play_rounds, read_table
@@ -69,3 +69,12 @@ def test_no_name_covers_another_in_a_dag(tab, address):
     visit(tab, address, "dags", data="example")
     graph = tab.locator(".panel", has=tab.locator(".name")).first
     assert names_in(graph) == set(read_table(example_path("house_votes_1984")))
+
+
+def test_a_tip_does_not_outlive_its_frame(tab, address):
+    visit(tab, address, "topics")
+    tip = tab.locator(".tip")
+    tab.mouse.move(*centre(tab.locator('.panel:not(.waiting) [data-key="topic 0"]').first))
+    expect(tip).to_contain_text("topic A")
+    tab.keyboard.press("Home")
+    expect(tip.filter(visible=True, has_text="topic A")).to_have_count(0)

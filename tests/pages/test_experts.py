@@ -25,7 +25,7 @@ def test_the_bars_balance_at_the_prediction():
     bars = scenes(app)[0]["panels"][0]["marks"][0]["channels"]["y2"]
     weights = np.frombuffer(base64.b64decode(bars["bytes"]), "<f4").reshape(-1, 19)
     np.testing.assert_allclose(weights[0], 1 / 19, rtol=1e-6)
-    assert f"heads {weights[-1] @ np.arange(1, 20) / 20:.3f}" in answer(app)
+    assert f"“heads” a chance of {weights[-1] @ np.arange(1, 20) / 20:.3f}" in answer(app)
 
 
 def test_without_clipping_a_pick_is_ruined():
@@ -84,7 +84,7 @@ def test_any_column_plays(cells, states):
     study = experts_study(ExpertSettings(data=data, shuffle=False))
     picture = experts_picture(study)
     assert study.names == states
-    assert f"gives {states[study.shown_state]}" in picture.answer
+    assert f"gives “{states[study.shown_state]}”" in picture.answer
     assert "<" not in scene_json(picture.scene)
     assert picture.numbers()["outcome"].replace(states[-1], None).dropna().isin(cells).all()
     assert len(picture.numbers()) == len(cells)

@@ -6,6 +6,7 @@ import numpy as np
 
 from hedgerow.core.arrays import Floats
 from hedgerow.core.structures.clique_by_clique import CliqueChoice
+from hedgerow.core.words import shortened_apart, trimmed
 from hedgerow.viz.chordal.arrows import drawn_arrows, two_way_arrows
 from hedgerow.viz.chordal.study import ChordalStudy
 from hedgerow.viz.marks import Boxes, Dots, Labels, Names, Segments
@@ -16,6 +17,7 @@ from hedgerow.viz.theme import DRAWN, MUTED, PAPER
 
 MOST_SPELLED, MOST_LETTERED = 6, 14
 MOST_BARS = 6
+NAME_LETTERS = 28
 NAME_ROOM = 0.42  # of the distance between the outermost cliques
 
 
@@ -24,7 +26,7 @@ def clique_panel(title: str, study: ChordalStudy, current: Sequence[int] = ()) -
     names, tree = study.names, study.cliques
     links = [(below, above) for below, above in enumerate(tree.parents) if above is not None]
     x, y = _places(study, links).T
-    letters = lettered(names)
+    letters, labels = lettered(names), trimmed(names, NAME_LETTERS)
     named = len(tree.cliques) <= (MOST_LETTERED if letters else MOST_SPELLED)
     sizes = np.array([len(clique) for clique in tree.cliques])
     discs = (11 * sizes + 10 if letters else 13 * sizes + 18) if named else 3 + 2 * sizes
@@ -51,7 +53,7 @@ def clique_panel(title: str, study: ChordalStudy, current: Sequence[int] = ()) -
             Labels(
                 x[homes],
                 y[homes],
-                [str(names[node]) for node in members],
+                [labels[node] for node in members],
                 size=13 if letters else 11,
                 dx=11 * places * letters,
                 dy=-12 * places * (not letters),
@@ -60,8 +62,10 @@ def clique_panel(title: str, study: ChordalStudy, current: Sequence[int] = ()) -
             )
         )
     elif not letters:
+        short = shortened_apart(names, NAME_LETTERS)
+        listed = [", ".join(short[node] for node in sorted(clique)) for clique in tree.cliques]
         keys = [f"clique {number}" for number in range(len(tips))]
-        panel.add(Names(x, y, tips, 10, discs.max() / 2, links, keys=keys))
+        panel.add(Names(x, y, listed, 10, discs.max() / 2, links, keys=keys))
     return panel
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from hedgerow.core.arrays import Ints
 from hedgerow.core.encoding import Schema
 from hedgerow.core.networks.edges import LIKELY
-from hedgerow.core.words import counted, shortened
+from hedgerow.core.words import counted, shortened_apart, trimmed
 from hedgerow.viz.dags.graph import Pair
 from hedgerow.viz.dags.study import Beliefs, Findings
 from hedgerow.viz.marks import Boxes, Labels
@@ -16,22 +16,24 @@ from hedgerow.viz.scene import Axis, Panel
 from hedgerow.viz.theme import DRAWN, LEARNED, MUTED, faded
 
 NAME_ROOM, SIGN_AT = 0.41, 0.45  # as shares of a bar's length
+NAME_LETTERS = 24  # about as many as fit that room
 MOST_STATES = 8  # each way in a cross-table
-STRONG_RESIDUAL = 6  # standard deviations from independence, at which a cell is darkest
+STRONG_RESIDUAL = 6  # standard deviations from independence, at which a cell's colour is fullest
 
 
 def ranked_panel(found: Findings, beliefs: Beliefs, count: int) -> Panel:
-    """A bar for each of the likeliest edges in the end. Its darker part is the forced arrow's."""
+    """A bar for each of the likeliest edges in the end. Its bluer part is the forced arrow's."""
     u, v = found.ranked[:count].T
     joined, forced = beliefs.joined[:, u, v], beliefs.forced[:, u, v]
     signs = np.select([forced > LIKELY, beliefs.forced[:, v, u] > LIKELY], ["→", "←"], "–")
     names, rank = found.names, np.arange(len(u))
-    first, second = ([str(names[node]) for node in ends] for ends in (u, v))
+    labels = trimmed(names, NAME_LETTERS)
+    first, second = ([labels[node] for node in ends] for ends in (u, v))
     numbers = [[f"{chance:.2f}" for chance in row] for row in joined]
     keys, top, bottom = list(map(edge_key, u, v)), rank - 0.44, rank + 0.44
     tips = [f"{names[a]} and {names[b]}" for a, b in zip(u, v, strict=True)]
     panel = Panel(
-        "The likeliest edges; darker is forced",
+        "The likeliest edges; bluer is forced",
         Axis(range=(0, 1), hidden=True),
         Axis(range=(count - 0.5, -0.5), hidden=True),
     )
@@ -73,17 +75,16 @@ def cross_table_panel(schema: Schema, codes: Ints, pair: Pair) -> Panel:
     )
 
     def axis(node: int, kept: Ints, letters: int, way: int) -> Axis:
-        ticks = {at: shortened(schema.states[node][s], letters) for at, s in enumerate(kept)}
+        states = shortened_apart(schema.states[node], 14)
         span = (-0.5, len(kept) - 0.5) if way > 0 else (len(kept) - 0.5, -0.5)
-        return Axis(
-            shortened(schema.columns[node], 22 if way < 0 else 44), span, ticks=ticks, grid=False
-        )
+        title = shortened_apart(schema.columns, letters)[node]
+        return Axis(title, span, ticks={at: states[s] for at, s in enumerate(kept)}, grid=False)
 
     cut = "; the commonest states" if max(counts.shape) > MOST_STATES else ""
     panel = Panel(
         f"{counted(total, 'row')}; blue is more than by chance{cut}",
-        axis(pair[1], across, 14, 1),
-        axis(pair[0], down, 14, -1),
+        axis(pair[1], across, 44, 1),
+        axis(pair[0], down, 22, -1),
     )
     y, x = np.indices((len(down), len(across))).reshape(2, -1)
     cells = down[y], across[x]

@@ -9,7 +9,7 @@ from hedgerow.core.experiments.script import Script
 from hedgerow.core.networks.dag_average import DagAverage
 from hedgerow.core.networks.distribution import Distribution
 from hedgerow.core.networks.edges import LIKELY
-from hedgerow.core.words import counted, listing
+from hedgerow.core.words import counted, edge_named, listing
 from hedgerow.viz.dags.evidence import cross_table_panel, ranked_panel
 from hedgerow.viz.dags.graph import (
     FAINTEST,
@@ -99,7 +99,7 @@ def _on_edge(found: Findings, chosen: Pair | None) -> str:
 def _dispute(found: Findings) -> str:
     if not isinstance(found.model, DagAverage) or found.model.chains_agree:
         return ""
-    pairs = [f"{u} – {v}" for u, v in found.model.disputed_edges]
+    pairs = map(edge_named, found.model.disputed_edges)
     return f"The sampler's chains disagree on {listing(pairs, 2)}, so take those as unsure."
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from hedgerow.core import Dags, InputError
 from hedgerow.core.experiments.learners.dags import DagSettings
-from hedgerow.core.words import shortened
+from hedgerow.core.words import shortened_apart
 
 REQUIRE, FORBID = ">", "x"
 NAME_LETTERS = 14
@@ -61,7 +61,7 @@ class EdgeRules:
     ) -> dict[str, "EdgeRules"]:
         """Each other thing that can be said of an edge, by its label."""
         u, v = pair
-        first, second = (shortened(names[node], NAME_LETTERS) for node in pair)
+        first, second = shortened_apart([names[u], names[v]], NAME_LETTERS)
         options = [
             (f"Require {first} → {second}", self.ruling(u, REQUIRE, v)),
             (

@@ -54,7 +54,7 @@ def _nats(value: float) -> str:
 def _answer(study: ExpertsStudy) -> str:
     run, state = study.run, study.shown_state
     learned = (
-        f"After {counted(study.rounds, 'round')} EWA gives {study.states[state]} "
+        f"After {counted(study.rounds, 'round')} EWA gives “{study.states[state]}” a chance of "
         f"{run.predictions[-1, state]:.3f}"
     )
     kl = run.ewa_kl

@@ -12,7 +12,7 @@ from hedgerow.core.experiments.script import Script
 from hedgerow.core.online.lemma import Algorithm, LemmaRuns
 from hedgerow.core.online.play import ExpertRun
 from hedgerow.core.online.streams import OTHER
-from hedgerow.core.words import shortened
+from hedgerow.core.words import shortened, shortened_apart
 from hedgerow.viz.cache import cached
 
 LABEL_LENGTH = 20
@@ -36,7 +36,7 @@ class ExpertsStudy:
     @cached_property
     def states(self) -> list[str]:
         """The names cut to fit a panel, and numbered if that makes two alike."""
-        short = [shortened(name, LABEL_LENGTH) for name in self.names]
+        short = shortened_apart(self.names, LABEL_LENGTH)
         alike = len(set(short)) < len(short)
         return [f"{place}: {name}" for place, name in enumerate(short, 1)] if alike else short
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from hedgerow.core.arrays import Ints, places_within
 from hedgerow.core.networks.groups.traits import find_traits
-from hedgerow.core.words import shortened
+from hedgerow.core.words import shortened_apart
 from hedgerow.viz.groups.forests import forest_marks
 from hedgerow.viz.groups.layout import HEIGHT, LETTER, LINE, MARGIN, MOST_CARDS, WIDTH, Cards
 from hedgerow.viz.groups.study import GroupStudy
@@ -52,7 +52,7 @@ def _colouring(study: GroupStudy) -> tuple[Ints, list[str], list[str]]:
     seen, counts = np.unique(codes[codes >= 0], return_counts=True)
     named = np.sort(seen[(-counts).argsort(kind="stable")[: len(COLOURS)]])
     rest = "other" if len(seen) > len(named) else "blank"
-    names = [*(shortened(kind, 16) for kind in kinds.cat.categories[named]), rest]
+    names = [*shortened_apart(kinds.cat.categories[named], 16), rest]
     places = np.where(np.isin(codes, named), named.searchsorted(codes), len(named))
     return places, names, [*COLOURS[: len(named)], MUTED]
 

@@ -8,6 +8,7 @@ from hedgerow.core.arrays import Floats, places_within, starts_of
 from hedgerow.core.networks.groups.chain import pooled
 from hedgerow.core.networks.groups.traits import group_marginals
 from hedgerow.core.structures.prim import prim
+from hedgerow.core.words import trimmed
 from hedgerow.viz.groups.layout import LETTER, LINE, MARGIN, Cards
 from hedgerow.viz.groups.study import GroupStudy
 from hedgerow.viz.marks import Boxes, Dots, Labels, Mark, Segments
@@ -16,7 +17,7 @@ from hedgerow.viz.networks.layout import pixel_positions
 from hedgerow.viz.theme import INK, MUTED
 
 FAINTEST_EDGE = 0.3
-MOST_NAMED = 16
+MOST_NAMED, NAME_LETTERS = 16, 16
 RING_CUT = 0.92  # of its height, to keep the two sides apart
 
 
@@ -64,7 +65,7 @@ def forest_marks(study: GroupStudy, cards: Cards) -> list[Mark]:
 
 def _names(names: list[str], places: Floats, x: Floats, y: Floats, room: float) -> list[Mark]:
     """Outside the ring, to its right and its left."""
-    texts, right = np.array(names), places[:, 0] >= 0.5
+    texts, right = np.array(trimmed(names, NAME_LETTERS)), places[:, 0] >= 0.5
 
     def side(own: np.ndarray, dx: float, anchor: Literal["start", "end"]) -> Labels:
         shown = texts[own].tolist() * len(x)

@@ -7,12 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hedgerow.core.arrays import Floats, Ints
+from hedgerow.core.words import shortened_apart
 from hedgerow.viz.marks import Dots, Labels, Mark, Names, Segments
 from hedgerow.viz.networks.layout import node_positions, pixel_positions, spread
 from hedgerow.viz.scene import Axis, Panel
 from hedgerow.viz.theme import INK, PAPER
 
 CROWDED = 40  # nodes
+LONG_NAME, CUT_NAME = 48, 24  # letters: such a name may be cut, rather than hide an arrow
 FAINTEST = 0.15  # the probability under which an edge is hidden, unless the user chooses another
 
 
@@ -69,7 +71,9 @@ def name_marks(
     """Beside their nodes, and clear of the (u, v) of `edges` where they can be."""
     pairs = np.reshape(edges, (-1, 2)).astype(int).tolist()
     (x, y), text = positions.T, list(map(str, names))
-    return Names(x, y, text, size, radius, pairs, keys=node_keys(names))
+    cuts = zip(shortened_apart(text, CUT_NAME), text, strict=True)
+    short = [cut if len(whole) > LONG_NAME else "" for cut, whole in cuts]
+    return Names(x, y, text, size, radius, pairs, short=short, keys=node_keys(names))
 
 
 def graph_panel(

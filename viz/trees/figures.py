@@ -6,7 +6,7 @@ import numpy as np
 
 from hedgerow.core.arrays import Floats, Ints
 from hedgerow.core.structures.edge_by_edge import EdgeChoice
-from hedgerow.core.words import counted, shortened
+from hedgerow.core.words import counted, shortened_apart
 from hedgerow.viz.marks import Boxes, Dots, Labels, Segments
 from hedgerow.viz.networks.figures import curve_panels
 from hedgerow.viz.networks.graphs import (
@@ -145,7 +145,7 @@ def sampler_scene(
     ring = Dots(child[:, 0], child[:, 1], 2 * gap + 8, hollow=True)
     rank = np.arange(size)
     picked = (step % 2 == 1) & (rank == np.repeat([parent for parent, _ in chosen], 2)[:, None])
-    ticks = {node: shortened(name, LONGEST_NAME) for node, name in enumerate(names)}
+    ticks = dict(enumerate(shortened_apart(names, LONGEST_NAME)))
     bars = Panel(
         "Who is the parent?",
         Axis("probability", (0, 1.15)),

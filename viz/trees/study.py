@@ -105,7 +105,7 @@ def batch_outputs(study: TreeStudy) -> pd.DataFrame:
         "The last round's prediction": study.losses.last(EWA),
         f"Improper: the average prediction of {averaged}": judge(run.average(every)),
         f"Proper: RWM's {study.noun} in a random round": judge(run.random_round(problem.seed)),
-        f"The last prediction with {chosen}, chosen from the training rows": judge(tuned),
+        f"All the rows at once, with BDe tables and the {chosen} that they choose": judge(tuned),
         "Chow-Liu's tree": study.losses.last(CHOW_LIU),
     }
     numbers = list(map(problem.number, results.values()))
