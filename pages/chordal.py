@@ -50,14 +50,14 @@ with sidebar.main:
     width = len(problem_of(settings).train.columns)
     clicked: dict[str, Any] = {}
     for name in CLICKED:
-        page.tie(name, [columns, settings.skeleton, settings.edges, settings.seed])
+        page.tie(name, [*columns, settings.skeleton, settings.edges, settings.seed])
         clicked[name] = tuple(read_pairs(page.value(name, "", partial(tidy_pairs, columns=width))))
     settings = replace(settings, **clicked)
     if any(clicked.values()):
         st.button(
             "Undo my clicks on edges", on_click=page.change, args=(dict.fromkeys(CLICKED, ""),)
         )
-    page.tie("complete", [columns, settings.skeleton, settings.edges, clicked])
+    page.tie("complete", [*columns, settings.skeleton, settings.edges, clicked])
     if "complete" in page.settings:
         settings = replace(settings, complete=page.toggle("complete", "Add chords"))
 

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import streamlit as st
-
 from hedgerow.core.experiments.learners.chordal import COLUMNS
 from hedgerow.core.experiments.learners.dags import UPLOADED, DagSettings
 from hedgerow.core.networks.bif import to_bif
@@ -13,7 +11,8 @@ from hedgerow.ui.nodes import edge_threshold
 from hedgerow.ui.player import download
 from hedgerow.ui.shell.page import Page
 from hedgerow.ui.sidebar import Sidebar
-from hedgerow.ui.uploads.picker import pick_upload
+from hedgerow.ui.tables import show_table
+from hedgerow.ui.uploads.picker import lack_of_network, pick_upload
 from hedgerow.viz.dags.graph import FAINTEST
 from hedgerow.viz.dags.picture import dags_picture, draws_picture, first_look_picture
 from hedgerow.viz.dags.study import SLOW_SECONDS, Watcher, dag_study
@@ -27,7 +26,7 @@ with sidebar.main:
     if not settings.data and settings.shape == UPLOADED:
         settings = replace(settings, network=pick_upload("bif", "Your network"))
         if not settings.network:
-            page.notice("No network is uploaded yet. Until then, the truth is an example: Asia.")
+            page.notice(f"{lack_of_network('bif')} Until then, the truth is an example: Asia.")
             settings = replace(settings, shape="asia")
     columns = [getattr(settings, name) for name in (*COLUMNS, "network")]
     editor = EdgeEditor(page, settings, list(problem_of(settings).train), columns)
@@ -54,7 +53,7 @@ if chosen:
 match page.more(["All edges", "Sampled DAGs"]):
     case "All edges":
         table = study.found.table.astype({"source": str, "target": str})
-        st.dataframe(table.round(3), hide_index=True)
+        show_table(table.round(3))
     case "Sampled DAGs":
         page.show(draws_picture(study), height=460)
         best = study.found.model.best_network  # type: ignore[attr-defined]

@@ -27,6 +27,11 @@ class Dataset:
         default=None, compare=False, repr=False
     )  # a table, as its reader binned it
 
+    @property
+    def identity(self) -> object:
+        """The file and its columns, however its cells are read."""
+        return self.digest or self.code, tuple(getattr(self.value, "columns", ()))
+
     def binned(self) -> "Dataset":
         """The same table to any learner, which then has no measurement to bin again."""
         return self if self.encoded is None else replace(self, value=self.encoded, encoded=None)

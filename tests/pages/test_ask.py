@@ -1,6 +1,7 @@
 """The Ask page, and the numbers behind it."""
 
 import io
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -28,7 +29,7 @@ from hedgerow.viz.ask.cards import percent
 from hedgerow.viz.ask.evidence import Evidence
 from hedgerow.viz.ask.layout import layout_for
 from hedgerow.viz.ask.picture import ask, ask_picture
-from hedgerow.viz.ask.prediction import calibration, interval
+from hedgerow.viz.ask.prediction import calibration, interval, prediction_picture
 from hedgerow.viz.ask.study import Subject, quick_subject, textbook_subject, trial_of
 
 
@@ -170,6 +171,47 @@ def test_every_view_takes_a_messy_upload_and_new_rows():
         assert problems(finish(app.button_group(key="ask:view").select(view).run())) == []
     upload(app, "name,height (cm)\nAda,70\nBo,130\nCy,\n", "new rows")
     assert app.dataframe[0].value.iloc[:2, 0].tolist() == ["female", "male"]
+    assert not any("binned" in caption.value for caption in app.main.caption)
+
+
+def test_a_correction_to_the_reading_keeps_the_question_and_the_rules():
+    for page, link in ("ask", {"target": "pressure"}), ("dags", {"rules": "0>1"}):
+        app = upload(open_page(page, data="upload"), messy_table(200, 6))
+        app.session_state[f"settings:{page}"].update(link)
+        before = answer(finish(app.run()))
+        app.session_state["slot:table"].correct("blanks", "state")
+        assert answer(finish(app.run())) != before
+        assert link.items() <= app.session_state[f"settings:{page}"].items()
+
+
+def test_no_cell_is_hidden_where_a_blank_would_be_an_answer():
+    twins = np.random.default_rng(0).choice(["x", "y"], 600)
+    rows = pd.DataFrame({"a": twins, "b": twins, "c": twins, "d": ["(blank)", "z"] * 300})
+    sheet, story = filling.demonstration(quick_subject(Dataset(rows, digest="blank states")))
+    assert sheet.rows.isna().sum().sum() == sheet.blank.sum() > 20
+    assert "100% come back" in story
+
+
+def test_an_interval_near_certainty_holds_its_estimate():
+    model = BayesNet.from_tables(
+        {"a": ["rare", "usual"], "b": ["x", "y"]}, {}, {"a": [0.001, 0.999], "b": [0.5, 0.5]}
+    )
+    said = prediction_picture(Subject(model, "rare"), 0).answer
+    share, _, low, high, _ = map(float, re.findall(r"([\d.]+)%", said))
+    assert low < share <= high
+    assert low < 100
+
+
+@pytest.mark.parametrize(("names", "first"), [(False, ("line", 34)), (True, ("id", "P30"))])
+def test_an_odd_row_goes_by_its_name_or_its_line(names, first):
+    cells = ["x,y,x" if n == 30 else ["x,x,x", "y,y,y"][n % 2] for n in range(80)]
+    lines = [f"P{n}," * names + each for n, each in enumerate(cells)]
+    content = "\n".join(["A title", "", "id," * names + "a,b,c", *lines]).encode()
+    table = read_table(io.BytesIO(content))
+    data = Dataset(table, cells=lambda: written_cells(io.BytesIO(content), {}))
+    shown = oddness.shown_oddness(sheets.Sheet.of(learn_network(table), data)).table
+    assert (shown.columns[0], shown.iloc[0, 0]) == first
+    assert shown.columns.is_unique
 
 
 def test_a_bif_file_or_a_saved_model_can_be_asked():
@@ -180,6 +222,8 @@ def test_a_bif_file_or_a_saved_model_can_be_asked():
     coins = "c.hedgerow", model_bytes(Mixture([0.5], [1])), "text/plain"
     uploader(app, "network").set_value(coins).run()
     assert "holds coins or topics" in problems(app)[0]
+    app = open_page("ask", network="file")
+    assert "the sidebar says why" in uploader(app, "network").set_value(coins).run().info[0].value
 
 
 def test_five_rows_are_enough_to_be_tested_on_one():

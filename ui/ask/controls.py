@@ -12,7 +12,7 @@ from hedgerow.ui.player import download
 from hedgerow.ui.shell.page import Page
 from hedgerow.ui.shell.workarounds import repeating
 from hedgerow.ui.sidebar import usable
-from hedgerow.ui.uploads.picker import pick_data, pick_upload
+from hedgerow.ui.uploads.picker import lack_of_network, pick_data, pick_upload
 from hedgerow.viz.ask.evidence import Evidence, statement
 from hedgerow.viz.ask.picture import ask
 from hedgerow.viz.ask.study import (
@@ -47,7 +47,7 @@ def pick_subject(page: Page) -> tuple[Subject, Refinement | None]:
         return textbook_subject(name), None
     if file := pick_upload("network", "A BIF file or a saved model"):
         return uploaded_subject(file), None
-    page.notice("No network is uploaded, as a link doesn't keep one. Until then, this is Asia.")
+    page.notice(f"{lack_of_network('network')} Until then, this is Asia.")
     return textbook_subject("asia"), None
 
 
@@ -68,7 +68,7 @@ class Asking:
         self.page, self.schema = page, subject.model.schema
         self.names = list(map(str, self.schema.columns))
         for setting in "target", "given":
-            page.tie(setting, (subject.name, self.schema))
+            page.tie(setting, subject.name)
         target = self.names.index(page.choice("target", "Ask about", self.names))
         self.first = Evidence.read(self.schema, FIRST_EVIDENCE.get(subject.name, ""))
         evidence = page.value("given", self.first, partial(Evidence.read, self.schema))

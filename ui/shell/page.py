@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from hedgerow.core.experiments.dataset import Dataset
 from hedgerow.core.experiments.script import Script
 from hedgerow.core.words import shortened
 from hedgerow.ui.controls import Controls
@@ -72,7 +73,12 @@ class Page(Controls):
         return self.arrived or st.session_state.get("preset chosen", False)
 
     def tie(self, name: str, subject: object) -> None:
-        """Forget a setting when the user changes what it was about, such as the data."""
+        """Forget a setting when the user changes what it was about, such as the data.
+
+        A correction to how a file is read is no such change, unless it changes the columns.
+        """
+        parts = subject if isinstance(subject, list) else [subject]
+        subject = [each.identity if isinstance(each, Dataset) else each for each in parts]
         subjects = st.session_state.setdefault(f"subjects:{self.name}", {})
         if subjects.get(name, subject) != subject and not self.dictated:
             self.settings.pop(name, None)

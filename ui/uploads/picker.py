@@ -45,6 +45,8 @@ HINTS = {
     "Matrix Market; a table with a column of text; or plain text, a document a line.",
 }
 NOTES_IN_VIEW = 2
+ANOTHERS_STATES = "Its cells are put in the model's own states and bins."
+UNREAD = "Your file is not read yet: the sidebar says why."
 SOURCE = "data", "example"  # the settings that say where the data is from
 
 
@@ -87,7 +89,7 @@ def _pick(page: Page, kind: str, generate: str) -> Dataset | None:
     if source == "upload":
         gone = "Your file is gone, as a link or a reload doesn't keep it. Upload it again."
         lead = gone if st.session_state["upload linked"] else "No file is uploaded yet."
-        lead = "Your file is not read yet: the sidebar says why." if waiting else lead
+        lead = UNREAD if waiting else lead
         page.notice(f"{lead} Until then, this is an example: {examples[name]}.")
     if column := TEXT_COLUMNS.get(name):
         code = f"read_text(example_path({name!r}), {column=})"
@@ -107,7 +109,7 @@ def _example(name: str, kind: str, column: str = "") -> Any:
 def pick_upload(kind: str, label: str = "Your file", name: str = "") -> Dataset | None:
     """Draw an uploader, and return the session's last readable file of this kind, on any page.
 
-    A second file of a kind needs a `name` of its own.
+    A second table, of rows for a model, needs a `name` of its own.
     """
     name = name or kind
     slot = slot_named(kind, name)
@@ -131,9 +133,10 @@ def pick_upload(kind: str, label: str = "Your file", name: str = "") -> Dataset 
     elif slot.good:
         upload, reading = slot.good
         lines = [f"{shortened(upload.name, 60)}: {reading.size}."]
-        lines += [shortened(note, 110) for note in reading.notes[:NOTES_IN_VIEW]]
-        if len(reading.notes) > NOTES_IN_VIEW:
-            lines[-1] += f" And {len(reading.notes) - NOTES_IN_VIEW:,} more."
+        notes = reading.notes if name == kind else (ANOTHERS_STATES,)
+        lines += [shortened(note, 110) for note in notes[:NOTES_IN_VIEW]]
+        if len(notes) > NOTES_IN_VIEW:
+            lines[-1] += f" And {len(notes) - NOTES_IN_VIEW:,} more."
         st.caption("  \n".join(map(markdown_literal, lines)))
     if slot.latest:
         Corrections(slot, slot.latest).text_column()
@@ -146,6 +149,12 @@ def pick_upload(kind: str, label: str = "Your file", name: str = "") -> Dataset 
     if slot.data:
         use_upload(slot.data.digest)
     return slot.data
+
+
+def lack_of_network(kind: str) -> str:
+    """Why `pick_upload` gave none."""
+    is_unread = slot_named(kind, kind).latest
+    return UNREAD if is_unread else "No network is uploaded, and a link doesn't keep one."
 
 
 def hand_over(kind: str, name: str, content: bytes) -> Slot:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hedgerow.core.arrays import Floats
+from hedgerow.core.words import trimmed
 from hedgerow.viz.ask.evidence import Evidence, statement
 from hedgerow.viz.ask.layout import MOST_BARS, Layout
 from hedgerow.viz.marks import Boxes, Labels, Mark, Segments
@@ -94,6 +95,7 @@ class Cards:
         halves = np.array(list(map(self._half, nodes)))
         (left, top), (right, bottom) = (centres - halves).T, (centres + halves).T
         names = [str(self.schema.columns[node]) for node in nodes]
+        titles = trimmed(names, self.letters)
         asked, room = np.equal(nodes, target), MOST_FOR_TITLES * self.width
         colors = [LEARNED if each else MUTED for each in asked]
         return [
@@ -107,7 +109,7 @@ class Cards:
             ),
             Boxes(left, top, right, bottom, True, color=colors, opacity=np.where(asked, 1, 0.4)),
             Boxes(left, top, right, top + self.line, color=colors, opacity=0.16 + 0.24 * asked),
-            Labels(centres[:, 0], top + self.line / 2, names, self.font, halo=False, room=room),
+            Labels(centres[:, 0], top + self.line / 2, titles, self.font, halo=False, room=room),
         ]
 
     def _bars_of(self, node: int) -> list[_Bar]:
@@ -130,7 +132,7 @@ class Cards:
         right, bottom, middle = left + self.width, top + self.line, top + 0.45 * self.line
         upper, lower = top + 0.06 * self.line, bottom - (GHOST + 0.04) * self.line
         values = [self._value(bar) for bar in bars]
-        names = [bar.name.replace(" to < ", " to ") for bar in bars]
+        names = [bar.name.replace(" to < ", " to <") for bar in bars]
         room = self.width * (1 - min((max(map(len, values)) + 2) / self.letters, MOST_FOR_VALUES))
         filled, ghost = left + belief * self.width, left + prior * self.width
         corners = np.array([left, upper, filled, lower])

@@ -5,7 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from hedgerow.core import InputError
 from hedgerow.core.arrays import seeded
+from hedgerow.core.encoding.blanks import BLANK
 from hedgerow.core.networks.filling import Filling, fill_blanks
 from hedgerow.core.words import counted
 from hedgerow.viz.ask.cards import percent, sampling_note
@@ -58,14 +60,19 @@ def demonstration(subject: Subject) -> tuple[Sheet, str]:
     """For rows with no blanks: unseen rows with some cells hidden, and how well they are filled."""
     trial = trial_of(subject)
     rows, schema = trial.rows.iloc[:SHOWN_ROWS], trial.model.schema
-    hidden = (seeded(0).random(rows.shape) < HIDDEN_SHARE) & rows.notna().to_numpy()
-    hidden[0, 0] |= not hidden.any()
+    # Where a blank is a state, a hidden cell would be an answer.
+    takes_blanks = [BLANK in schema.states[schema.columns.index(name)] for name in rows]
+    known = rows.notna().to_numpy() & ~np.array(takes_blanks)
+    if not known.any():
+        raise InputError("A blank is a state of its own in every column, so none is to be filled.")
+    draws = np.where(known, seeded(0).random(rows.shape), np.inf)
+    hidden = draws <= max(HIDDEN_SHARE, draws.min())
     masked = rows.mask(hidden)
     truth, blank = schema.encode(rows), schema.encode(masked) != schema.encode(rows)
     right = (schema.encode(trial.model.impute(masked)) == truth)[blank]
     about = trial.about if len(rows) == len(trial.rows) else f"{len(rows)} of the {trial.about}"
     story = (
-        f"There are no blanks to fill, so here are {about} with a tenth of their cells hidden. "
+        f"There are no blanks to fill, so here are {about} with some of their cells hidden. "
         f"{right.mean():.0%} come back rightly."
     )
     return Sheet(trial.model, masked, as_text(masked), trial.about), story

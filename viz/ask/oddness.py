@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 
 from hedgerow.core.networks.explanations import OddRows, odd_rows
-from hedgerow.core.words import counted
+from hedgerow.core.words import counted, shortened_apart
 from hedgerow.viz.ask.cards import percent
 from hedgerow.viz.ask.sheets import Sheet, Shown
 from hedgerow.viz.cache import cached
 from hedgerow.viz.theme import ERROR, faded
 
-ODDEST = 20
+ODDEST, NAME_LETTERS = 20, 24
 ODDS = 5  # A cell is marked if the rest of its row makes another state this many times as likely.
 
 
@@ -48,18 +48,21 @@ def shown_oddness(sheet: Sheet) -> Shown:
     odd, schema = _oddness(sheet), sheet.model.schema
     written, places = sheet.written.iloc[odd.oddest].astype(object), schema.places_in(sheet.rows)
     shades = pd.DataFrame("", written.index, written.columns, dtype=object)
-    why = []
+    why, short = [], shortened_apart(schema.columns, NAME_LETTERS)
     for row, reasons in enumerate(_reasons(sheet, odd)):
         for node, phrase in reasons:
             at = row, written.columns.get_loc(sheet.rows.columns[places[node]])
             written.iloc[at], shades.iloc[at] = f"{written.iloc[at]} ({phrase})", faded(ERROR, 0.3)
-        why.append(", ".join(str(schema.columns[node]) for node, _ in reasons[:3]))
+        why.append(", ".join(short[node] for node, _ in reasons[:3]))
+    labels = sheet.rows.index[odd.oddest]
     first = {
-        "row": odd.oddest + 1,
+        labels.name or "row": labels if labels.name else odd.oddest + 1,
         "surprise": [f"{nats:+.1f}" for nats in odd.surprise[odd.oddest]],
         "odd cells": [names or "no one cell" for names in why],
     }
     lead = pd.DataFrame(first, written.index)
+    others = [name for name in written if name == "line" or name != labels.name]
+    written, shades = written[others], shades[others]
     answer = (
         f"The {len(written)} oddest of {counted(len(sheet.rows), 'row')}. Surprise is in nats, "
         "beyond that of a usual row with as many answers. A cell is marked if the rest of its row "

@@ -10,7 +10,7 @@ from scipy.special import entr
 from hedgerow.core import InputError
 from hedgerow.core.experiments.script import Script
 from hedgerow.core.networks.explanations import Explanation, explain
-from hedgerow.core.words import counted, shortened
+from hedgerow.core.words import counted, shortened, shortened_apart
 from hedgerow.viz.ask.cards import Cards, percent, percent_format, sampling_note
 from hedgerow.viz.ask.evidence import Evidence, statement
 from hedgerow.viz.ask.layout import layout_for
@@ -44,11 +44,16 @@ class Question:
     def chance(self) -> float:
         return float(self.found.beliefs[self.target][self.state])
 
+    @cached_property
+    def _names(self) -> list[str]:
+        return shortened_apart(self.evidence.schema.columns, LONGEST_NAME)
+
     def name(self, node: int) -> str:
-        return shortened(self.evidence.schema.columns[node], LONGEST_NAME)
+        return self._names[node]
 
     def fact(self, node: int, state: int) -> str:
-        return statement(self.name(node), shortened(self.evidence.schema.states[node][state], 30))
+        states = shortened_apart(self.evidence.schema.states[node], LONGEST_NAME)
+        return statement(self.name(node), states[state])
 
     @cached_property
     def moves(self) -> dict[int, float]:

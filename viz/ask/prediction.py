@@ -7,7 +7,8 @@ import pandas as pd
 from scipy.stats import beta
 
 from hedgerow.core.arrays import Floats
-from hedgerow.core.words import shortened
+from hedgerow.core.words import shortened_apart
+from hedgerow.viz.ask.cards import percent
 from hedgerow.viz.ask.study import Subject, trial_of
 from hedgerow.viz.cache import cached
 from hedgerow.viz.marks import Boxes, Dots, Labels, Segments
@@ -37,11 +38,14 @@ def prediction_picture(subject: Subject, target: int) -> Picture | str:
     commonest = int(trial.model.query(name).to_numpy().argmax())
     table = calibration(chances.to_numpy(), truth)
     low, high = interval(right.sum(), len(right))
-    judged = trial.about if len(rows) == len(trial.rows) else f"{len(rows):,} of the {trial.about}"
+    judged = f"the {trial.about}"
+    if len(rows) < len(trial.rows):
+        judged = f"the {len(rows):,} rows that give it, among {trial.about}"
     answer = (
-        f"On {judged}, {name} is predicted rightly from the rest in {right.mean():.1%} "
-        f"({LEVEL:.0%} interval: {low:.0%} to {high:.0%}). Always guessing "
-        f"{schema.states[node][commonest]} is right in {(truth == commonest).mean():.1%}."
+        f"{name} is predicted rightly from the rest in {right.sum():,} of {judged}: "
+        f"{percent(right.mean())} ({LEVEL:.0%} interval: {percent(float(low))} to "
+        f"{percent(float(high))}). Always guessing {schema.states[node][commonest]} is right in "
+        f"{percent((truth == commonest).mean())}."
     )
     panels = {
         "calibration": _calibration_panel(table),
@@ -84,7 +88,7 @@ def _states_panel(states: list[object], truth: np.ndarray, right: np.ndarray) ->
     rows, hits = (np.bincount(truth, weights, len(states)) for weights in (None, right))
     shown = np.sort(np.argsort(-rows, kind="stable")[: min(MOST_STATES, (rows > 0).sum())])
     lines, shares = np.arange(len(shown)), hits[shown] / rows[shown]
-    ticks = {line: shortened(states[state], 20) for line, state in enumerate(shown)}
+    ticks = dict(enumerate(shortened_apart([states[state] for state in shown], 20)))
     y = Axis(range=(max(len(shown), 4) - 0.5, -0.5), ticks=ticks, grid=False)
     counts = [f"{hits[state]:,.0f} of {rows[state]:,}" for state in shown]
     return Panel("Predicted rightly, by true state", Axis("", (0, 1), format=".0%"), y).add(
