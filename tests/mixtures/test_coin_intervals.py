@@ -187,3 +187,9 @@ def test_series_in_different_orders_are_not_paired_by_position():
 def test_the_fit_comes_first():
     with pytest.raises(InputError, match="a fit of coins"):
         posterior_bias([1, 2], [4, 5], 5)
+
+
+def test_coins_whose_names_partly_agree_are_not_paired_by_position():
+    heads, tosses = pd.Series([1, 2, 3], [*"abc"]), pd.Series([30, 20, 10], [*"cbd"])
+    with pytest.raises(InputError, match="different orders"):
+        posterior_bias(learn_coins([1, 2, 3], 10), heads, tosses)

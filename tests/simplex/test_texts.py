@@ -163,3 +163,21 @@ def test_a_documents_probability_is_how_often_its_topic_is_right():
 def test_plain_strings_are_sent_to_the_reader():
     with pytest.raises(InputError, match="read_text"):
         learn_topics(["cat dog", "sun rain"], 2)
+
+
+def test_a_new_document_scores_the_same_in_any_batch():
+    fit = learn_topics(read_text(["oil paint, canvas"] * 30 + ["ink, paper"] * 10), k=2)
+    new = ["Oil paint", "Oil on canvas", "Ink on paper"]
+    alone = [fit.log_prob(read_text([each]))[0] for each in new]
+    assert fit.log_prob(read_text(new)) == pytest.approx(alone)
+    assert fit.assign(read_text(["zebra"]))["topic"].isna().all()
+    with pytest.raises(InputError, match="'zebra'"):
+        fit.log_prob(read_text(["zebra"]))
+
+
+def test_numbered_words_are_matched_by_number_however_they_are_held():
+    counts = pd.DataFrame(np.random.default_rng(0).poisson([[9, 1, 3, 1], [1, 6, 1, 2]] * 40))
+    orders = counts, counts.iloc[:, ::-1], counts[[2, 0, 3, 1]]
+    for fit in (learn_topics(each, k=2) for each in orders):
+        for held in *orders, counts.astype(pd.SparseDtype(float)):
+            assert fit.log_prob(held) == pytest.approx(fit.log_prob(counts))

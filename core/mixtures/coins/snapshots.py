@@ -162,9 +162,12 @@ def _check_order(heads: ArrayLike, **others: ArrayLike | None) -> None:
     for name, other in others.items():
         if not (isinstance(heads, pd.Series) and isinstance(other, pd.Series)):
             continue
-        if not heads.index.equals(other.index) and set(heads.index) == set(other.index):
+        ours, theirs = heads.index, other.index
+        # Shifted numbers are what slicing leaves, but a name is a coin's own.
+        shared = {*ours} == {*theirs} or (ours.dtype.kind == "O" and ours.isin(theirs).any())
+        if shared and not ours.equals(theirs):
             raise InputError(
-                f"The heads and the {name} list the same coins in different orders. Match them "
+                f"The heads and the {name} list coins in different orders. Match them "
                 f"with {name}.loc[heads.index], or pair them as they stand with {name}.to_numpy()."
             )
 

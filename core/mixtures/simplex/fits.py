@@ -5,10 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from ...arrays import Floats, Ints, chunks
-from ...data.text import Texts
 from ...errors import InputError, whole_number
 from ...words import counted, listing
 from ..mixture import Mixture
@@ -100,7 +98,7 @@ class SimplexFit(Mixture):
         0  Ink on old paper     B          1.0
         1            Bronze   NaN          NaN
         """
-        matrix = self._known(counts)
+        matrix = aligned(counts, self)[0]
         shares = posterior(matrix, log_words(self.points), self.weights)[0]
         informed = matrix @ self.points.sum(axis=0) > 0
         codes, names = np.where(informed, shares.argmax(axis=0), -1), topic_names(len(shares))
@@ -127,7 +125,7 @@ class SimplexFit(Mixture):
         >>> SimplexFit([[0.9, 0.1], [0.1, 0.9]], [1, 1]).memberships([[1, 0]]).round(2)
         array([[0.9, 0.1]])
         """
-        return posterior(self._known(counts), log_words(self.points), self.weights)[0].T
+        return posterior(aligned(counts, self)[0], log_words(self.points), self.weights)[0].T
 
     def log_prob(self, counts: CountsLike) -> Floats:
         """ln P of each document's words, in a given order: no multinomial coefficient.
@@ -155,12 +153,6 @@ class SimplexFit(Mixture):
             )
         blocks = (matrix[rows] for rows in chunks(matrix.shape[0], len(self.weights)))
         return np.concatenate([posterior(block, logs, self.weights)[1] for block in blocks])
-
-    def _known(self, counts: CountsLike) -> sparse.csr_array:
-        # A word that was seen once in a new text, and left out of it, may be well known to the fit.
-        if isinstance(counts, Texts) and self.letters not in (None, counts.letters):
-            counts = counts.uncut
-        return aligned(counts, self)[0]
 
 
 def heaviest_first(mixture: Mixture) -> tuple[Floats, Floats]:

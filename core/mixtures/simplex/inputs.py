@@ -20,7 +20,10 @@ CountsLike = Any  # documents × words: an array, a sparse matrix, a DataFrame o
 
 
 def vocabulary_of(counts: CountsLike) -> tuple[str, ...] | None:
-    if _is_frame(counts) and not isinstance(counts.columns, pd.RangeIndex):
+    if _is_frame(counts):
+        columns = counts.columns
+        if isinstance(columns, pd.RangeIndex) and columns.equals(pd.RangeIndex(len(columns))):
+            return None
         return tuple(map(str, _as_pandas(counts).columns))
     return counts.letters if isinstance(counts, Counts) else None
 
@@ -52,21 +55,36 @@ def count_matrix(counts: CountsLike) -> sparse.csr_array:
 
 def aligned(counts: CountsLike, fit: Mixture) -> tuple[sparse.csr_array, list[str]]:
     """The counts in the fit's columns, and the words in them that it has no column for."""
+    if not isinstance(counts, Texts) or fit.letters in (None, counts.letters):
+        return _aligned(counts, fit, needs_a_word=True)
+    # A word that was seen once in a new text, and left out of it, may be well known to the fit.
+    matrix, unknown = _aligned(counts.uncut, fit, needs_a_word=False)
+    return matrix, sorted({*unknown} & {*counts.letters})
+
+
+def _aligned(
+    counts: CountsLike, fit: Mixture, needs_a_word: bool
+) -> tuple[sparse.csr_array, list[str]]:
     matrix, names = count_matrix(counts), vocabulary_of(counts)
-    if names is None or fit.letters is None or names == fit.letters:
+    letters, named = fit.letters, names or fit.letters
+    # Columns that were only numbered keep their numbers when they are put in another order.
+    if named and _is_frame(counts) and {*named} == {*map(str, range(fit.points.shape[1]))}:
+        numbers = [tuple(map(str, range(size))) for size in (matrix.shape[1], len(named))]
+        names, letters = names or numbers[0], letters or numbers[1]
+    if names is None or letters is None or names == letters:
         if matrix.shape[1] != fit.points.shape[1]:
             raise InputError(
                 f"These counts have {matrix.shape[1]:,} words and the fit has "
                 f"{fit.points.shape[1]:,}. Give the same columns, in the same order."
             )
         return matrix, []
-    column = {name: place for place, name in enumerate(fit.letters)}
+    column = {name: place for place, name in enumerate(letters)}
     places = np.array([column.get(name, -1) for name in names])
-    if not (known := np.flatnonzero(places >= 0)).size:
+    if not (known := np.flatnonzero(places >= 0)).size and needs_a_word:
         raise InputError(
-            f"The fit has none of the words {listing(names)}, only {listing(fit.letters)}."
+            f"The fit has none of the words {listing(names)}, only {listing(letters)}."
         )
-    shape = len(names), len(fit.letters)
+    shape = len(names), len(letters)
     moves = sparse.csr_array((np.ones(len(known)), (known, places[known])), shape)
     unknown = np.flatnonzero((places < 0) & (matrix.sum(axis=0) > 0))
     return matrix @ moves, [names[place] for place in unknown]
@@ -95,7 +113,7 @@ def _numbers(counts: CountsLike) -> Any:
         for name, kind in counts.dtypes.items():
             if not pd.api.types.is_numeric_dtype(kind):
                 raise InputError(f"Column {name!r} does not hold counts. Leave it out.")
-        if counts.size and all(isinstance(kind, pd.SparseDtype) for kind in counts.dtypes):
+        if counts.size and all(getattr(kind, "fill_value", 1) == 0 for kind in counts.dtypes):
             return counts.sparse.to_coo()
         return counts.to_numpy(dtype=float, na_value=np.nan)
     if isinstance(counts, np.ndarray) and counts.dtype.kind in "iu":
