@@ -15,8 +15,16 @@ from ..errors import InputError
 from ..words import listing
 from .bins import DEFAULT_BINS, bin_labels, bins_of, equal_count_edges, lower_edge
 from .blanks import BLANK, Blanks, blank_code, is_gap, marks_of_no_answer
-from .dates import YEAR_AND_MONTH, date_text, numbers_of, read_dates, read_times
-from .numerals import FEW_STATES, Style, lookalike_codes, read_numbers, text_of
+from .dates import PAST_TWELVE, YEAR_AND_MONTH, date_text, numbers_of, read_dates, read_times
+from .numerals import (
+    FEW_STATES,
+    Style,
+    lookalike_codes,
+    matches,
+    read_numbers,
+    shared_unit,
+    text_of,
+)
 from .states import KEY_NAME, code_type, is_number, merge_spellings, state_of
 
 MAX_TEXT_STATES = 255
@@ -40,13 +48,17 @@ class Rules(NamedTuple):
 
 
 class Column(NamedTuple):
-    """`codes` index `states`, one a row. A binned column keeps its `numbers`, NaN for others."""
+    """`codes` index `states`, one a row. A binned column keeps its `numbers`, NaN for others.
+
+    `example` is a made-up cell that shows how its text was read, where others could be in doubt.
+    """
 
     kind: Literal["states", "binned", "dates, binned", "identifier", "left out"]
     states: tuple[Any, ...]
     codes: Ints
     notes: tuple[str, ...] = ()
     numbers: Floats | None = None
+    example: str = ""
 
 
 def encode_column(name: Hashable, cells: pd.Series, rules: Rules) -> Column:
@@ -64,7 +76,8 @@ def encode_column(name: Hashable, cells: pd.Series, rules: Rules) -> Column:
         places, values = distinct_values(cells)
         if not numeric and not all(isinstance(value, bool | np.bool_ | None) for value in values):
             return encode_cells(name, places, as_text(values), rules)
-        if not (numeric and _are_measured(numbers_of(pd.Series(values[:-1])), (places >= 0).sum())):
+        distinct = pd.Series(values[:-1], dtype=cells.dtype) if numeric else None
+        if distinct is None or not _are_measured(numbers_of(distinct), (places >= 0).sum()):
             return _few_states(name, places, [*map(state_of, values)], rules)
     return encode_numbers(name, numbers_of(cells), rules, dated)
 
@@ -127,13 +140,29 @@ def encode_cells(name: Hashable, places: Ints, cells: pa.Array, rules: Rules) ->
             f"In column {name!r}, {listing(pair)} could be one number or two codes.",
             {"numbers": {"bins": {name: DEFAULT_BINS}}, "codes, as written": {"keep": [name]}},
         )
+    stays_text = (binned or dated) and rules.style.separator is None  # A reader gives numbers.
+    example = _example(cells.filter(~is_word), sizes[~is_word], dated) if stays_text else ""
     if binned:
         row_words = (np.cumsum(is_word) - 1)[places][is_word[places]]
-        return encode_numbers(name, sizes[places], rules, dated, (row_words, words))
+        column = encode_numbers(name, sizes[places], rules, dated, (row_words, words))
+        return column._replace(example=example)
     if len(cells) > MANY_CELLS:
         return left_out(name, f"it has {len(cells):,} different values", "identifier")
     states = [spelled(*each, dated) for each in zip(cells.to_pylist(), sizes.tolist(), strict=True)]
-    return _few_states(name, places, states, rules)
+    return _few_states(name, places, states, rules)._replace(example=example)
+
+
+def _example(cells: pa.Array, sizes: Floats, dated: bool) -> str:
+    """Read beside later cells, it settles their day's place, time's unit, decimal mark or unit."""
+    if dated:
+        if matches(cells, rf"^\s*{PAST_TWELVE}[-/.]\d").any():
+            return "31/01/2000"
+        return "01/31/2000" if matches(cells, rf"^\s*\d\d?[-/.]{PAST_TWELVE}[-/.]").any() else ""
+    if matches(cells, ":").any():
+        return "0:00:00" if matches(cells, ":.*:").any() else ""
+    by_comma = (matches(cells, r",\d+\D*$") & (sizes % 1 != 0)).any()
+    unit = shared_unit(cells)
+    return f"0{',5' if by_comma else ''} {unit}".strip() if by_comma or unit else ""
 
 
 def _are_measured(distinct: Floats, rows: int) -> bool:

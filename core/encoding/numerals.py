@@ -79,7 +79,9 @@ def read_numbers(name: Hashable, cells: pa.Array, style: Style, counting: bool =
     if (numbers := plain_numbers(cells, style)) is not None:
         return numbers
     numbers = np.full(len(cells), np.nan)
-    cells = _bare(cells if counting else _without_shared_unit(cells))
+    if not counting and (unit := shared_unit(cells)):
+        cells = pc.replace_substring_regex(cells, rf"\Q{unit}\E\s*$", "")
+    cells = _bare(cells)
     fits = {mark: matches(cells, WRITTEN[mark]) for mark in style.decimal or ".,"}
     if not counting and (matches(cells, CODE).any() or _lists_options(name, cells, fits, style)):
         return numbers
@@ -90,13 +92,11 @@ def read_numbers(name: Hashable, cells: pa.Array, style: Style, counting: bool =
     return numbers
 
 
-def _without_shared_unit(cells: pa.Array) -> pa.Array:
+def shared_unit(cells: pa.Array) -> str:
     """39.1 mm is 39.1, if every number in the column is in mm."""
     units = pc.extract_regex(cells[:HEAD_CELLS], AMOUNT).drop_null()
     unit, *others = units.field(0).unique().to_pylist() or [""]
-    if others or not re.fullmatch(r"[°/²³]*([^\W\d]+[/²³]?)+", unit[:8]):
-        return cells
-    return pc.replace_substring_regex(cells, rf"\Q{unit}\E\s*$", "")
+    return "" if others or not re.fullmatch(r"[°/²³]*([^\W\d]+[/²³]?)+", unit[:8]) else unit
 
 
 def _bare(cells: pa.Array) -> pa.Array:

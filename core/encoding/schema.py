@@ -31,7 +31,8 @@ class Schema:
     """Column i takes the values `states[i]`; a code is a place in that tuple.
 
     Codes have shape (columns, rows), and a missing cell's is its column's number of states.
-    `notes` says what was left out, merged or binned.
+    `notes` says what was left out, merged or binned. `examples`, if there are any, has for each
+    column a made-up cell, beside which later text is read as the first was.
 
     >>> schema = Schema(("rain", "day"), (("no", "yes"), (1, 2, 3)))
     >>> schema.encode(pd.DataFrame({"day": [3.0, 1.0], "rain": ["Yes", "no"]})).tolist()
@@ -41,6 +42,7 @@ class Schema:
     columns: tuple[Any, ...]
     states: tuple[tuple[Any, ...], ...]
     notes: tuple[str, ...] = field(default=(), compare=False)
+    examples: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     @cached_property
     def sizes(self) -> Ints:
@@ -51,9 +53,7 @@ class Schema:
 
         With `partial`, a column that the rows lack is missing in every row.
         """
-        key = rows.index.name if isinstance(rows, pd.DataFrame) else None
-        if key != "line" and key in self.columns and key not in as_frame(rows):
-            rows = as_frame(rows).reset_index()  # In a short file, a column can pass for names.
+        rows = self.with_index(rows)
         frame, places = as_frame(rows), self.places_in(rows, partial)
         self.check_spelling(frame, places)
         if [*places.values()] != [*range(frame.shape[1])]:
@@ -69,12 +69,23 @@ class Schema:
             fits = block.max(axis=1, initial=0) < self.sizes[found]
             todo = [i for i in todo if not (fits[i] and self._own_codes[found[i]])]
         for i, cells in zip(todo, _series(frame, todo) if todo else (), strict=True):
-            codes[i] = _recode(self.columns[found[i]], self.states[found[i]], cells)
+            codes[i] = self.encode_column(found[i], cells)
         if len(found) == len(self.columns):
             return codes
         whole = self.sizes.astype(dtype)[:, None].repeat(len(frame), axis=1)
         whole[found] = codes
         return whole
+
+    def encode_column(self, node: int, cells: pd.Series) -> Ints:
+        example = self.examples[node] if self.examples else ""
+        return _recode(self.columns[node], self.states[node], cells, example)
+
+    def with_index(self, rows: Rows) -> Rows:
+        """With any of our columns that stand in their index, as one can in a short file."""
+        if not isinstance(rows, pd.DataFrame):
+            return rows
+        keys = [k for k in rows.index.names if k != "line" and k in self.columns and k not in rows]
+        return rows.reset_index(keys) if keys else rows
 
     def check_spelling(self, frame: pd.DataFrame, places: dict[int, int], spare: int = -1) -> None:
         """Refuse a column that nearly names an absent one, unless that is the one to `spare`."""
@@ -141,7 +152,7 @@ def _series(frame: pd.DataFrame, places: list[int]) -> Iterator[pd.Series]:
     return (cells for _, cells in part.items())
 
 
-def _recode(name: Hashable, states: tuple[Any, ...], cells: pd.Series) -> Ints:
+def _recode(name: Hashable, states: tuple[Any, ...], cells: pd.Series, example: str) -> Ints:
     if isinstance(cells.dtype, pd.CategoricalDtype):
         own = cells.array.codes
         if tuple(cells.dtype.categories.tolist()) == states and own.min(initial=0) >= 0:
@@ -165,10 +176,13 @@ def _recode(name: Hashable, states: tuple[Any, ...], cells: pd.Series) -> Ints:
         shared = Counter(keys)
         alike = {key: code for code, key in enumerate(keys) if shared[key] == 1}
         cuts = [s for s in states if isinstance(s, pd.Interval) and isinstance(s.left, Real)]
-        sizes, are_dates = sizes_of(name, as_text([values[at] for at in unmatched]), Style())
-        for place, size in zip(unmatched, sizes.tolist(), strict=True):
-            value = values[place]
-            state = spelled(value, size, are_dates) if isinstance(value, str) else state_of(value)
+        given = [
+            v if isinstance(v, str) else state_of(v) for v in map(values.__getitem__, unmatched)
+        ]
+        sizes, are_dates = sizes_of(name, as_text([example, *given]), Style())
+        for place, value, size in zip(unmatched, given, sizes[1:].tolist(), strict=True):
+            size = value if type(value) is float and not are_dates else size
+            state = spelled(value, size, are_dates) if isinstance(values[place], str) else value
             if edges and are_dates == dated and not np.isnan(size):
                 state = labels[np.searchsorted(edges, size, "right")]
             state = next((cut for cut in cuts if size in cut), state)

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 from numbers import Integral, Real
 from typing import Any
 
@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from ..words import listing
-from .dates import date_text
+from .dates import HOUR, date_text
 
 NUMBER = re.compile(r"[-+]?((0|[1-9][0-9]{0,99})(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,3})?")
 KEY_NAME = re.compile(r"(?i:(^|[\W_])(id|no\.?|number|key)|^(name|index|line))$|[a-z]I[dD]$")
@@ -51,6 +51,8 @@ def state_of(cell: object) -> Any:
         return int(number) if number.is_integer() and abs(number) < 2**63 else number
     if isinstance(cell, datetime) and cell is not pd.NaT:
         return date_text(pd.Timestamp(cell).tz_localize(None).timestamp())
+    if isinstance(cell, timedelta):
+        return state_of(cell.total_seconds() / HOUR)
     return None if pd.isna(cell) is True else state_of(str(cell))
 
 

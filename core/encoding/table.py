@@ -46,7 +46,8 @@ def encode_table(table: Rows, blanks: Blanks = DEFAULT_BLANKS) -> tuple[Schema, 
         raise InputError(
             f"No column is left to learn from. {notes[-1]} To keep a column, make it a Categorical."
         )
-    schema = Schema(tuple(kept), tuple(column.states for column in kept.values()), tuple(notes))
+    states, examples = zip(*((c.states, c.example) for c in kept.values()), strict=True)
+    schema = Schema(tuple(kept), states, tuple(notes), examples if any(examples) else ())
     if block is not None and all(column.codes.base is block for column in columns):
         return schema, block
     dtype = code_type(int(schema.sizes.max()))

@@ -37,13 +37,14 @@ def encode_given(schema: Schema, given: Given) -> Ints:
     codes = schema.sizes.astype(np.min_scalar_type(schema.sizes.max()))
     for column, value in () if given is None else given.items():
         node = node_of(schema, column)
-        codes[node] = _code_of(schema.columns[node], schema.states[node], value)
+        codes[node] = _code_of(schema, node, value)
     return codes[:, None]
 
 
 def encode_without(schema: Schema, rows: Rows, node: int) -> Ints:
     """The rows' codes, with one column blank whatever it holds."""
-    frame, places = as_frame(rows), schema.places_in(rows)
+    rows = schema.with_index(rows)
+    frame, places = as_frame(rows).reset_index(drop=True), schema.places_in(rows)
     schema.check_spelling(frame, places, spare=node)
     places.pop(node, None)
     names = pd.Index([schema.columns[other] for other in places], tupleize_cols=False)
@@ -51,10 +52,11 @@ def encode_without(schema: Schema, rows: Rows, node: int) -> Ints:
     return schema.encode(others, partial=True)
 
 
-def _code_of(column: Hashable, states: tuple[Any, ...], value: object) -> int:
+def _code_of(schema: Schema, node: int, value: object) -> int:
+    column, states = schema.columns[node], schema.states[node]
     if isinstance(value, Hashable):
         try:
-            return int(Schema((0,), (states,)).encode(pd.Series([value]).to_frame())[0, 0])
+            return int(schema.encode_column(node, pd.Series([value]))[0])
         except InputError:
             pass  # Its message is about a table's rows.
     choices = f"{'a number, or ' if edges_of(states) else ''}one of {listing(states, 12)}"

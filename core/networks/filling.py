@@ -57,4 +57,6 @@ def _filled(cells: pd.Series, blank: np.ndarray, states: tuple, chosen: Ints) ->
     values = cells.to_numpy(object, copy=True)
     values[blank] = labels.to_numpy(object)[chosen]
     filled = pd.Series(values, cells.index, dtype=object).infer_objects()
-    return filled.astype(cells.dtype) if filled.dtype.kind == cells.dtype.kind else filled
+    # Periods and decimals are of kind "O" too, and can't hold a bin's label.
+    fits = cells.dtype.kind != "O" or pd.api.types.is_string_dtype(cells.dtype)
+    return filled.astype(cells.dtype) if fits and filled.dtype.kind == cells.dtype.kind else filled

@@ -15,6 +15,8 @@ from .values import require
 
 def check_schema(schema: Schema) -> None:
     require(isinstance(schema.columns, tuple), len(schema.columns) == len(schema.states))
+    require(len(schema.examples) in (0, len(schema.columns)))
+    require(all(isinstance(example, str) for example in schema.examples))
     for names in (schema.columns, *schema.states):
         require(isinstance(names, tuple), 0 < len(names) == len(set(names)), None not in names)
 

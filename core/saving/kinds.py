@@ -52,7 +52,15 @@ def _mixture(name: str, cls: type, **keys: str) -> Kind:
 
 
 NETWORK_KINDS = (
-    record("columns", Schema, checks.check_schema, names="columns", states="states", notes="notes"),
+    record(
+        "columns",
+        Schema,
+        checks.check_schema,
+        names="columns",
+        states="states",
+        notes="notes",
+        examples="examples",
+    ),
     record("add-alpha tables", AddAlpha, alpha="alpha", balanced="balanced"),
     record("BDe tables", BDe, alpha="alpha", smoothing="smoothing"),
     record("grid tables", Grid, steps="steps", floor="floor"),

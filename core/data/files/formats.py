@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from ...encoding.dates import numbers_of
 from ...errors import InputError
 from ...words import listing
 from .content import PIECE, SAVE_AS, Content, Layout, check_bytes, check_shape
@@ -38,25 +39,50 @@ def from_arrow(source: Any) -> Content:
             check_shape(file.metadata.num_rows, len(schema))
             check_bytes(sum(file.metadata.row_group(at).total_byte_size for at in groups))
         else:
-            table = pa.table(source)
+            table = _from_pandas(source) if isinstance(source, pd.DataFrame) else pa.table(source)
             schema, batches = table.schema, table.to_batches(BATCH_ROWS)
             labels = source.index if isinstance(source, pd.DataFrame) else pd.RangeIndex(len(table))
         plain = pa.schema((name, pa.string()) for name in schema.names)
-        schema.empty_table().cast(plain)  # Lists are refused before they are unpacked.
+        for column in schema.empty_table().columns:  # Lists are refused before they are unpacked.
+            _spelled(column.combine_chunks())
         with pyarrow.csv.CSVWriter(text, plain) as writer:
             for batch in batches:
                 size = text.tell()
                 for column, cells in zip(schema, batch.columns, strict=True):
                     if pa.types.is_dictionary(cells.type):
-                        words = cells.dictionary.cast(pa.string())
+                        words = _spelled(cells.dictionary)
                         size += pc.sum(pc.binary_length(words).take(cells.indices)).as_py() or 0
                         if pa.types.is_dictionary(column.type) and column.name not in categories:
                             categories[column.name] = words.to_pylist()
                 check_bytes(size)
-                writer.write(batch.cast(plain))
+                writer.write(pa.record_batch([*map(_spelled, batch.columns)], plain))
     except (pa.ArrowException, OSError, UnicodeError) as error:
         raise InputError(f"Can't read {origin} as a table ({error}). {SAVE_AS}") from None
     return Content(text.getvalue(), origin, STATED, categories=categories, labels=labels)
+
+
+def _from_pandas(frame: pd.DataFrame) -> pa.Table:
+    """Without its index, which names the rows. Arrow takes no sparse or mixed column."""
+    columns = [
+        pa.array(cells.astype("string") if _is_mixed(cells.dtype) else cells)
+        for _, cells in frame.items()
+    ]
+    return pa.table(columns, [*map(str, frame.columns)])
+
+
+def _is_mixed(kind: Any) -> bool:
+    return pd.api.types.is_object_dtype(kind) or isinstance(kind, pd.SparseDtype)
+
+
+def _spelled(cells: pa.Array) -> pa.Array:
+    """As text. A duration is in hours, where Arrow would write its ticks."""
+    if pa.types.is_dictionary(cells.type):
+        return _spelled(cells.dictionary).take(cells.indices)
+    if pa.types.is_duration(cells.type):
+        cells = pa.array(numbers_of(cells.to_pandas()), from_pandas=True)
+    elif isinstance(cells.type, pa.ExtensionType):  # pandas' periods and intervals
+        cells = pa.array(pa.chunked_array([cells]).to_pandas().astype("string"))
+    return cells.cast(pa.string())
 
 
 def from_arff(data: bytes) -> Content:
