@@ -324,3 +324,13 @@ WIDE = pd.DataFrame({c: pd.Categorical(range(20), range(200)) for c in range(16)
 def test_bad_input_is_named(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_column_of_blanks_keeps_no_edge_alive(seed):
+    rows = generate_network("chain", 4, 3, 0.8, seed=seed).sample(1500, seed=seed)
+    rare = pd.Series(["a", "b", "a"], [3, 50, 900])
+    edges = learn_network(rows.assign(rare=rare), Groups(1, chains=4), seed=seed).edge_table()
+    at_rare = (edges[["source", "target"]] == "rare").any(axis=1)
+    assert not edges["probability"][at_rare].any()
+    assert (edges["probability"] > 0.9).sum() == 3

@@ -18,6 +18,7 @@ from .draws import GroupTables, draw_forests, joint_scores
 from .effort import Effort
 
 PLAIN_SWEEPS, FIRST_SWEEPS, SETTLING_SWEEPS = 8, 8, 2
+FEWEST_TOGETHER, LEAST_TOGETHER = 20, 0.05  # An edge needs so many rows, or this share of them.
 NEGLIGIBLE = -60.0  # nats; exponentials that underflow are slow
 
 
@@ -53,6 +54,7 @@ class Chain:
         self.plain_start, self._plain_sweeps = plain_start, PLAIN_SWEEPS * plain_start
         self.sizes, self.k, self.rng = schema.sizes, k, rng
         self._blank = blank_cells(self.sizes, codes)
+        self._allowed = _seen_together(self._blank) if self._blank.any() else True
         self.codes = fill_from_marginals(schema, codes, rng)
         self.priors = Priors()
         self.labels: Ints = rng.integers(0, k, codes.shape[1:], dtype=np.intp)
@@ -67,7 +69,7 @@ class Chain:
             self._plain_sweeps -= 1
             tables = GroupTables(counts, np.full((self.k, len(self.sizes)), NO_PARENT))
         else:
-            tables = GroupTables(counts, draw_forests(counts, self.rng, exactly))
+            tables = GroupTables(counts, draw_forests(counts, self.rng, exactly, self._allowed))
             self.priors = tables.next_priors()
         drawn = tables.drawn(self.rng)
         self._scores = joint_scores(drawn, self.codes)
@@ -90,7 +92,8 @@ class Chain:
             stacks.append(self.sweep())
             total = total + self._pairs
         counts = GroupCounts(total / np.float32(sweeps), self.sizes, self.priors)
-        return stacks, GroupTables(counts, draw_forests(counts, self.rng)).predictive()
+        parents = draw_forests(counts, self.rng, allowed=self._allowed)
+        return stacks, GroupTables(counts, parents).predictive()
 
     def fit(self) -> Fit:
         return Fit(log_sum_exp(self._scores.astype(float), 0), self.plain_start)
@@ -149,6 +152,12 @@ def pooled(stacks: Sequence[Stack], shares: Floats | None = None) -> Stack:
     members = np.concatenate([s.members + start for s, start in zip(stacks, starts, strict=True)])
     cells = np.concatenate([stack.cells for stack in stacks])
     return Stack(sizes, weights / weights.sum(), members, families, cells)
+
+
+def _seen_together(blank: np.ndarray) -> np.ndarray:
+    """Blanks are drawn along the last forest, so an edge on few rows keeps itself alive."""
+    known = (~blank).astype(np.float32)
+    return known @ known.T >= min(FEWEST_TOGETHER, LEAST_TOGETHER * blank.shape[1])
 
 
 def _draw_groups(scores: Floats, rng: np.random.Generator) -> Ints:

@@ -25,18 +25,26 @@ SMALLEST_DRAW = 1e-12
 MOST_LOOK_UPS = 400_000
 
 
-def draw_forests(counts: GroupCounts, rng: np.random.Generator, exactly: bool = True) -> Ints:
+def draw_forests(
+    counts: GroupCounts,
+    rng: np.random.Generator,
+    exactly: bool = True,
+    allowed: np.ndarray | bool = True,
+) -> Ints:
     """Each group's parents (k, n), drawn in proportion to the forest's weight, as RWM draws.
 
     On a wide table, or if not `exactly`, it is the best forest after Gumbel noise on every edge
     (Papandreou and Yuille, 2011), which is close to such a draw and costs the columns squared.
+    Only `allowed` pairs of columns may be joined.
     """
     k, size = len(counts.rows), len(counts.sizes)
     share = counts.priors.edge_share
     cost = math.log(size * (1 - share) / share)
     gains = np.zeros((k, size + 1, size + 1), np.float32)  # node 0 is the virtual root
     varies = counts.sizes > 1  # No row can speak against an edge at a column of one state.
-    gains[:, 1:, 1:] = np.where(varies & varies[:, None], counts.gains() - cost, RULED_OUT)
+    gains[:, 1:, 1:] = np.where(
+        allowed & varies & varies[:, None], counts.gains() - cost, RULED_OUT
+    )
     if exactly and size <= MOST_COLUMNS_DRAWN_EXACTLY:
         space = ForestSpace(size)
         parents, children = space.families.parents[:, 0], space.families.children
