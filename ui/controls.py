@@ -7,7 +7,7 @@ each page is the state instead: read from the URL on arrival, and written back a
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 import streamlit as st
 
@@ -89,6 +89,12 @@ class Controls:
                 del self.settings[name]
         self.settings.update(settings)
         st.session_state["clicked"] = True
+
+    def follow(self, link: Mapping[str, str]) -> NoReturn:
+        """Start again, as if the user had just arrived by this link."""
+        st.query_params.from_dict(link)
+        st.session_state["link"] = self.name, None
+        st.rerun()
 
     def write_link(self, complete: bool) -> None:
         """Put the settings in the URL. After a complete run, only those that it used."""

@@ -22,8 +22,11 @@ class EdgeEditor:
         self, page: Page, settings: DagSettings, names: Sequence[object], subject: object
     ) -> None:
         self.page, self.names = page, names
+        had_rules = "rules" in page.settings
         for name in "rules", "edge", "skeleton":
             page.tie(name, subject)
+        if had_rules and "rules" not in page.settings:
+            page.notes.append("Your rules on edges are cleared, as the columns have changed.")
         size = len(names)
         self.rules = EdgeRules.read(
             page.value("rules", "", lambda text: str(EdgeRules.read(text, size))), size

@@ -1,7 +1,7 @@
 """A visitor has one current data set."""
 
 import pytest
-from driving import answer, messy_table, open_page, problems, upload
+from driving import answer, messy_table, notes, open_page, problems, upload
 
 
 def go_to(name, app):
@@ -42,3 +42,22 @@ def test_after_a_reload_the_page_says_that_the_file_is_gone(name):
     app = open_page(name, data="upload")
     assert "Your file is gone" in app.info[0].value
     assert answer(app).startswith("House votes")
+
+
+@pytest.mark.parametrize(
+    ("page", "link", "said"),
+    [
+        ("dags", {"rules": "1x2"}, "You forbade height (cm) – weight"),
+        ("ask", {"target": "pressure"}, "the chance of pressure"),
+    ],
+)
+def test_a_links_settings_wait_for_its_file(page, link, said):
+    app = upload(open_page(page, data="upload", **link), messy_table(200, 6))
+    assert said in f"{answer(app)} {notes(app)}"
+    assert problems(app) == []
+
+
+def test_rules_that_go_with_a_column_are_said_to_go():
+    app = upload(open_page("dags", data="upload", rules="1x2"), messy_table(200, 6))
+    app.session_state["slot:table"].correct("leave_out", ["pressure"])
+    assert "rules on edges are cleared" in notes(app.run())

@@ -8,6 +8,7 @@ import streamlit as st
 from hedgerow.core import BayesNet, InputError, to_bif
 from hedgerow.core.experiments.learners.trees import TreeSettings
 from hedgerow.core.saving.files import model_bytes
+from hedgerow.core.words import menu_labels
 from hedgerow.ui.player import download
 from hedgerow.ui.shell.page import Page
 from hedgerow.ui.shell.workarounds import repeating
@@ -69,7 +70,10 @@ class Asking:
         self.names = list(map(str, self.schema.columns))
         for setting in "target", "given":
             page.tie(setting, subject.name)
-        target = self.names.index(page.choice("target", "Ask about", self.names))
+        self.labels = menu_labels(self.names)
+        target = self.names.index(
+            page.choice("target", "Ask about", self.names, format_func=self.labels.get)
+        )
         self.first = Evidence.read(self.schema, FIRST_EVIDENCE.get(subject.name, ""))
         evidence = page.value("given", self.first, partial(Evidence.read, self.schema))
         self.question, refusal = ask(subject, evidence, target)
@@ -80,7 +84,7 @@ class Asking:
 
     def _list_evidence(self, evidence: Evidence) -> None:
         clues = {
-            statement(name, state): (node, code)
+            statement(self.labels[name], state): (node, code)
             for node, name in enumerate(self.names)
             for code, state in enumerate(self.schema.states[node])
         }

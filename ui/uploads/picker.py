@@ -78,6 +78,7 @@ def _pick(page: Page, kind: str, generate: str) -> Dataset | None:
     sources = {"generate": generate, "example": "Example", "upload": "Upload"}
     source = page.buttons("data", "Data", list(sources), format_func=sources.get)
     picked = pick_upload(kind) if source == "upload" else None
+    _await_file(page, source == "upload", picked)
     linked = page.arrived or st.session_state.get("upload linked", False)
     waiting = source == "upload" and st.session_state[f"slot:{kind}"].latest
     st.session_state["upload linked"] = linked and source == "upload" and not waiting
@@ -97,6 +98,17 @@ def _pick(page: Page, kind: str, generate: str) -> Dataset | None:
     code = f"read_{kind}(example_path({name!r}))"
     cells = partial(written_cells, example_path(name), {})
     return Dataset(_example(name, kind), examples[name], code, cells=cells)
+
+
+def _await_file(page: Page, is_wanted: bool, picked: Dataset | None) -> None:
+    """A link's settings are about its file, so they are taken again when that comes."""
+    name, link = st.session_state.pop("awaited", (None, {}))
+    if page.arrived:
+        name, link = (None, {}) if picked else (page.name, st.query_params.to_dict())
+    if is_wanted and name == page.name and link.keys() - {*SOURCE}:
+        if picked:
+            page.follow(link)
+        st.session_state["awaited"] = name, link
 
 
 @cached
@@ -132,7 +144,8 @@ def pick_upload(kind: str, label: str = "Your file", name: str = "") -> Dataset 
         st.error(markdown_literal(slot.complaint))
     elif slot.good:
         upload, reading = slot.good
-        lines = [f"{shortened(upload.name, 60)}: {reading.size}."]
+        sheet = f", from {reading.origin} of {len(reading.sheets)}" * (len(reading.sheets) > 1)
+        lines = [f"{shortened(upload.name, 60)}: {reading.size}{sheet}."]
         notes = reading.notes if name == kind else (ANOTHERS_STATES,)
         lines += [shortened(note, 110) for note in notes[:NOTES_IN_VIEW]]
         if len(notes) > NOTES_IN_VIEW:

@@ -46,8 +46,10 @@ class Slot:
         return f"{name}: {self.fault} {self._meanwhile(self.latest)}".strip()
 
     def _meanwhile(self, upload: Upload | None) -> str:
-        is_other = self.good and upload and self.good[0].file != upload.file
-        return f"Still using {self.good[0].name}." if self.good and is_other else ""
+        if not (self.good and upload):
+            return ""
+        is_other = self.good[0].file != upload.file
+        return f"Still using {self.good[0].name if is_other else 'the earlier reading'}."
 
     def _files(self) -> list[File]:
         return [each.file for each in (self.latest, self.good and self.good[0]) if each]
