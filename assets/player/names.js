@@ -5,6 +5,7 @@ const SIDES = [[0, 1], [0, -1], [1, 0], [-1, 0], [1, 1], [-1, 1], [1, -1], [-1, 
 const LEADS = [0, 11, 24]; // pixels further from its point, when nearer places are taken
 const MOST_INK = 0.3, CROWDED_INK = 0.14; // shares of a panel that names may cover
 const CROWDED_COST = 8;
+const NOTE = 130; // pixels, for the corner that says how many names wait
 const HEAD = 22; // pixels from a point, within which an arrow has its head
 const COSTS = { edge: 3, hidden: 30, cut: 14, neighbour: 6, lead: 0.7, width: 0.02, line: 0.5 };
 
@@ -19,7 +20,7 @@ function textWidth(text, font) {
 function fitted(text, size, room, font) {
   const width = textWidth(text, font), least = Math.min(size, SMALLEST_FONT);
   if (width * least <= room) return { text, size: Math.min(size, room / width) };
-  const letters = [...text], kept = Math.max(Math.floor((letters.length * room) / (width * least)) - 2, 1), tail = text.startsWith("…") ? 0 : Math.floor(kept / 3);
+  const letters = [...text], kept = Math.max(Math.floor((letters.length * room) / (width * least)) - 2, 1), tail = text.includes("…") ? 0 : Math.floor(kept / 3);
   return { text: `${letters.slice(0, kept - tail).join("")}…${letters.slice(letters.length - tail).join("")}`, size: least };
 }
 
@@ -86,13 +87,13 @@ function placeAround(mark, points, largest, view, font) {
   const edges = mark.edges.map((ends) => ends.map((end) => points[end])), degrees = points.map(() => 0);
   for (const end of mark.edges.flat()) degrees[end]++;
   const order = [...points.keys()].sort((a, b) => degrees[b] - degrees[a]);
-  const cuts = (item) => (mark.short[item] && !view.enlarged ? wrappings(mark.short[item], font).map((form) => ({ ...form, cut: true })) : []);
-  const forms = mark.text.map((name, item) => [...wrappings(name, font), ...cuts(item)]);
+  const cuts = mark.text.map((_, item) => mark.short[item] && !view.enlarged && wrappings(mark.short[item], font));
+  let forms = mark.text.map((name, item) => [...wrappings(name, font), ...(cuts[item] || []).map((form) => ({ ...form, cut: true }))]);
   const ink = (item, size) => (forms[item][0].width * LINE * size ** 2) / (view.width * view.height);
 
   // Null if more than `spare` names are left out, for the corner to tell of.
   function attempt(size, spare, mostInk, mostCost = Infinity, care = 0) {
-    const boxes = [], taken = spare ? [{ x: view.width, y: view.height, across: 130 * view.zoom, down: 10 * view.zoom }] : [];
+    const boxes = [], taken = spare ? [{ x: view.width, y: view.height, across: NOTE * view.zoom, down: 10 * view.zoom }] : [];
     let inked = 0;
     for (const item of order) {
       const box = inked < mostInk ? bestBox(points[item], forms[item], size, { points, edges, taken, view, care }) : undefined;
@@ -109,6 +110,7 @@ function placeAround(mark, points, largest, view, font) {
     const boxes = attempt(size, 0, MOST_INK, Infinity, COSTS.hidden) ?? attempt(size, 0, MOST_INK);
     if (boxes) return boxes;
   }
+  forms = forms.map((every, item) => cuts[item] || every);
   return attempt(SMALLEST_FONT, Math.ceil(order.length / 8), MOST_INK) ?? attempt(SMALLEST_FONT + 1, Infinity, CROWDED_INK, CROWDED_COST);
 }
 
@@ -117,7 +119,7 @@ function placeInRows(mark, points, largest, view, font) {
   const pitch = points.length > 1 ? points[1].y - points[0].y : largest, every = Math.ceil((0.9 * SMALLEST_FONT) / pitch);
   const most = Math.min(Math.max(pitch, SMALLEST_FONT), largest);
   return points.map(({ x, y }, item) => {
-    const { text, size } = fitted(mark.text[item], most, view.width - x, font);
+    const { text, size } = fitted(mark.text[item], most, view.width - x - (every > 1 && y < 22 ? NOTE * view.zoom : 0), font);
     return item % every === 0 && { y, down: (LINE * size) / 2, lines: [text], size, right: 1, corner: { x } };
   });
 }

@@ -102,7 +102,7 @@ def test_one_click_opens_the_best_setting_on_the_same_upload(tab, app):
     settle(tab)
     tab.get_by_role("link", name="Open the best setting").click()
     tab.wait_for_url("**/trees?*eta=0.05*")
-    expect(tab.locator("p.answer")).to_contain_text("After 160 rounds over 16 forests")
+    expect(tab.locator("p.answer")).to_contain_text("After 160 rounds over 16 rooted forests")
     expect(tab.get_by_test_id("stAlert")).to_have_count(0)
 
 

@@ -87,5 +87,5 @@ def test_a_page_leaves_out_the_columns_with_most_states_and_says_so():
     table = pd.DataFrame(codes).map("state {}".format).add_prefix("c")
     app = open_page("trees", data="upload")
     app.file_uploader[0].set_value(("rows.csv", csv_bytes(table), "text/csv")).run()
-    assert f"over {8**6:,} forests" in answer(app)  # those on 7 columns
+    assert f"over {8**6:,} rooted forests" in answer(app)  # those on 7 columns
     assert "many states" in notes(app)

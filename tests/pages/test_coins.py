@@ -134,6 +134,17 @@ def test_a_fifth_of_the_coins_is_held_out_and_the_code_gives_their_loss(seed, tm
     assert seed or loss in printed_by(app.code[0].value, tmp_path).split()
 
 
+def test_one_toss_a_coin_shows_no_spread():
+    app = uploaded([1] * 60 + [0] * 140, 1)
+    assert "finds a mean bias of 0.3" in answer(app)
+    assert "goodness" not in answer(app)
+    assert "only the mean" in notes(app)
+
+
+def test_a_bound_past_every_rate_is_not_given():
+    assert "within" not in answer(uploaded(np.random.default_rng(0).poisson(2, 100), 100_000))
+
+
 def test_shrunk_batting_averages_predict_the_season_better():
     app = open_page("coins", data="example", example="batting_1970", view="Each coin")
     table = app.dataframe[0].value

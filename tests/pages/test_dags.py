@@ -129,7 +129,9 @@ def test_an_uploaded_network_is_the_truth():
 def test_unrelated_columns_of_an_upload_get_no_edge(page):
     app = finish(upload(open_page(page, data="upload"), messy_table(columns=9)))
     assert problems(app) == []
-    assert re.search("4 variables with no edge|forests, the weights put 4 edges", answer(app))
+    assert re.search(
+        "4 variables with no likely edge|forests, the weights put 4 edges", answer(app)
+    )
 
 
 def test_every_network_model_can_be_shown():

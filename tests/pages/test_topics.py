@@ -191,3 +191,10 @@ def test_an_upload_opens_on_as_many_topics_as_it_has(k):
     text = "\n".join(" ".join(rng.choice(words[n % k], 12)) for n in range(400))
     app = upload("mine.txt", text.encode())
     assert f"mixture of {k} topics" in answer(app)
+
+
+def test_a_topic_lists_no_word_that_it_never_uses():
+    texts = read_text(["oil paint canvas oil"] * 30 + ["ink paper pen ink"] * 30)
+    study = topic_study(TopicSettings(data=Dataset(texts, digest="two kinds"), k=2))
+    listed = topics_picture(study).numbers().groupby("topic")["word"].agg(frozenset)
+    assert {*listed} == {frozenset({"oil", "paint", "canvas"}), frozenset({"ink", "paper", "pen"})}

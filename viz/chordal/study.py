@@ -20,7 +20,7 @@ from hedgerow.core.networks.history import History, history
 from hedgerow.core.networks.mixture import NetworkMixture
 from hedgerow.core.networks.rounds import NetworkRun
 from hedgerow.core.structures.chordal import CliqueTree, clique_tree
-from hedgerow.core.words import counted, edge_named, listing
+from hedgerow.core.words import counted, edges_named, listing
 from hedgerow.viz.cache import cached
 from hedgerow.viz.chordal.skeleton import skeleton_of_page, untouched_positions
 from hedgerow.viz.networks.graphs import graph_positions
@@ -81,7 +81,7 @@ def _notes(settings: ChordalSettings, graph: nx.Graph, chords: list[tuple[str, s
     if clicked := len(settings.joined + settings.parted):
         notes.append(f"Your clicks have changed {counted(clicked, 'edge')}.")
     if chords:
-        added = listing(map(edge_named, chords), 4)
+        added = listing(edges_named(chords, graph), 4)
         notes.append(f"The added chords can sway the other arrows too: {added}.")
     return notes
 

@@ -55,7 +55,8 @@ def frequency_panel(tables: Sequence[pd.DataFrame], log: bool) -> Panel:
     top = rounded_up(1.2 * np.nanmax([seen[-1], due[-1]]))
     size = 8 if left.shape[1] <= FEW_CELLS else 3.5
     middles = np.sqrt(left * right) if log else (left + right) / 2
-    return Panel("Frequencies", axis, Axis(range=(0, top))).add(
+    height = Axis("density" if np.nanmax(widths) > 1 or log else "share", (0, top))
+    return Panel("Frequencies", axis, height).add(
         Boxes(left, 0, right, np.minimum(seen, top), color=MUTED, opacity=0.55, name="seen"),
         Dots(middles, due, size, name="fitted"),
         cut_marks(middles, seen, top, MUTED),

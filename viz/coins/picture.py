@@ -60,7 +60,7 @@ def _answer(study: CoinStudy) -> str:
             text += f"; {study.rival.name}, {transport_distance(study.truth, rival):.2g}"
     else:
         text += f"{name} finds {_biases(fit)}"
-        if (goodness := goodness_of(fit)).freedom:
+        if most > 1 and (goodness := goodness_of(fit)).freedom:
             text += f" (goodness of fit: p = {goodness.p_value:.2g})"
     if problem.test:
         text += f". Held-out loss: {problem.held_out_loss(fit):.4g}"
@@ -73,6 +73,8 @@ def _answer(study: CoinStudy) -> str:
 
 def _biases(fit: CoinFit) -> str:
     mean = fit.weights @ fit.points
+    if fit.data.most_tosses == 1:
+        return f"a mean bias of {mean:.3g}"
     spread = (fit.weights @ (fit.points - mean) ** 2) ** 0.5
     if spread <= LEAST_SPREAD * min(mean, 1 - mean):
         return f"a single bias, {mean:.3g}"
@@ -80,14 +82,19 @@ def _biases(fit: CoinFit) -> str:
 
 
 def _bounds_the_truth(study: CoinStudy) -> bool:
+    """Whether the bound says anything: among rare events it may exceed every rate that was seen."""
     fit, band = study.final.fit, study.final.band
-    return bool(band and band.plausible and band.distance_bound(fit) < greatest_distance(fit))
+    highest = ((fit.data.heads + 1) / fit.data.tosses).max()
+    most = min(greatest_distance(fit), highest)
+    return bool(band and band.plausible and band.distance_bound(fit) < most)
 
 
 def _notes(study: CoinStudy) -> list[str]:
     band, notes = study.final.band, [*study.notes]
     if study.final.fit.depends_on_tosses:
         notes.append(_dependence(study.final.fit))
+    if study.problem.train.most_tosses == 1:
+        notes.append("One toss of each coin shows only the mean: any shape with it fits as well.")
     k = study.method.k or (study.rival and study.rival.k)
     if k and study.problem.train.most_tosses < 2 * k - 1:
         notes.append(f"{k} spikes take {2 * k - 1} tosses to pin down: other fits are as good.")
@@ -124,7 +131,7 @@ def _code(study: CoinStudy) -> Script:
         script.print("transport_distance(truth, fit)", ".2g")
     else:
         script.print("fit.weights @ fit.points", ".3g")
-        if goodness_of(study.final.fit).freedom:
+        if study.problem.train.most_tosses > 1 and goodness_of(study.final.fit).freedom:
             script.print("goodness_of_fit(fit).p_value", ".2g")
     if study.problem.test:
         script.print("-fit.log_prob(heads, tosses)[held > 0] @ held[held > 0] / held.sum()", ".4g")

@@ -17,6 +17,7 @@ from hedgerow.viz.theme import DRAWN, LEARNED, MUTED, faded
 
 NAME_ROOM, SIGN_AT = 0.41, 0.45  # as shares of a bar's length
 NAME_LETTERS = 24  # about as many as fit that room
+STATE_LETTERS = 18
 MOST_STATES = 8  # each way in a cross-table
 STRONG_RESIDUAL = 6  # standard deviations from independence, at which a cell's colour is fullest
 
@@ -75,14 +76,18 @@ def cross_table_panel(schema: Schema, codes: Ints, pair: Pair) -> Panel:
     )
 
     def axis(node: int, kept: Ints, letters: int, way: int) -> Axis:
-        states = shortened_apart(schema.states[node], 14)
+        states = shortened_apart(schema.states[node], STATE_LETTERS)
+        ticks = {at: states[state] for at, state in enumerate(kept)}
         span = (-0.5, len(kept) - 0.5) if way > 0 else (len(kept) - 0.5, -0.5)
+        # Plotly would slant them the other way, and hide the last for leaving the panel.
+        slanted = way > 0 and len(kept) * max(map(len, ticks.values())) > letters
         title = shortened_apart(schema.columns, letters)[node]
-        return Axis(title, span, ticks={at: states[s] for at, s in enumerate(kept)}, grid=False)
+        return Axis(title, span, ticks=ticks, grid=False, angle=-25 if slanted else 0)
 
-    cut = "; the commonest states" if max(counts.shape) > MOST_STATES else ""
+    is_cut = max(counts.shape) > MOST_STATES
+    shown = f"The {MOST_STATES} commonest states" if is_cut else counted(total, "row")
     panel = Panel(
-        f"{counted(total, 'row')}; blue is more than by chance{cut}",
+        f"{shown}; blue is more than by chance",
         axis(pair[1], across, 44, 1),
         axis(pair[0], down, 22, -1),
     )

@@ -9,7 +9,7 @@ from hedgerow.core.experiments.script import Script
 from hedgerow.core.networks.dag_average import DagAverage
 from hedgerow.core.networks.distribution import Distribution
 from hedgerow.core.networks.edges import LIKELY
-from hedgerow.core.words import counted, edge_named, listing
+from hedgerow.core.words import counted, edges_named, listing
 from hedgerow.viz.dags.evidence import cross_table_panel, ranked_panel
 from hedgerow.viz.dags.graph import (
     FAINTEST,
@@ -79,7 +79,7 @@ def _verdict(found: Findings) -> str:
     said = f"{counted(edges, 'likely edge')}, {forced:,} with a forced direction"
     if found.true_arrows is None:
         alone = (found.arrows.either_way <= LIKELY).all(axis=0).sum()
-        return said + f"; {counted(alone, 'variable')} with no edge" * bool(alone) + "."
+        return said + f"; {counted(alone, 'variable')} with no likely edge" * bool(alone) + "."
     wrong = found.beliefs.mistakes(found.true_arrows)
     counts = ", ".join(f"{pairs.sum():,} {kind}" for kind, pairs in wrong.items())
     return f"{said}; {counts}."
@@ -99,7 +99,7 @@ def _on_edge(found: Findings, chosen: Pair | None) -> str:
 def _dispute(found: Findings) -> str:
     if not isinstance(found.model, DagAverage) or found.model.chains_agree:
         return ""
-    pairs = map(edge_named, found.model.disputed_edges)
+    pairs = edges_named(found.model.disputed_edges, found.names)
     return f"The sampler's chains disagree on {listing(pairs, 2)}, so take those as unsure."
 
 

@@ -75,6 +75,8 @@ def rough_picture(study: GroupStudy, finish: Callable[[], None]) -> Picture:
 
 def _verdict(study: GroupStudy) -> str:
     k, chosen = study.model.k, study.model.tuning is not None
+    if study.model.tuning is not None and len(study.model.tuning) == 1:
+        return "These are too few rows to look for groups in."
     if k == 1:
         return "No: 1 group does as well as more." if chosen else "With 1 group, as asked."
     groups = f"{k} groups, {'chosen from the rows' if chosen else 'as asked'}"

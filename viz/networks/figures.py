@@ -24,8 +24,9 @@ def curve_panels(study: RoundsStudy, colors: Mapping[str, str]) -> dict[str, Pan
 def _regret_panel(study: RoundsStudy) -> Panel:
     past = study.past
     panel, rounds = Panel("Regret, in nats", rounds_axis(past.rounds[-1]), Axis()), past.rounds[1:]
-    panel.line(rounds, study.regrets[0][1:], "EWA", LEARNED)
-    panel.line(rounds, study.regrets[1][1:], "RWM", DRAWN)
+    # With a single expert, the rounding error would fill the panel.
+    ewa, rwm = (regret[1:].round(9) for regret in study.regrets)
+    panel.line(rounds, ewa, "EWA", LEARNED).line(rounds, rwm, "RWM", DRAWN)
     if np.isfinite(past.ewa_bound).all():
         uniform = not study.run.experts.space.log_prior.any()
         whose = "EWA's " * (study.run.rwm_eta != study.run.eta)

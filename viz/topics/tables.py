@@ -6,7 +6,7 @@ import pandas as pd
 from hedgerow.core.mixtures.simplex.inputs import aligned, document_names
 from hedgerow.core.mixtures.simplex.top_words import topic_names
 from hedgerow.viz.topics.study import TopicStudy
-from hedgerow.viz.topics.words import TOP
+from hedgerow.viz.topics.words import LEAST_LIFT, TOP
 
 MOST_LABELS = 30
 
@@ -18,7 +18,7 @@ def words_table(study: TopicStudy, every: bool = False) -> pd.DataFrame:
     order = fit.word_order(len(study.words) if every else TOP)
     topics, words = order.shape
     names = np.arange(1, topics + 1) if study.dimension else topic_names(topics)
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {
             "point" if study.dimension else "topic": np.repeat(names, words),
             "weight": fit.weights.repeat(words),
@@ -27,13 +27,15 @@ def words_table(study: TopicStudy, every: bool = False) -> pd.DataFrame:
             "probability": np.take_along_axis(fit.points, order, axis=1).ravel(),
         }
     )
+    is_listed = table["probability"] >= LEAST_LIFT * study.masses[order.ravel()]
+    return table if every else table[is_listed]
 
 
 def top_words_table(study: TopicStudy) -> pd.DataFrame:
     """A column for each topic."""
     table = words_table(study).query("rank <= @TOP")
     wide = table.pivot(index="rank", columns="topic", values="word")
-    return wide.add_prefix("topic ")
+    return wide.fillna("").add_prefix("topic ")
 
 
 def documents_table(study: TopicStudy) -> pd.DataFrame:

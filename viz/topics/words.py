@@ -15,6 +15,9 @@ from hedgerow.viz.topics.images import images_panel
 from hedgerow.viz.topics.study import TopicStudy
 
 TOP = 10
+LEAST_LIFT = (
+    0.5  # A topic does not list a word that it uses this much less than the whole text does.
+)
 # The room for words on a screen of 1280 × 720, in pixels. Their size is chosen to fit it.
 WIDE, NARROW, HEIGHT = 790, 350, 330
 LARGEST_TYPE, SMALL_TYPE = 17, 12
@@ -53,7 +56,7 @@ def words_panel(study: TopicStudy, frames: Sequence[int], width: int = NARROW) -
     title = f"{subject}, by their most telling words: likelier ones are tinted more"
     panel = Panel(title, Axis(range=(0, 1), hidden=True), frames=frames)
     panel.y, panel.layout = Axis(range=(len(names), 0), hidden=True), {"margin": NAMES_MARGIN}
-    return _add_tiles(panel, names, lists, study.words, width)
+    return _add_tiles(panel, names, lists, study, width)
 
 
 def _edges(study: TopicStudy) -> tuple[list[str], Floats]:
@@ -71,10 +74,10 @@ def _most_telling(study: TopicStudy, points: Floats, *style: str) -> WordLists:
 
 
 def _add_tiles(
-    panel: Panel, names: list[str], lists: list[WordLists], vocabulary: Sequence[str], width: int
+    panel: Panel, names: list[str], lists: list[WordLists], study: TopicStudy, width: int
 ) -> Panel:
     """A band for each name, with a line for each list, or two if its words are long."""
-    texts = [[[vocabulary[column] for column in row] for row in each.order] for each in lists]
+    texts = [[[study.words[column] for column in row] for row in each.order] for each in lists]
     spans = np.array([[list(map(_span, row)) for row in each] for each in texts])
     too_long = spans.sum(axis=2).max() * CHARACTER * SMALL_TYPE > width
     folds = 2 if too_long and len(lists) == 1 and len(names) <= MOST_PAIRED else 1
@@ -92,6 +95,7 @@ def _add_tiles(
         shade = 0.08 + 0.5 * np.sqrt(chances / (chances.max(axis=1, keepdims=True) + 1e-12))
         right, left = (ends[place] / longest).ravel(), ((ends - spans)[place] / longest).ravel()
         y = (bands[:, None] + (place + fold - (lines - 1) / 2) * line_height).ravel()
+        y[(chances < LEAST_LIFT * study.masses[each.order]).ravel()] = np.nan
         keys, gap = [f"word {word}" for word in words], 0.15 / longest
         tiles = Boxes(
             left + gap,

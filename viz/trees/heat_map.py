@@ -6,8 +6,9 @@ import numpy as np
 from scipy.cluster.hierarchy import leaves_list, linkage
 
 from hedgerow.core.arrays import Floats, Ints
+from hedgerow.core.words import trimmed
 from hedgerow.viz.marks import Boxes, Curves, Names
-from hedgerow.viz.networks.graphs import edge_key, lettered, node_keys
+from hedgerow.viz.networks.graphs import LONG_NAME, edge_key, lettered, node_keys
 from hedgerow.viz.scene import Axis, Panel
 from hedgerow.viz.theme import MUTED, TRUTH
 
@@ -51,5 +52,5 @@ def heat_map(
             tips=[f"{names[a]} – {names[b]}" for a, b in pairs],
         ),
         Boxes(*corners(true_edges), color=TRUTH, hollow=True),
-        Names(diagonal - 0.3, diagonal, text, rows=True, keys=keys),
+        Names(diagonal - 0.3, diagonal, trimmed(text, LONG_NAME), rows=True, keys=keys),
     )

@@ -25,7 +25,8 @@ MOST_STEPS = 40
 
 
 def trees_picture(study: TreeStudy, threshold: float = FAINTEST) -> Picture:
-    found = f"{large_count(study.run.experts.space.count(), study.noun)}, {settled(study)[-1]}"
+    counted_as = "rooted " * (study.noun == "forest") + study.noun
+    found = f"{large_count(study.run.experts.space.count(), counted_as)}, {settled(study)[-1]}"
     rival = f"chow_liu(train, alpha={study.chow_liu_alpha}, seed={study.problem.seed})"
     return Picture(
         trees_scene(study, threshold),

@@ -18,6 +18,7 @@ from ...online import (
 )
 from ...online.play import ExpertRun
 from ...online.streams import Stream
+from ...words import menu_labels
 from ..dataset import Dataset
 from ..script import Script
 from ..settings import Measure, Series, Setting, Settings
@@ -91,9 +92,7 @@ class ExpertSettings(Settings):
             return replace(setting, default=min(setting.default, rest), options=(0.0, rest))
         if name == "column" and self.data:
             columns = list(self.data.states.index)
-            return replace(
-                setting, default=columns[0], options={each: str(each) for each in columns}
-            )
+            return replace(setting, default=columns[0], options=menu_labels(columns))
         if name == "rounds" and self.data:
             setting = rounds_of_data(len(self.data.value), max(ROUNDS.options))
             return replace(setting, options=sorted({*setting.options, *ROUNDS.options}))

@@ -15,7 +15,7 @@ from ...networks.groups.agreement import adjusted_rand_index, cross_table
 from ...networks.groups.choice import MOST_READABLE
 from ...networks.groups.effort import Effort
 from ...networks.groups.sweeps import GroupRun
-from ...words import counted
+from ...words import counted, menu_labels
 from ...workers import movable
 from ..dataset import Dataset
 from ..script import Script
@@ -100,7 +100,7 @@ class GroupSettings(NetworkSettings):
         setting = super().describe(name)
         if name == "colour" and self.data:
             columns = list(self.data.states.index) if len(self.data.states) > 1 else []
-            return replace(setting, options={each: str(each) for each in [NO_COLUMN, *columns]})
+            return replace(setting, options=menu_labels([NO_COLUMN, *columns]))
         return replace(setting, symbol="") if name == "rounds" else setting
 
     def problem(self) -> GroupProblem:  # type: ignore[override]

@@ -82,8 +82,9 @@ class SecondMoments:
         partners = corpus.lengths - 1
         if not partners.any():
             raise InputError(
-                "Every document has a single word, which shows only the mixture's mean. Give "
-                "longer documents: 3 words for independent topics, 2k − 1 for any k topics."
+                "Every document has a single word, not counting any that were left out, and that "
+                "shows only the mixture's mean. Give longer documents: "
+                "3 words for independent topics, 2k − 1 for any k topics."
             )
         weights = corpus.repeats * (partners > 0) / np.maximum(partners, 1)
         pairs = corpus.lengths * partners
