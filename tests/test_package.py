@@ -11,6 +11,7 @@ import zipfile
 import psutil
 import pytest
 from browsing import ROOT, serving
+from driving import printed_by
 
 
 @pytest.fixture(scope="module")
@@ -79,3 +80,9 @@ def test_the_server_starts_without_waiting_for_the_mathematics():
     script = "import sys, app; assert not {'hedgerow.core', 'pandas', 'scipy'} & set(sys.modules)"
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_the_app_leaves_an_installed_pytorch_alone(tmp_path):
+    (tmp_path / "torch.py").write_text("print('PyTorch'); raise ImportError")
+    script = "from hedgerow.ui.shell.startup import load_core; load_core(); import ot; print('POT')"
+    assert printed_by(script, tmp_path).split() == ["POT"]

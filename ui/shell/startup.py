@@ -2,6 +2,7 @@
 
 import asyncio
 import importlib
+import os
 import sys
 import threading
 from collections.abc import AsyncIterator, Callable
@@ -12,6 +13,8 @@ from hedgerow.ui.shell.workarounds import is_connected, living_sessions, open_br
 
 TIDY_SECONDS = 5
 CLASS = 5  # open tabs, for which the workers are kept ready
+# POT loads each of these that is installed. PyTorch alone takes 500 MB, and 3 GB of addresses.
+UNUSED_BACKENDS = "PYTORCH", "JAX", "CUPY", "TENSORFLOW"
 
 # Threads that enter a package's circular imports at different points can see it half loaded.
 _importing = threading.Lock()
@@ -19,6 +22,8 @@ _importing = threading.Lock()
 
 def load_core() -> None:
     with _importing:
+        for backend in UNUSED_BACKENDS:
+            os.environ.setdefault(f"POT_BACKEND_DISABLE_{backend}", "1")
         importlib.import_module("hedgerow.core")
         importlib.import_module("hedgerow.core.memory").reuse_freed_memory()
 
