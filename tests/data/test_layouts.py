@@ -157,7 +157,7 @@ def test_no_row_is_lost_or_gained_at_either_end(lines, names):
     ("lines", "cells"),
     [
         (["grade", "A", "", "B", *"CCCCCCC"], "ABCCCCCCC"),
-        ([",B", *(f"{n},{cell}" for n, cell in enumerate("BBABAB"))], "BBABAB"),
+        ([",B", *(f"{n},{cell}" for n, cell in enumerate("BBABAB")), "Note: rounded,"], "BBABAB"),
         (["Table 3: grades, spring", '""', "grade", *"ABABABAB"], "ABABABAB"),
     ],
 )

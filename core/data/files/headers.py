@@ -88,7 +88,7 @@ def count_header_rows(rows: Sequence[Row], stated: bool, line: int) -> int:
         return 3
     if body and _spans(first, body[0], body[1:]):
         return 2
-    is_indexed = [row[0] for row in rows] == ["", *map(str, range(max(len(body), 3)))]
+    is_indexed = [row[0] for row in rows[:6]] == ["", *map(str, range(5))]
     evidence = [SURE] if stated or is_indexed else name_evidence(first, body)
     odds = 0.5 + sum(evidence)
     if abs(odds) < SURE and (min(evidence, default=1) <= 0 or {*first} <= set().union(*body)):
