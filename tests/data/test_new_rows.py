@@ -107,6 +107,11 @@ def test_frames_that_arrow_would_refuse_as_they_stand():
     assert read_table(packed)["a"].tolist() == ["x", "y"] * 3
 
 
+def test_a_frames_lists_are_refused_and_not_taken_for_text():
+    with pytest.raises(InputError, match="Can't read a frame"):
+        read_table(pd.DataFrame({"a": [[1], [1, 2]] * 3}))
+
+
 def test_a_frames_named_index_only_names_its_rows():
     frame = pd.DataFrame({"cat": [1, 0, 2], "dog": [0, 3, 1]}, pd.Index([7, 7, 9], name="owner"))
     assert (read_counts(frame).letters, list(read_table(frame))) == (("cat", "dog"), ["cat", "dog"])

@@ -131,7 +131,7 @@ def test_a_fifth_of_the_coins_is_held_out_and_the_code_gives_their_loss(seed, tm
     app = open_page("coins", **link, view="Show the code")
     assert "with 3 coins held out. From 15 coins" in answer(app)
     loss = answer(app).split("Held-out loss: ")[1].split()[0].rstrip(".")
-    assert seed or loss in printed_by(app.code[0].value, tmp_path).split()
+    assert loss in printed_by(app.code[0].value, tmp_path).split()
 
 
 def test_one_toss_a_coin_shows_no_spread():

@@ -118,7 +118,8 @@ def test_the_cross_table_leaves_out_blanks():
 
 def test_an_uploaded_network_is_the_truth():
     app = open_page("dags", shape="uploaded", rounds=2000)
-    assert "No network is uploaded" in app.info[0].value
+    notice = app.info[0].value.replace("\\", "")
+    assert notice.startswith("No network is uploaded, and a link doesn't keep one.")
     upload(app, to_bif(generate_network("chain", 4, strength=0.9)), "bif", "chain.bif")
     assert problems(app) == []
     assert answer(app).startswith("Rows generated from chain.bif. 3 likely edges, 0 with a forced")

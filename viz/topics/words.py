@@ -15,9 +15,8 @@ from hedgerow.viz.topics.images import images_panel
 from hedgerow.viz.topics.study import TopicStudy
 
 TOP = 10
-LEAST_LIFT = (
-    0.5  # A topic does not list a word that it uses this much less than the whole text does.
-)
+# A topic lists no word that it uses less than this share as often as the whole text does.
+LEAST_LIFT = 0.5
 # The room for words on a screen of 1280 × 720, in pixels. Their size is chosen to fit it.
 WIDE, NARROW, HEIGHT = 790, 350, 330
 LARGEST_TYPE, SMALL_TYPE = 17, 12

@@ -62,16 +62,15 @@ def from_arrow(source: Any) -> Content:
 
 
 def _from_pandas(frame: pd.DataFrame) -> pa.Table:
-    """Without its index, which names the rows. Arrow takes no sparse or mixed column."""
-    columns = [
-        pa.array(cells.astype("string") if _is_mixed(cells.dtype) else cells)
-        for _, cells in frame.items()
-    ]
-    return pa.table(columns, [*map(str, frame.columns)])
+    """Without its index, which names the rows."""
+    return pa.table([_column(cells) for _, cells in frame.items()], [*map(str, frame.columns)])
 
 
-def _is_mixed(kind: Any) -> bool:
-    return pd.api.types.is_object_dtype(kind) or isinstance(kind, pd.SparseDtype)
+def _column(cells: pd.Series) -> pa.Array:
+    try:
+        return pa.array(cells)
+    except (pa.ArrowInvalid, TypeError):  # Arrow takes no sparse or mixed column.
+        return pa.array(cells.astype("string"))
 
 
 def _spelled(cells: pa.Array) -> pa.Array:

@@ -163,9 +163,10 @@ def _check_order(heads: ArrayLike, **others: ArrayLike | None) -> None:
         if not (isinstance(heads, pd.Series) and isinstance(other, pd.Series)):
             continue
         ours, theirs = heads.index, other.index
+        if ours.equals(theirs):
+            continue
         # Shifted numbers are what slicing leaves, but a name is a coin's own.
-        shared = {*ours} == {*theirs} or (ours.dtype.kind == "O" and ours.isin(theirs).any())
-        if shared and not ours.equals(theirs):
+        if {*ours} == {*theirs} or (ours.dtype.kind == "O" and ours.isin(theirs).any()):
             raise InputError(
                 f"The heads and the {name} list coins in different orders. Match them "
                 f"with {name}.loc[heads.index], or pair them as they stand with {name}.to_numpy()."
